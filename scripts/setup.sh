@@ -1,0 +1,47 @@
+# The set-up that ./run, ./run-tests and .ci/ share. Source it.
+# shellcheck shell=bash
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+
+# listed_packages build|ci: the names in debian-packages.txt, for "build" up to its [ci] line.
+listed_packages() {
+  local at_marker=Q
+  if [[ $1 == ci ]]; then at_marker=d; fi
+  sed -e "/^\[ci\]/$at_marker" -e 's/ *#.*//' -e '/^$/d' "$root/debian-packages.txt"
+}
+
+installed_packages() {
+  dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p'
+}
+
+# install_packages build|ci: installs those that are missing. Without apt, that is left to the user.
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local wanted missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+  mapfile -t wanted < <(listed_packages "$1")
+  mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(installed_packages "${wanted[@]}"))
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || {
+      echo "error: as root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    }
+    apt=(sudo "${apt[@]}")
+  fi
+  # One unreachable source fails the update, though the others may have all that we need.
+  "${apt[@]}" update || true
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Whether build/ holds a Ninja build of this checkout, and not of one that it was copied from.
+is_configured() {
+  [[ -f $root/build/build.ninja ]] && grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$root/build/CMakeCache.txt"
+}
+
+# configure PRESET
+configure() {
+  is_configured || rm -f "$root/build/CMakeCache.txt"
+  if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  cmake -S "$root" --preset "$1"
+}
