@@ -15,3 +15,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Targets.cmake)
+
+if(RENDERSCALE_BUILD_TOOLS AND TARGET renderscale::patch)
+  add_subdirectory(tools)
+endif()

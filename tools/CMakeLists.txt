@@ -1,0 +1,2 @@
+add_subdirectory(report_json)
+add_subdirectory(cli)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "command.hpp"
+#include "plan.hpp"
+
+namespace renderscale::cli {
+
+struct Outcome {
+  bool failed = false;
+  bool changed = false;
+  std::string messages;  ///< errors and warnings, for standard error
+  std::string table;     ///< what inspect prints
+  std::string report;    ///< JSON, if the command wants it
+};
+
+/// Does one job, from reading its input to writing its output.
+Outcome convert(const Command& command, const Plan& plan, const Job& job, Patcher& patcher);
+
+}  // namespace renderscale::cli

@@ -1,0 +1,87 @@
+#include "files.hpp"
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "command.hpp"
+
+namespace renderscale::cli {
+namespace fs = std::filesystem;
+namespace {
+
+/// Unlike any that this or another run uses.
+std::string draftName() {
+  static const std::string prefix = ".renderscale-" + std::to_string(std::random_device()()) + '-';
+  static std::atomic<size_t> count;
+  return prefix + std::to_string(count++);
+}
+
+}  // namespace
+
+void FileCloser::operator()(std::FILE* file) const {
+  if (file != stdin && file != stdout) std::fclose(file);
+}
+
+std::string readInput(const std::string& path, size_t limit) {
+  const File file(path == kStandardStream ? stdin : std::fopen(path.c_str(), "rb"));
+  std::string bytes;
+  std::array<char, size_t{64} << 10> chunk;
+  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
+    bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+    if (bytes.size() > limit)
+      throw std::runtime_error("larger than the limit of " + std::to_string(limit >> 20) + " MiB");
+  }
+  if (!file || std::ferror(file.get())) throw std::system_error(errno, std::generic_category(), "can't read it");
+  return bytes;
+}
+
+OutputFile::OutputFile(const std::string& path) : path_(path) {
+  if (path == kStandardStream) {
+    file_.reset(stdout);
+    return;
+  }
+  std::error_code unreadable;  // opening the file fails for the same cause
+  const fs::file_status existing = fs::status(path_, unreadable);
+  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+    file_.reset(std::fopen(path.c_str(), "wb"));
+  } else {
+    openDraft(existing);
+  }
+  if (!file_) fail();
+}
+
+void OutputFile::openDraft(const fs::file_status& replaced) {
+  if (fs::exists(replaced) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
+  draft_ = path_.parent_path() / draftName();
+  std::error_code ignored;  // again, opening the file gives the cause
+  if (!fs::exists(replaced)) fs::create_directories(path_.parent_path(), ignored);
+  file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
+  if (file_ && fs::exists(replaced)) fs::permissions(draft_, replaced.permissions(), ignored);
+}
+
+OutputFile::~OutputFile() {
+  file_.reset();
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) fail();
+}
+
+void OutputFile::commit() {
+  if (draft_.empty()) return;
+  if (std::fclose(file_.release()) != 0) fail();
+  fs::rename(draft_, path_);
+  draft_.clear();
+}
+
+void OutputFile::fail() const {
+  const int cause = errno;
+  throw std::system_error(cause, std::generic_category(), "can't write " + path_.string());
+}
+
+}  // namespace renderscale::cli

@@ -1,0 +1,99 @@
+#include "inspection.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+namespace renderscale::cli {
+namespace {
+
+using std::to_string;
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Names come from the module, and must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return text;
+}
+
+std::string columns(const Rows& rows) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const auto& row : rows)
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  std::string text;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      text += "  " + printable(row[i]);
+      if (i + 1 < row.size()) text.append(widths[i] - row[i].size(), ' ');
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+template <class Enum>
+std::string names(Flags<Enum> flags) {
+  std::string list;
+  for (const Enum flag : flags) list += (list.empty() ? "" : ", ") + std::string(name(flag));
+  return list.empty() ? "-" : list;
+}
+
+std::string because(std::string_view verdict, Reason reason) {
+  return std::string(verdict) + ": " + std::string(describe(reason));
+}
+
+std::string place(const Table& table) {
+  std::string text = table.kind == TableKind::PushConstant
+                         ? "push constants"
+                         : std::string(name(table.kind)) + " buffer at set " + to_string(table.set) + ", binding " +
+                               to_string(table.binding);
+  if (table.offset != 0) text += ", offset " + to_string(table.offset);
+  return text + ", " + to_string(table.entries) + (table.entries == 1 ? " entry" : " entries");
+}
+
+Rows overview(const Report& report) {
+  Rows rows{{"rewrites", report.changed ? names(report.features) : "none needed"}};
+  if (report.table) rows.push_back({"table", place(*report.table)});
+  if (report.dispatchReason) rows.push_back({"dispatch", because(name(report.dispatch), *report.dispatchReason)});
+  if (report.reason) rows.push_back({"pass", because("must stay native", *report.reason)});
+  return rows;
+}
+
+std::string label(const Texture& texture) {
+  const std::string base =
+      texture.name.empty() ? to_string(texture.set) + ':' + to_string(texture.binding) : texture.name;
+  return texture.count == 1 ? base : base + '[' + (texture.count == 0 ? "" : to_string(texture.count)) + ']';
+}
+
+Rows textures(const Report& report) {
+  Rows rows{{"TEXTURE", "SET", "BINDING", "SLOT", "USAGE", "SCALABLE"}};
+  for (const Texture& texture : report.textures) {
+    rows.push_back({label(texture), to_string(texture.set), to_string(texture.binding),
+                    texture.slot ? to_string(*texture.slot) : "-", names(texture.usage),
+                    texture.reason ? because("no", *texture.reason) : "yes"});
+  }
+  return rows;
+}
+
+Rows accesses(const Report& report) {
+  Rows rows{{"ACCESS", "ID", "TEXTURE", "WHERE", "PHASE OF X", "PHASE OF Y"}};
+  for (const Access& access : report.accesses) {
+    rows.push_back({std::string(name(access.usage)), access.id == 0 ? "-" : to_string(access.id),
+                    access.texture ? label(report.textures[*access.texture]) : "several",
+                    access.line == 0 ? "word " + to_string(access.offset) : access.file + ':' + to_string(access.line),
+                    names(access.phase[0]), names(access.phase[1])});
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string inspectionTable(const std::string& input, const Report& report) {
+  std::string text = printable(input) + '\n' + columns(overview(report));
+  if (!report.textures.empty()) text += '\n' + columns(textures(report));
+  if (!report.accesses.empty()) text += '\n' + columns(accesses(report));
+  return text;
+}
+
+}  // namespace renderscale::cli

@@ -1,0 +1,156 @@
+#include "plan.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace renderscale::cli {
+namespace fs = std::filesystem;
+namespace {
+
+/// Tells which paths lead to the same file, whether or not it exists yet.
+class RealPaths {
+public:
+  std::string operator()(const fs::path& path) {
+    if (path == kStandardStream) return path.string();
+    std::error_code unreadable;  // reading or writing the file reports it
+    if (fs::is_symlink(path, unreadable) && fs::is_regular_file(path, unreadable)) return fs::canonical(path).string();
+    return (folder(path.parent_path()) / path.filename()).string();
+  }
+
+  const fs::path& folder(const fs::path& path) {
+    auto [known, added] = folders_.try_emplace(path.string());
+    std::error_code unreadable;
+    if (added) known->second = fs::weakly_canonical(fs::current_path() / path / "", unreadable) / "";
+    return known->second;
+  }
+
+private:
+  std::unordered_map<std::string, fs::path> folders_;
+};
+
+bool isFolder(const std::string& path) {
+  std::error_code unreadable;
+  return path != kStandardStream && fs::is_directory(path, unreadable);
+}
+
+fs::path absolutePath(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+
+/// The deepest folder that holds all inputs: the top of the tree that the output mirrors.
+fs::path commonFolder(const std::vector<std::string>& inputs) {
+  std::optional<fs::path> common;
+  for (const std::string& input : inputs) {
+    const fs::path folder = absolutePath(isFolder(input) ? fs::path(input) / "" : fs::path(input)).parent_path();
+    if (!common) common = folder;
+    const auto shared = std::mismatch(common->begin(), common->end(), folder.begin(), folder.end()).first;
+    for (auto extra = std::distance(shared, common->end()); extra > 0; --extra) common = common->parent_path();
+  }
+  return common.value_or("");
+}
+
+class Planner {
+public:
+  explicit Planner(const Command& command) : command_(command) {}
+
+  Plan run() {
+    const std::string& output = command_.output;
+    plan_.batch = command_.inputs.size() != 1 || isFolder(command_.inputs[0]);
+    mirrored_ = !output.empty() && (plan_.batch || isFolder(output) || !fs::path(output).has_filename());
+    if (mirrored_) {
+      if (output == kStandardStream || (fs::exists(output) && !isFolder(output)))
+        throw std::runtime_error("-o must name a folder when the input is a folder or several files");
+      top_ = commonFolder(command_.inputs);
+    }
+    for (const std::string& input : command_.inputs) {
+      if (isFolder(input)) {
+        addFolder(input);
+      } else {
+        addFile(input);
+      }
+    }
+    if (plan_.jobs.empty()) throw std::runtime_error("found no shaders among the inputs");
+    refuseClashes();
+    return std::move(plan_);
+  }
+
+private:
+  void addFile(const std::string& input) {
+    if (input != kStandardStream) {
+      inputs_.insert(realPath_(input));
+    } else if (mirrored_) {
+      throw std::runtime_error("standard input has no name, so -o must name a file");
+    }
+    plan_.jobs.push_back({input, mirrored_ ? mirror(input) : command_.output, {}});
+  }
+
+  void addFolder(const fs::path& folder) {
+    std::vector<std::string> files;
+    std::vector<std::string> folders;
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      // A link to a folder could lead in a circle.
+      const bool descend = !entry.is_symlink() && entry.is_directory();
+      (descend ? folders : files).push_back(entry.path().string());
+    }
+    if (error) plan_.jobs.push_back({folder.string(), {}, "can't read the folder: " + error.message()});
+    std::ranges::sort(files);
+    std::ranges::sort(folders);
+    const bool holdsOutputs = isInsideOutput(folder);
+    for (const std::string& file : files) {
+      if (!holdsOutputs && isShader(file)) {
+        addFile(file);
+      } else {
+        inputs_.insert(realPath_(file));
+        ++plan_.skipped;
+      }
+    }
+    for (const std::string& inner : folders) addFolder(inner);
+  }
+
+  /// An output folder below an input folder holds an earlier run's results, which must not be patched again.
+  bool isInsideOutput(const fs::path& folder) {
+    if (!mirrored_) return false;
+    const std::string output = realPath_.folder(command_.output).string();
+    return realPath_.folder(folder).string().starts_with(output) &&
+           !realPath_.folder(top_).string().starts_with(output);
+  }
+
+  static bool isShader(const fs::path& file) { return file.extension() == ".spv"; }
+
+  [[nodiscard]] std::string mirror(const fs::path& input) const {
+    return (command_.output / absolutePath(input).lexically_relative(top_)).string();
+  }
+
+  void refuseClashes() {
+    std::unordered_map<std::string, Job*> writers;
+    for (Job& job : plan_.jobs) {
+      if (job.output.empty()) continue;
+      const auto [writer, first] = writers.emplace(realPath_(job.output), &job);
+      if (!command_.overwrite && inputs_.contains(writer->first))
+        job.refusal = job.output + " is among the inputs; pass --overwrite to replace it";
+      if (first) continue;
+      job.refusal = "shares the output " + job.output + " with " + writer->second->input;
+      writer->second->refusal = "shares the output " + job.output + " with " + job.input;
+    }
+    if (command_.report.empty()) return;
+    const std::string report = realPath_(command_.report);
+    if (writers.contains(report) || inputs_.contains(report))
+      throw std::runtime_error("the report " + command_.report + " would replace an input or an output");
+  }
+
+  const Command& command_;
+  Plan plan_;
+  bool mirrored_ = false;  ///< the output is a folder
+  fs::path top_;
+  RealPaths realPath_;
+  std::unordered_set<std::string> inputs_;
+};
+
+}  // namespace
+
+Plan makePlan(const Command& command) { return Planner(command).run(); }
+
+}  // namespace renderscale::cli

@@ -1,0 +1,26 @@
+// The JSON that --report and --json write. A batch's is written piece by piece, so it is never held whole.
+#pragma once
+
+#include <string>
+
+#include "command.hpp"
+#include "plan.hpp"
+
+namespace renderscale::cli {
+
+struct Summary {
+  size_t files = 0;
+  size_t changed = 0;
+  size_t failed = 0;
+  size_t skipped = 0;
+};
+
+/// The whole report of a lone file, or a file's entry in a batch's.
+std::string successReport(const Command& command, const Plan& plan, const Job& job, const Report& report);
+std::string failureReport(const Job& job, const std::string& messages);
+
+/// What stands before a batch's entry number `index`, and after its last.
+std::string beforeBatchEntry(size_t index);
+std::string afterBatchEntries(const Summary& summary);
+
+}  // namespace renderscale::cli
