@@ -1,0 +1,24 @@
+find_package(benchmark REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+
+add_library(renderscale_bench_modules STATIC generate_module.cpp load_modules.cpp)
+renderscale_configure(renderscale_bench_modules)
+target_include_directories(renderscale_bench_modules PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(renderscale_bench_modules PRIVATE SPIRV-Tools-static)
+
+# renderscale_add_benchmark(<name> SOURCES <source>... [LIBRARIES <library>...]): the program bench-<name>.
+function(renderscale_add_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(bench-${name} ${arg_SOURCES})
+  renderscale_configure(bench-${name})
+  target_link_libraries(bench-${name} PRIVATE renderscale_bench_modules renderscale::patch ${arg_LIBRARIES})
+endfunction()
+
+renderscale_add_benchmark(coverage SOURCES coverage.cpp)
+renderscale_add_benchmark(growth SOURCES growth.cpp LIBRARIES benchmark::benchmark)
+renderscale_add_benchmark(memory SOURCES memory.cpp)
+renderscale_add_benchmark(speed SOURCES speed.cpp LIBRARIES benchmark::benchmark SPIRV-Tools-opt)
+
+renderscale_add_benchmark(gpu SOURCES gpu/main.cpp gpu/picture.cpp gpu/workloads.cpp LIBRARIES renderscale::test_support)
+# One file to carry to the machine with the GPU, which then needs only glibc and the Vulkan loader.
+target_link_options(bench-gpu PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
