@@ -10,16 +10,18 @@ listed_packages() {
   sed -e "/^\[ci\]/$at_marker" -e 's/ *#.*//' -e '/^$/d' "$root/debian-packages.txt"
 }
 
-installed_packages() {
-  dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p'
+# missing_packages build|ci
+missing_packages() {
+  local installed
+  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+  listed_packages "$1" | grep -vxF "$installed" | xargs
 }
 
 # install_packages build|ci: installs those that are missing. Without apt, that is left to the user.
 install_packages() {
   command -v apt-get >/dev/null || return 0
-  local wanted missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
-  mapfile -t wanted < <(listed_packages "$1")
-  mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(installed_packages "${wanted[@]}"))
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+  read -ra missing <<<"$(missing_packages "$1")"
   ((${#missing[@]})) || return 0
 
   if ((EUID != 0)); then
