@@ -27,6 +27,10 @@ public:
     return *this;
   }
   friend constexpr Flags operator|(Flags a, Flags b) { return a |= b; }
+  friend constexpr Flags operator&(Flags a, Flags b) {
+    a.bits_ &= b.bits_;
+    return a;
+  }
   friend constexpr bool operator==(Flags, Flags) = default;
 
   /// Visits the members in rising order.

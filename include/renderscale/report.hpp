@@ -50,6 +50,7 @@ enum class Reason : uint8_t {
   StoreWithoutPixels,
   NativePass,
   NativeImage,
+  ImageUpdate,
   Atomics,
   BufferWrite,
   BufferUpdate,

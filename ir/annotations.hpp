@@ -1,0 +1,63 @@
+// What a module says about its ids: decorations, entry points and source lines.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace renderscale::ir {
+
+/// Looks up a chosen few decorations, with decoration groups applied.
+class Decorations {
+public:
+  static constexpr uint32_t kWhole = 0xFFFF;
+
+  /// The kinds must be core ones, numbered below 64.
+  Decorations(const Module& module, std::initializer_list<spv::Decoration> kinds);
+
+  /// The decoration's first operand, or 0 if it takes none.
+  [[nodiscard]] std::optional<Word> find(Id target, spv::Decoration kind, uint32_t member = kWhole) const {
+    return values_.find(key(target, word(kind), member));
+  }
+  [[nodiscard]] bool has(Id target, spv::Decoration kind, uint32_t member = kWhole) const {
+    return find(target, kind, member).has_value();
+  }
+  /// spv::BuiltIn::Max for what is no built-in.
+  [[nodiscard]] spv::BuiltIn builtIn(Id target, uint32_t member = kWhole) const {
+    return static_cast<spv::BuiltIn>(find(target, spv::Decoration::BuiltIn, member).value_or(word(spv::BuiltIn::Max)));
+  }
+  /// The last id that is, or has a member that is, a built-in numbered below 32; or 0.
+  [[nodiscard]] Id lastOf(spv::BuiltIn builtIn) const { return builtIns_[word(builtIn)]; }
+
+private:
+  static Map::Key key(Id target, Word kind, uint32_t member) { return {target, member << 16 | kind}; }
+  void add(Id target, uint32_t member, Instruction decoration, uint32_t kindWord);
+  void set(Id target, uint32_t member, Word kind, Word value);
+  void applyGroup(Id group, Id target, uint32_t member);
+
+  Map values_;
+  uint64_t kinds_ = 0;
+  std::array<Id, 32> builtIns_{};
+};
+
+class EntryPoint : public Instruction {
+public:
+  explicit EntryPoint(Instruction instruction) : Instruction(instruction) {}
+
+  [[nodiscard]] spv::ExecutionModel model() const { return static_cast<spv::ExecutionModel>((*this)[1]); }
+  [[nodiscard]] Id function() const { return (*this)[2]; }
+  [[nodiscard]] Words variables() const { return from(4 + static_cast<uint32_t>(string(3).size() / sizeof(Word))); }
+};
+
+Vector<EntryPoint> entryPoints(const Module& module);
+
+/// The OpExecutionMode or OpExecutionModeId that gives a function this mode; inert if there is none.
+Instruction executionMode(const Module& module, Id function, spv::ExecutionMode mode);
+
+struct SourceLine {
+  std::string_view file;
+  uint32_t line = 0;
+};
+
+/// The source lines of instructions, which must be in the module's order.
+Vector<SourceLine> sourceLines(const Module& module, llvm::ArrayRef<Offset> instructions);
+
+}  // namespace renderscale::ir

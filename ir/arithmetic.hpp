@@ -1,0 +1,59 @@
+// GLSL's operators and functions on generated values. A number or a scalar beside a vector stands for each lane.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace renderscale::ir {
+
+/// A value or a number.
+class Operand {
+public:
+  Operand(Value value) : value_(value) {}
+  Operand(double number) : number_(number) {}
+
+  [[nodiscard]] const Value& value() const { return value_; }
+  /// The operand with as many lanes as `model`, and a number as its kind of scalar.
+  [[nodiscard]] Value like(Value model) const;
+
+private:
+  Value value_;
+  double number_ = 0;
+};
+
+Value operator+(Operand a, Operand b);
+Value operator-(Operand a, Operand b);
+Value operator*(Operand a, Operand b);
+Value operator/(Operand a, Operand b);
+Value operator<<(Operand a, Operand b);
+Value operator>>(Operand a, Operand b);
+Value operator&(Operand a, Operand b);  ///< of booleans
+
+Value less(Operand a, Operand b);
+Value equal(Operand a, Operand b);
+Value all(Value lanes);
+Value isNan(Value x);
+Value select(Value condition, Operand then, Operand otherwise);
+
+Value min(Operand a, Operand b);
+Value max(Operand a, Operand b);
+/// A float that is not a number becomes `low`.
+Value clamp(Value x, Operand low, Operand high);
+Value abs(Value x);
+Value floor(Value x);
+Value ceil(Value x);
+Value fract(Value x);
+Value log2(Value x);
+Value length(Value x);
+
+/// Floats lose their fraction.
+Value convert(Value x, Scalar to);
+inline Value toFloat(Value x) { return convert(x, Scalar::Float); }
+inline Value toInt(Value x) { return convert(x, Scalar::Int); }
+inline Value toUInt(Value x) { return convert(x, Scalar::UInt); }
+
+/// The lanes of all parts, in one vector.
+Value join(llvm::ArrayRef<Value> parts);
+/// The vector with its first two lanes replaced.
+Value withXy(Value vector, Value xy);
+
+}  // namespace renderscale::ir

@@ -1,0 +1,250 @@
+#include "ir/builder.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace renderscale::ir {
+namespace {
+
+constexpr size_t kMaxHelperParameters = 8;
+
+Word hashOf(Words words) {
+  Word hash = 1;
+  for (const Word next : words) hash = hash * 0x01000193 + next;
+  return hash;
+}
+
+}  // namespace
+
+Value Value::operator[](uint32_t lane) const {
+  return shape.lanes == 1 ? *this : builder->compute(Op::OpCompositeExtract, shape.times(1), {id, lane});
+}
+
+Value Value::xy() const {
+  return shape.lanes == 2 ? *this : builder->compute(Op::OpVectorShuffle, shape.times(2), {id, id, 0, 1});
+}
+
+Value Value::zw() const { return builder->compute(Op::OpVectorShuffle, shape.times(2), {id, id, 2, 3}); }
+
+// SPIR-V allows only one declaration of each scalar, vector and function type. Pointers and constants may repeat,
+// so the module's own need no lookup.
+Builder::Builder(const Module& module)
+    : Editor(module),
+      pointers_(module.pool()),
+      constants_(module.pool()),
+      functionTypes_(module.pool()),
+      signatures_(module.pool()),
+      helpers_(module.pool()) {
+  for (const Instruction declaration : module.section(Section::Declarations)) {
+    if (within(declaration.op(), Op::OpTypeVoid, Op::OpTypeVector)) {
+      const Shape shape = shapeOf(declaration);
+      if (shape.width == 32 && (shape != kVoid || declaration.is(Op::OpTypeVoid)))
+        types_[slotOf(shape)] = declaration[1];
+    } else if (declaration.is(Op::OpTypeFunction)) {
+      Map::Key key{hashOf(declaration.from(2)), 1};
+      while (functionTypes_.find(key)) ++key.second;
+      functionTypes_[key] = signatures_.size();
+      signatures_.push(declaration.size() - 2);
+      signatures_.append(declaration.from(1));
+    }
+  }
+}
+
+void Builder::writeType(Shape shape, Id lane, void (Editor::*sink)(Op, Words, Words)) {
+  Id& id = types_[slotOf(shape)];
+  if (id == 0) id = newId();
+  if (lane != 0) return (this->*sink)(Op::OpTypeVector, id, {lane, shape.lanes});
+  if (shape.isInteger()) return (this->*sink)(Op::OpTypeInt, id, {32, shape.scalar == Scalar::Int});
+  if (shape.isFloat()) return (this->*sink)(Op::OpTypeFloat, id, 32);
+  (this->*sink)(shape == kVoid ? Op::OpTypeVoid : Op::OpTypeBool, id, {});
+}
+
+Id Builder::type(Shape shape) {
+  if (types_[slotOf(shape)] == 0) writeType(shape, shape.lanes > 1 ? type(shape.times(1)) : 0, &Editor::declare);
+  return types_[slotOf(shape)];
+}
+
+Id Builder::typeAtCursor(Shape shape) {
+  const Instruction declaration = module().find(types_[slotOf(shape)]);
+  if (declaration && declaration.offset() < cursor().offset()) return declaration[1];
+  if (declaration) {
+    const CursorAt restore(*this, cursor());
+    replace(declaration);
+  }
+  writeType(shape, shape.lanes > 1 ? typeAtCursor(shape.times(1)) : 0, &Editor::emit);
+  return types_[slotOf(shape)];
+}
+
+Id Builder::pointerTo(Id pointee, spv::StorageClass storage) {
+  Id& id = pointers_[{pointee, word(storage)}];
+  if (id == 0) {
+    id = newId();
+    declare(Op::OpTypePointer, {id, word(storage), pointee});
+  }
+  return id;
+}
+
+/// Each signature is kept as its length, the type's id, the result type and the parameter types.
+Id Builder::functionType(Words signature) {
+  Map::Key key{hashOf(signature), 1};
+  for (; const auto at = functionTypes_.find(key); ++key.second) {
+    if (Words(signatures_.begin() + *at + 2, signatures_[*at]) == signature) return signatures_[*at + 1];
+  }
+  const Id id = newId();
+  declare(Op::OpTypeFunction, id, signature);
+  functionTypes_[key] = signatures_.size();
+  signatures_.append({static_cast<Word>(signature.size()), id});
+  signatures_.append(signature);
+  return id;
+}
+
+Value Builder::constant(Shape shape, double number) {
+  const Word bits = shape.isFloat() ? std::bit_cast<Word>(static_cast<float>(number))
+                                    : static_cast<Word>(static_cast<int64_t>(number));
+  const Map::Key key{type(shape), bits};
+  if (const auto known = constants_.find(key)) return {this, *known, shape};
+  Value made{this, 0, shape};
+  if (shape.lanes > 1) {
+    const Value lane = constant(shape.times(1), number);
+    made = constant(llvm::ArrayRef<Value>({lane, lane, lane, lane}).take_front(shape.lanes));
+  } else {
+    made.id = newId();
+    if (shape == kBool) {
+      declare(bits != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, {key.first, made.id});
+    } else {
+      declare(Op::OpConstant, {key.first, made.id, bits});
+    }
+  }
+  constants_[key] = made.id;
+  return made;
+}
+
+Value Builder::constant(llvm::ArrayRef<Value> lanes) {
+  const Shape shape = lanes[0].shape.times(lanes.size());
+  std::array<Id, 6> operands{type(shape), newId()};
+  llvm::transform(lanes, operands.begin() + 2, [](Value lane) { return lane.id; });
+  declare(Op::OpConstantComposite, Words(operands).take_front(2 + lanes.size()));
+  return {this, operands[1], shape};
+}
+
+Value Builder::import(Id id, Instruction itsType) {
+  const Shape from = shapeOf(itsType);
+  if (from.lanes == 0) {
+    module().fail(cursor().offset(), "id " + std::to_string(id) + " is not a scalar or vector");
+    return constant(kVec4, 0);
+  }
+  Value value{this, id, from.of(from.scalar)};
+  if (from.width != 32) {
+    const Op convert = from.isFloat() ? Op::OpFConvert : from.scalar == Scalar::Int ? Op::OpSConvert : Op::OpUConvert;
+    value = compute(convert, value.shape, id);
+  }
+  return from.scalar == Scalar::UInt ? compute(Op::OpBitcast, from.of(Scalar::Int), value.id) : value;
+}
+
+Id Builder::exportAs(Instruction resultType, Value value, Id id) {
+  const Shape to = shapeOf(resultType);
+  if (id == 0 && to == value.shape) return value.id;
+  if (id == 0) id = newId();
+  const Op resize = to.isFloat() ? Op::OpFConvert : to.scalar == Scalar::Int ? Op::OpSConvert : Op::OpUConvert;
+  const Op convert = to == value.shape ? Op::OpCopyObject : to.width == 32 ? Op::OpBitcast : resize;
+  emit(convert, {resultType[1], id, value.id});
+  return id;
+}
+
+Variable Builder::privateVariable(std::string_view text, Value initial) {
+  const Id pointer = pointerTo(type(initial.shape), spv::StorageClass::Private);
+  const Id id = declareVariable(pointer, spv::StorageClass::Private, initial.id);
+  name(id, text);
+  return {id, initial.shape};
+}
+
+Variable Builder::localVariable(Function function, std::string_view text, Value initial) {
+  const Id pointer = pointerTo(type(initial.shape), spv::StorageClass::Function);
+  const CursorAt at(*this, variablesOf(function));
+  const Id id = compute(Op::OpVariable, pointer, {word(spv::StorageClass::Function), initial.id});
+  name(id, text);
+  return {id, initial.shape};
+}
+
+Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Parameter> parameters,
+                     llvm::function_ref<Value(Words)> body) {
+  const CursorAt at(*this, newFunction());
+  Vector<Id> ids(module().pool());
+  ids.push(type(result));
+  for (const Parameter& parameter : parameters) ids.push(parameter.type);
+  const Id signature = functionType(ids);
+  const Id id = compute(Op::OpFunction, ids[0], {word(spv::FunctionControlMask::MaskNone), signature});
+  name(id, text);
+  ids.truncate(0);
+  for (const Parameter& parameter : parameters) {
+    ids.push(compute(Op::OpFunctionParameter, parameter.type, {}));
+    name(ids.back(), parameter.name);
+  }
+  const Id callersBlock = block_;
+  startBlock(newId());
+  const Value returned = body(ids);
+  emit(returned ? Op::OpReturnValue : Op::OpReturn, returned ? Words(returned.id) : Words());
+  emit(Op::OpFunctionEnd, {});
+  block_ = callersBlock;
+  return id;
+}
+
+Value Builder::call(std::string_view text, Shape result, std::initializer_list<Argument> arguments,
+                    llvm::function_ref<Value(llvm::ArrayRef<Value>)> body) {
+  const size_t count = arguments.size();
+  std::array<Id, 1 + kMaxHelperParameters> operands{};
+  llvm::transform(arguments, operands.begin() + 1, [](const Argument& argument) { return argument.value.id; });
+  const Helper* known = llvm::find_if(helpers_, [&](const Helper& helper) { return helper.name == text; });
+  if (known != helpers_.end()) {
+    operands[0] = known->function;
+  } else {
+    std::array<Parameter, kMaxHelperParameters> parameters{};
+    std::array<Value, kMaxHelperParameters> values{};
+    for (size_t i = 0; const Argument& argument : arguments) {
+      values[i] = argument.value;
+      parameters[i++] = {type(argument.value.shape), argument.name};
+    }
+    operands[0] = function(text, result, {parameters.data(), count}, [&](Words ids) {
+      for (size_t i = 0; i < count; ++i) values[i].id = ids[i];
+      return body({values.data(), count});
+    });
+    helpers_.push({text, operands[0]});
+  }
+  return compute(Op::OpFunctionCall, result, {operands.data(), 1 + count});
+}
+
+void Builder::startBlock(Id label) {
+  emit(Op::OpLabel, label);
+  block_ = label;
+}
+
+void Builder::when(Value condition, llvm::function_ref<void()> body) {
+  const Id taken = newId();
+  const Id merge = newId();
+  emit(Op::OpSelectionMerge, {merge, word(spv::SelectionControlMask::MaskNone)});
+  emit(Op::OpBranchConditional, {condition.id, taken, merge});
+  startBlock(taken);
+  body();
+  emit(Op::OpBranch, merge);
+  startBlock(merge);
+}
+
+void Builder::loop(Value begin, Value end, llvm::function_ref<void(Value)> body) {
+  const std::array ids{newId(), newId(), newId(), newId(), newId()};
+  const auto [header, inside, step, merge, next] = ids;
+  const Id entry = block_;
+  emit(Op::OpBranch, header);
+  startBlock(header);
+  const Value counter = compute(Op::OpPhi, kInt, {begin.id, entry, next, step});
+  const Value more = compute(Op::OpSLessThan, kBool, {counter.id, end.id});
+  emit(Op::OpLoopMerge, {merge, step, word(spv::LoopControlMask::DontUnroll)});
+  emit(Op::OpBranchConditional, {more.id, inside, merge});
+  startBlock(inside);
+  body(counter);
+  emit(Op::OpBranch, step);
+  startBlock(step);
+  emit(Op::OpIAdd, {type(kInt), next, counter.id, constant(kInt, 1).id});
+  emit(Op::OpBranch, header);
+  startBlock(merge);
+}
+
+}  // namespace renderscale::ir

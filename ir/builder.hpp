@@ -1,0 +1,120 @@
+// Makes types, constants, variables and functions, reusing those that exist.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "ir/editor.hpp"
+#include "ir/types.hpp"
+
+namespace renderscale::ir {
+
+inline constexpr Shape kBool{Scalar::Bool, 1};
+inline constexpr Shape kInt{Scalar::Int, 1};
+inline constexpr Shape kIVec2{Scalar::Int, 2};
+inline constexpr Shape kIVec4{Scalar::Int, 4};
+inline constexpr Shape kUInt{Scalar::UInt, 1};
+inline constexpr Shape kUVec2{Scalar::UInt, 2};
+inline constexpr Shape kUVec3{Scalar::UInt, 3};
+inline constexpr Shape kFloat{Scalar::Float, 1};
+inline constexpr Shape kVec2{Scalar::Float, 2};
+inline constexpr Shape kVec4{Scalar::Float, 4};
+inline constexpr Shape kVoid{};
+
+class Builder;
+
+/// A 32-bit scalar or vector in generated code; arithmetic.hpp has the operators.
+///
+/// Each operation writes its instruction at once, and C++ leaves the order of arguments open. So that every compiler
+/// gives the same words, let at most one argument of a call write code, or put them in braces.
+struct Value {
+  Builder* builder = nullptr;
+  Id id = 0;
+  Shape shape;
+
+  explicit operator bool() const { return id != 0; }
+  Value operator[](uint32_t lane) const;
+  [[nodiscard]] Value xy() const;
+  [[nodiscard]] Value zw() const;
+};
+
+struct Variable {
+  Id id = 0;
+  Shape shape;
+
+  explicit operator bool() const { return id != 0; }
+};
+
+class Builder : public Editor {
+public:
+  explicit Builder(const Module& module);
+
+  Id type(Shape shape);
+  /// The same for a cursor among the module's declarations, before type() has been called: one that comes later, or
+  /// not at all, is declared there.
+  Id typeAtCursor(Shape shape);
+  Id pointerTo(Id pointee, spv::StorageClass storage);
+  /// The same number in each lane.
+  Value constant(Shape shape, double number);
+  /// A vector of scalar constants.
+  Value constant(llvm::ArrayRef<Value> lanes);
+
+  /// Writes an instruction that has a result.
+  Id compute(Op op, Id resultType, Words operands) {
+    const Id id = newId();
+    emit(op, {resultType, id}, operands);
+    return id;
+  }
+  Value compute(Op op, Shape shape, Words operands) { return {this, compute(op, type(shape), operands), shape}; }
+  /// A value of the module, converted to 32 bits a lane. Integers come as signed ones.
+  Value import(Id id) { return import(id, module().typeOf(id)); }
+  Value import(Id id, Instruction itsType);
+  /// The way back: defines `id`, or a new id, as the value converted to one of the module's types.
+  Id exportAs(Instruction resultType, Value value, Id id = 0);
+
+  Variable privateVariable(std::string_view name, Value initial);
+  Variable localVariable(Function function, std::string_view name, Value initial);
+  Value load(Variable variable) { return compute(Op::OpLoad, variable.shape, variable.id); }
+  void store(Variable variable, Value value) { emit(Op::OpStore, {variable.id, value.id}); }
+
+  struct Parameter {
+    Id type;
+    std::string_view name;
+  };
+  /// Writes a new function. `body` gets its parameters' ids, and returns its result, or nothing.
+  Id function(std::string_view name, Shape result, llvm::ArrayRef<Parameter> parameters,
+              llvm::function_ref<Value(Words)> body);
+
+  struct Argument {
+    std::string_view name;
+    Value value;
+  };
+  /// Calls the function of this name, which `body` writes the first time. The name must be a literal.
+  Value call(std::string_view name, Shape result, std::initializer_list<Argument> arguments,
+             llvm::function_ref<Value(llvm::ArrayRef<Value>)> body);
+
+  // Control flow, for new functions only.
+  void when(Value condition, llvm::function_ref<void()> body);
+  /// Runs `body` for each integer from `begin` up to `end`.
+  void loop(Value begin, Value end, llvm::function_ref<void(Value)> body);
+
+private:
+  struct Helper {
+    std::string_view name;
+    Id function;
+  };
+
+  static size_t slotOf(Shape shape) { return word(shape.scalar) * size_t{5} + shape.lanes; }
+  void writeType(Shape shape, Id lane, void (Editor::*sink)(Op, Words, Words));
+  Id functionType(Words signature);
+  void startBlock(Id label);
+
+  std::array<Id, 25> types_{};
+  Map pointers_;
+  Map constants_;
+  Map functionTypes_;  // from a hash of the signature to where it is in signatures_
+  Vector<Word> signatures_;
+  Vector<Helper> helpers_;
+  Id block_ = 0;
+};
+
+}  // namespace renderscale::ir

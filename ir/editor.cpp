@@ -1,0 +1,189 @@
+#include "ir/editor.hpp"
+
+#include <tuple>
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace renderscale::ir {
+
+Instruction firstLabelOf(const Module& module, Function function) {
+  for (const Instruction instruction : module.between(function.begin, function.end)) {
+    if (instruction.is(Op::OpLabel)) return instruction;
+  }
+  return module.at(0);
+}
+
+Editor::Editor(const Module& module)
+    : module_(module),
+      idBound_(module.idBound()),
+      glslImport_(module.glslImport()),
+      edits_(module.pool()),
+      code_(module.pool()),
+      names_(module.pool()),
+      annotations_(module.pool()),
+      declarations_(module.pool()),
+      capabilities_(module.pool()),
+      sharedVariables_(module.pool()),
+      inputs_(module.pool()),
+      redirections_(module.pool()),
+      functionStarts_(module.pool()) {}
+
+Point Editor::variablesOf(Function function) {
+  const Instruction label = firstLabelOf(module_, function);
+  if (!label) module_.fail(function.begin, "a function that is used has no body");
+  return Point::after(label);
+}
+
+Offset Editor::pastVariables(Function function) {
+  uint32_t& start = functionStarts_[{function.begin}];
+  if (start == 0) {
+    start = variablesOf(function).offset();
+    for (const Instruction instruction : module_.between(start, start != 0 ? function.end : 0)) {
+      if (instruction.is(Op::OpVariable)) {
+        start = instruction.end();
+      } else if (!instruction.is(Op::OpLine) && !instruction.is(Op::OpNoLine) && !instruction.is(Op::OpExtInst) &&
+                 !instruction.is(Op::OpUndef)) {
+        break;
+      }
+    }
+  }
+  return start;
+}
+
+void Editor::jumpTo(Point point) {
+  if (code_.size() != cursorBegin_ || cursorDropped_ != 0) {
+    edits_.push({cursor_, cursorBegin_, code_.size() - cursorBegin_, cursorDropped_});
+  }
+  cursor_ = point;
+  cursorBegin_ = code_.size();
+  cursorDropped_ = 0;
+}
+
+void Editor::replace(Instruction instruction) {
+  jumpTo({instruction.offset(), Point::Rank::Instead});
+  cursorDropped_ = instruction.size();
+}
+
+Id Editor::renumber(Instruction instruction) {
+  const Id id = newId();
+  replace(instruction);
+  emit(instruction.op(), {instruction.type(), id}, instruction.from(3));
+  return id;
+}
+
+void Editor::decorate(Id target, spv::Decoration decoration, Words operands) {
+  encode(annotations_, Op::OpDecorate, {target, word(decoration)}, operands);
+}
+
+void Editor::decorateMember(Id type, uint32_t member, spv::Decoration decoration, Words operands) {
+  encode(annotations_, Op::OpMemberDecorate, {type, member, word(decoration)}, operands);
+}
+
+void Editor::name(Id target, std::string_view text) { encodeText(names_, Op::OpName, target, text); }
+
+void Editor::nameMember(Id type, uint32_t member, std::string_view text) {
+  encodeText(names_, Op::OpMemberName, {type, member}, text);
+}
+
+void Editor::encodeText(Vector<Word>& stream, Op op, Words operands, std::string_view text) {
+  const uint32_t first = stream.size();
+  encode(stream, op, operands, {});
+  const auto size = static_cast<Word>(text.size() / sizeof(Word) + 1);
+  Word* out = stream.extend(size);
+  out[size - 1] = 0;
+  std::memcpy(out, text.data(), text.size());
+  stream[first] += size << spv::WordCountShift;
+}
+
+void Editor::tooLong() const {
+  module_.fail(cursor_.offset(), "a patched instruction would pass SPIR-V's limit of 65535 words",
+               Fault::Kind::TooLarge);
+}
+
+void Editor::require(spv::Capability capability) {
+  if (llvm::is_contained(capabilities_, capability)) return;
+  capabilities_.push(capability);
+  if (module_.declares(capability)) return;
+  const CursorAt at(*this, endOf(Section::Capabilities));
+  emit(Op::OpCapability, word(capability));
+}
+
+Id Editor::glslImport() {
+  if (glslImport_ == 0) {
+    glslImport_ = newId();
+    const CursorAt at(*this, {module_.endOf(Section::Imports), Point::Rank::Before});
+    encodeText(code_, Op::OpExtInstImport, glslImport_, "GLSL.std.450");
+  }
+  return glslImport_;
+}
+
+Id Editor::declareVariable(Id pointerType, spv::StorageClass storage, Id initializer) {
+  const Id variable = newId();
+  declare(Op::OpVariable, {pointerType, variable, word(storage)}, initializer != 0 ? Words(initializer) : Words());
+  sharedVariables_.push(variable);
+  return variable;
+}
+
+void Editor::updateEntryPoints() {
+  const auto redirected = [&](Id function) { return redirections_.find({function}).value_or(function); };
+  const auto byFunction = [](Input a, Input b) { return a.entryFunction < b.entryFunction; };
+  std::sort(inputs_.begin(), inputs_.end(), [](Input a, Input b) {
+    return std::tie(a.entryFunction, a.variable) < std::tie(b.entryFunction, b.variable);
+  });
+  Vector<Word> operands(module_.pool());
+  for (const EntryPoint entry : entryPoints(module_)) {
+    operands.truncate(0);
+    operands.append({entry[1], redirected(entry.function())});
+    operands.append(entry.from(3));
+    const auto list = [&](Id variable) {
+      if (variable >= module_.idBound() || !llvm::is_contained(entry.variables(), variable)) operands.push(variable);
+    };
+    for (const Input input :
+         llvm::make_range(std::equal_range(inputs_.begin(), inputs_.end(), Input{entry.function(), 0}, byFunction))) {
+      list(input.variable);
+    }
+    // Before SPIR-V 1.4 the list holds only inputs and outputs.
+    if (module_.isAtLeast(1, 4)) llvm::for_each(sharedVariables_, list);
+    replace(entry);
+    emit(Op::OpEntryPoint, operands);
+    if (module_.fault()) return;
+  }
+  if (redirections_.empty()) return;
+  for (const Instruction mode : module_.section(Section::ExecutionModes)) {
+    if (!mode.is(Op::OpExecutionMode) && !mode.is(Op::OpExecutionModeId)) continue;
+    replace(mode);
+    emit(mode.op(), redirected(mode[1]), mode.from(2));
+  }
+}
+
+Vector<Word> Editor::write() {
+  updateEntryPoints();
+  for (const auto& [section, stream] : {std::pair{Section::Names, &names_},
+                                        {Section::Annotations, &annotations_},
+                                        {Section::Declarations, &declarations_}}) {
+    jumpTo(endOf(section));
+    code_.append(*stream);
+  }
+  jumpTo({});
+  if (idBound_ > kMaxIdBound) module_.fail(3, "patching would pass SPIR-V's id limit", Fault::Kind::TooLarge);
+  std::sort(edits_.begin(), edits_.end(), [](const Edit& a, const Edit& b) {
+    return (uint64_t{a.point.key_} << 32 | a.begin) < (uint64_t{b.point.key_} << 32 | b.begin);
+  });
+
+  const Words input = module_.words();
+  Vector<Word> output(module_.pool());
+  Word* out = output.extend(input.size() + code_.size());
+  size_t copied = 0;
+  for (const Edit& edit : edits_) {
+    const size_t offset = std::min<size_t>(edit.point.offset(), input.size());
+    if (offset > copied) out = std::copy(input.begin() + copied, input.begin() + offset, out);
+    out = std::copy_n(code_.begin() + edit.begin, edit.size, out);
+    copied = std::max(copied, offset + edit.dropped);
+  }
+  out = std::copy(input.begin() + copied, input.end(), out);
+  output.truncate(static_cast<size_t>(out - output.begin()));
+  output[3] = idBound_;
+  return output;
+}
+
+}  // namespace renderscale::ir

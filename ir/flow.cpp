@@ -1,0 +1,225 @@
+#include "ir/flow.hpp"
+
+#include <llvm/ADT/Sequence.h>
+
+namespace renderscale::ir {
+namespace {
+
+// After this many moves a lane gets a node, so that long chains are walked once.
+constexpr int kMaxMoves = 16;
+constexpr uint32_t kMaxChoices = 256;
+
+Map::Key keyOf(Lane lane) { return {lane.id, lane.index}; }
+
+}  // namespace
+
+// Copies of large arrays can ask for far more nodes than the module has words. The budget keeps time and memory
+// linear; what lies past it is Unknown.
+Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
+    : module_(module),
+      lanes_(lanes),
+      writes_(writes),
+      nodes_(module.pool()),
+      edges_(module.pool()),
+      pending_(module.pool()),
+      sources_(module.pool()),
+      known_(module.pool()),
+      budget_(32768 + 4 * static_cast<int64_t>(module.words().size())) {
+  for (const Form form : {Form::Undefined, Form::Constant, Form::Unknown}) add(form, {}, {});
+}
+
+bool Flow::spend(uint32_t work) { return (budget_ -= work) > 0; }
+
+std::optional<Flow::Source> Flow::movedFrom(Instruction instruction, uint32_t lane) const {
+  // The lanes that the literal indices from `firstIndex` on select in a composite.
+  const auto part = [&](Id composite, uint32_t firstIndex) {
+    Instruction type = module_.typeOf(composite);
+    Extent extent;
+    if (lanes_.count(type) == 0) return extent;
+    for (const Word index : instruction.from(firstIndex)) {
+      extent.first += lanes_.first(type, index);
+      type = partType(module_, type, index);
+    }
+    extent.count = lanes_.count(type);
+    return extent;
+  };
+  switch (instruction.op()) {
+    case Op::OpUndef: return Source{.lane = {}, .leaf = kUndefined};
+    case Op::OpCopyObject:
+    case Op::OpCopyLogical: return Source{{instruction[3], lane}};
+    case Op::OpCompositeExtract: {
+      if (module_.isGlobal(instruction.operand(3))) return Source{{instruction[3], 0}};
+      const Extent extent = part(instruction[3], 4);
+      return extent.count != 0 ? Source{{instruction[3], extent.first + lane}} : Source{};
+    }
+    case Op::OpCompositeInsert: {
+      const Extent extent = part(instruction[4], 5);
+      if (extent.count == 0) return Source{};
+      return lane - extent.first < extent.count ? Source{{instruction[3], lane - extent.first}}
+                                                : Source{{instruction[4], lane}};
+    }
+    case Op::OpCompositeConstruct: {
+      const Instruction type = module_.typeOf(instruction);
+      if (lanes_.count(type) == 0) return Source{};
+      if (!type.is(Op::OpTypeVector)) {
+        const uint32_t index = lanes_.partAt(type, lane);
+        return Source{{instruction[3 + index], lane - lanes_.first(type, index)}};
+      }
+      for (const Id piece : instruction.from(3).take_front(4)) {
+        const uint32_t count = lanes_.count(module_.typeOf(piece));
+        if (lane < count) return Source{{piece, lane}};
+        lane -= count;
+      }
+      return Source{};
+    }
+    case Op::OpVectorShuffle: {
+      const Word index = instruction[5 + lane];
+      const uint32_t count = lanes_.count(module_.typeOf(instruction[3]));
+      if (index == ~Word{0}) return Source{.lane = {}, .leaf = kUndefined};
+      return index < count ? Source{{instruction[3], index}} : Source{{instruction[4], index - count}};
+    }
+    case Op::OpLoad: {
+      if (!isLocal(module_, instruction.operand(3))) return std::nullopt;
+      const Extent extent = extentOf(module_, lanes_, instruction[3]);
+      if (extent.count == 0 || extent.termCount != 0) return std::nullopt;
+      const auto stored = writes_.lastStore(instruction, rootOf(module_, instruction[3]), extent.first + lane);
+      return stored ? std::optional(Source{{stored->store[2], stored->lane}}) : std::nullopt;
+    }
+    default: return std::nullopt;
+  }
+}
+
+Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
+  for (int moves = 0;; ++moves) {
+    const Instruction definition = module_.definition(operand.id);
+    if (!definition) return {};
+    // Only a phi may look ahead. So every cycle in the graph passes through a Phi or a Cell.
+    if (definition.offset() >= user.offset() && !user.is(Op::OpPhi)) {
+      module_.fail(user.offset(), "id " + std::to_string(operand.id) + " is used before it is defined");
+      return {};
+    }
+    if (module_.isGlobal(definition) && !definition.is(Op::OpVariable)) {
+      return {.lane = {}, .leaf = definition.is(Op::OpUndef) ? kUndefined : kConstant};
+    }
+    const auto moved = moves < kMaxMoves ? movedFrom(definition, operand.index) : std::nullopt;
+    if (!moved) return {operand};
+    if (moved->lane.id == 0) return *moved;
+    user = definition;
+    operand = moved->lane;
+  }
+}
+
+NodeId Flow::trace(Instruction user, Lane operand) {
+  const auto [lane, leaf] = sourceOf(user, operand);
+  return lane.id == 0 ? leaf : pending(keyOf(lane), Form::Operation, lane, Point::after(module_.find(lane.id)));
+}
+
+NodeId Flow::traced(Instruction user, Lane operand) const {
+  const auto [lane, leaf] = sourceOf(user, operand);
+  return lane.id == 0 ? leaf : known_.find(keyOf(lane)).value_or(kUnknown);
+}
+
+NodeId Flow::origin(NodeId node) const {
+  for (int moves = 0; moves < kMaxMoves && nodes_[node].form > Form::Operation && inputs(node).size() == 1; ++moves) {
+    node = input(node, 0);
+  }
+  return node;
+}
+
+NodeId Flow::add(Form form, Lane value, Point point, llvm::ArrayRef<NodeId> inputs) {
+  nodes_.push({.value = value, .point = point});
+  connect(size() - 1, form, inputs);
+  return size() - 1;
+}
+
+NodeId Flow::pending(Map::Key key, Form form, Lane value, Point point) {
+  uint32_t& node = known_[key];
+  if (node == 0) {
+    node = add(form, value, point);
+    pending_.push(node);
+  }
+  return node;
+}
+
+void Flow::link(NodeId from, NodeId to, Point point) {
+  if (nodes_[to].inputCount++ == 0) nodes_[to].firstInput = edges_.size();
+  edges_.push({from, point, to, std::exchange(nodes_[from].firstUse, edges_.size() + 1)});
+  --budget_;
+}
+
+void Flow::connect(NodeId node, Form form, llvm::ArrayRef<NodeId> inputs) {
+  nodes_[node].form = form;
+  for (const NodeId from : inputs) link(from, node);
+}
+
+void Flow::define(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs) {
+  nodes_[operation].step = step;
+  connect(operation, Form::Operation, inputs);
+}
+
+NodeId Flow::addStep(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs) {
+  const NodeId node = add(Form::Operation, nodes_[operation].value, nodes_[operation].point, inputs);
+  nodes_[node].step = step;
+  return node;
+}
+
+NodeId Flow::pick(Id index, uint32_t length, Point point, llvm::function_ref<NodeId(uint32_t)> element) {
+  if (length > kMaxChoices || !spend(length)) return kUnknown;
+  NodeId rest = kUndefined;
+  for (const uint32_t choice : llvm::seq(0U, length)) {
+    const NodeId chosen = element(choice);
+    rest = rest == kUndefined || rest == chosen ? chosen : add(Form::Pick, {index, choice}, point, {chosen, rest});
+  }
+  return rest;
+}
+
+void Flow::complete(llvm::function_ref<void(NodeId)> describe) {
+  while (!pending_.empty()) {
+    const NodeId node = pending_.pop();
+    if (!spend(1)) {
+      if (nodes_[node].form == Form::Cell) nodes_[node].form = Form::Unknown;
+      if (nodes_[node].form == Form::Operation) connect(node, Form::Copy, kUnknown);
+    } else if (nodes_[node].form == Form::Cell) {
+      expandCell(node);
+    } else {
+      expand(node, describe);
+    }
+  }
+}
+
+void Flow::expand(NodeId node, llvm::function_ref<void(NodeId)> describe) {
+  const Lane value = nodes_[node].value;
+  const uint32_t lane = value.index;
+  const Point point = nodes_[node].point;
+  const Instruction instruction = module_.find(value.id);
+  const auto operand = [&](uint32_t index, uint32_t itsLane) {
+    return trace(instruction, {instruction[index], itsLane});
+  };
+  switch (instruction.op()) {
+    case Op::OpPhi:
+      nodes_[node].form = Form::Phi;
+      for (uint32_t index = 3; index + 1 < instruction.size(); index += 2) link(operand(index, lane), node);
+      return;
+    case Op::OpSelect:
+      nodes_[node].value = {instruction[3], lane};
+      return connect(node, Form::Select, {operand(4, lane), operand(5, lane)});
+    case Op::OpVectorInsertDynamic:
+      nodes_[node].value = {instruction[5], lane};
+      return connect(node, Form::Pick, {operand(4, 0), operand(3, lane)});
+    case Op::OpVectorExtractDynamic: {
+      const uint32_t length = lanes_.count(module_.typeOf(instruction[3]));
+      return connect(node, Form::Copy, pick(instruction[4], length, point, [&](uint32_t i) { return operand(3, i); }));
+    }
+    case Op::OpFunctionParameter: return connect(node, Form::Read, cell(value.id, lane));
+    case Op::OpFunctionCall: return connect(node, Form::Read, cell(instruction[3], lane));
+    case Op::OpLoad:
+      if (!isLocal(module_, instruction.operand(3))) return describe(node);
+      return connect(node, Form::Copy, read({instruction, point, instruction[3]}, lane));
+    default: break;
+  }
+  const auto moved = movedFrom(instruction, lane);
+  if (!moved) return describe(node);
+  connect(node, Form::Copy, moved->lane.id != 0 ? trace(instruction, moved->lane) : moved->leaf);
+}
+
+}  // namespace renderscale::ir

@@ -1,0 +1,165 @@
+// Where values come from, lane by lane. The graph grows backwards from the lanes that a pass asks about, through all
+// that only moves values: composites, selects, phis, local variables and calls. The pass says what the other
+// instructions depend on.
+#pragma once
+
+#include "ir/editor.hpp"
+#include "ir/writes.hpp"
+
+namespace renderscale::ir {
+
+struct Lane {
+  Id id = 0;
+  uint32_t index = 0;
+};
+
+using NodeId = uint32_t;
+
+enum class Form : uint8_t {
+  Undefined,  ///< no value in particular
+  Constant,   ///< any constant
+  Unknown,    ///< could be anything
+  Operation,  ///< the lane `value`, with the inputs that the pass gave
+  Copy,       ///< its one input
+  Phi,        ///< an input for each operand of the phi that defines `value`
+  Cell,       ///< a lane of a variable, parameter or function result; each input is written to it somewhere
+  Read,       ///< what its input, a Cell, holds at this point
+  Select,     ///< the first input if the boolean lane `value` is true, else the second
+  Pick,       ///< the first input if the integer `value.id` equals `value.index`, else the second
+};
+
+struct Node {
+  Lane value;
+  Point point;  ///< the earliest at which the value and all that it needs exist
+  uint32_t firstInput = 0;
+  uint32_t inputCount = 0;
+  uint32_t firstUse = 0;
+  Form form = Form::Operation;
+  uint8_t step = 0;  ///< for the pass to say what an Operation does
+};
+
+struct Edge {
+  NodeId from = 0;
+  Point point{};  ///< where a Cell is written
+  NodeId to = 0;
+  uint32_t nextUse = 0;
+};
+
+class Flow {
+public:
+  static constexpr NodeId kUndefined = 0;
+  static constexpr NodeId kConstant = 1;
+  static constexpr NodeId kUnknown = 2;
+
+  Flow(const Module& module, Lanes& lanes, Writes& writes);
+
+  /// The node for a lane of one of `user`'s operands.
+  NodeId trace(Instruction user, Lane operand);
+  /// The same if it has been traced, and otherwise kUnknown.
+  [[nodiscard]] NodeId traced(Instruction user, Lane operand) const;
+
+  /// Follows all traced lanes to their sources. `describe` gets each Operation, and may call define() on it.
+  void complete(llvm::function_ref<void(NodeId)> describe);
+  void define(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
+  /// An Operation for an intermediate result inside another.
+  NodeId addStep(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
+
+  [[nodiscard]] const Module& module() const { return module_; }
+  [[nodiscard]] Lanes& lanes() const { return lanes_; }
+  [[nodiscard]] uint32_t size() const { return nodes_.size(); }
+  const Node& operator[](NodeId node) const { return nodes_[node]; }
+  [[nodiscard]] llvm::ArrayRef<Edge> inputs(NodeId node) const {
+    return {edges_.begin() + nodes_[node].firstInput, nodes_[node].inputCount};
+  }
+  [[nodiscard]] NodeId input(NodeId node, size_t index) const { return inputs(node)[index].from; }
+  /// The node behind any that have only one source.
+  [[nodiscard]] NodeId origin(NodeId node) const;
+
+  /// Spreads sets of facts from inputs to users until nothing changes. `factsOf(node, table)` gives those of
+  /// Undefined, Constant, Unknown and Operation nodes; any other has the union of its inputs'.
+  template <class Facts, class FactsOf>
+  Vector<Facts> forward(FactsOf factsOf) const {
+    Vector<Facts> table(module_.pool(), size());
+    return spread(std::move(table), [&](NodeId node, Vector<Facts>& facts, auto changed) {
+      if (nodes_[node].form <= Form::Operation) facts[node] = facts[node] | factsOf(node, facts);
+      for (uint32_t use = nodes_[node].firstUse; use != 0; use = edges_[use - 1].nextUse) {
+        const NodeId user = edges_[use - 1].to;
+        if (nodes_[user].form == Form::Operation ? absorb(facts[user], factsOf(user, facts))
+                                                 : absorb(facts[user], facts[node])) {
+          changed(user);
+        }
+      }
+    });
+  }
+
+  /// Spreads sets of facts from users to inputs.
+  template <class Facts>
+  Vector<Facts> backward(Vector<Facts> table) const {
+    return spread(std::move(table), [&](NodeId node, Vector<Facts>& facts, auto changed) {
+      for (const Edge& edge : inputs(node)) {
+        if (absorb(facts[edge.from], facts[node])) changed(edge.from);
+      }
+    });
+  }
+
+private:
+  /// One lane of the memory behind a pointer, as an instruction sees it at a point.
+  struct Site {
+    Instruction instruction;
+    Point point;
+    Id pointer;
+  };
+
+  template <class Facts>
+  static bool absorb(Facts& facts, Facts more) {
+    const Facts before = std::exchange(facts, facts | more);
+    return !(facts == before);
+  }
+
+  template <class Facts, class Visit>
+  Vector<Facts> spread(Vector<Facts> table, Visit visit) const {
+    Vector<NodeId> work(module_.pool());
+    const auto changed = [&](NodeId node) { work.push(node); };
+    // The shared leaves first, then sources before their users, as far as the order of discovery tells.
+    for (NodeId node = 0; node <= kUnknown; ++node) visit(node, table, changed);
+    for (NodeId node = size(); node-- > kUnknown + 1;) visit(node, table, changed);
+    while (!work.empty()) visit(work.pop(), table, changed);
+    return table;
+  }
+
+  /// Where a lane leads through instructions that need no node: a lane that does, or one of the shared leaves.
+  struct Source {
+    Lane lane;
+    NodeId leaf = kUnknown;
+  };
+  [[nodiscard]] Source sourceOf(Instruction user, Lane operand) const;
+  [[nodiscard]] std::optional<Source> movedFrom(Instruction instruction, uint32_t lane) const;
+
+  NodeId add(Form form, Lane value, Point point, llvm::ArrayRef<NodeId> inputs = {});
+  NodeId pending(Map::Key key, Form form, Lane value, Point point);
+  void connect(NodeId node, Form form, llvm::ArrayRef<NodeId> inputs);
+  void link(NodeId from, NodeId to, Point point = {});
+  [[nodiscard]] bool spend(uint32_t work);
+  void expand(NodeId node, llvm::function_ref<void(NodeId)> describe);
+  NodeId pick(Id index, uint32_t length, Point point, llvm::function_ref<NodeId(uint32_t)> element);
+
+  // In flow_memory.cpp.
+  NodeId cell(Id owner, uint32_t lane);
+  NodeId read(const Site& site, uint32_t lane);
+  void expandCell(NodeId node);
+  void addWrite(NodeId node, Instruction write, uint32_t pointerWord);
+  void addArguments(NodeId node, Instruction parameter);
+  [[nodiscard]] Instruction parameterFor(Instruction call, uint32_t argumentWord) const;
+
+  const Module& module_;
+  Lanes& lanes_;
+  Writes& writes_;
+  Vector<Node> nodes_;
+  Vector<Edge> edges_;
+  Vector<NodeId> pending_;
+  Vector<Edge> sources_;  // of the node being expanded
+  Map known_;
+  int64_t budget_;
+};
+
+}  // namespace renderscale::ir

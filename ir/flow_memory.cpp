@@ -1,0 +1,121 @@
+// The part of the flow graph that passes through variables and calls. A cell joins all writes to its lane, in any
+// order. A pointer parameter has cells of its own, copied in before each call and out after it.
+#include "ir/flow.hpp"
+
+namespace renderscale::ir {
+namespace {
+
+constexpr uint32_t kCellBit = 1U << 31;
+
+}  // namespace
+
+NodeId Flow::cell(Id owner, uint32_t lane) { return pending({owner, lane | kCellBit}, Form::Cell, {owner, lane}, {}); }
+
+NodeId Flow::read(const Site& site, uint32_t lane) {
+  const Instruction root = rootOf(module_, site.pointer);
+  const Extent extent = extentOf(module_, lanes_, site.pointer);
+  if (!root.is(Op::OpVariable) && !root.is(Op::OpFunctionParameter)) return kUnknown;
+  if (!isLocal(module_, root)) return kUnknown;
+  if (root.is(Op::OpVariable) && !writes_.isWritten(root)) return root.size() > 4 ? kConstant : kUndefined;
+  if (extent.count == 0) return kUnknown;
+
+  const auto readLane = [&](uint32_t at) {
+    if (const auto stored = writes_.lastStore(site.instruction, root, at)) {
+      return trace(stored->store, {stored->store[2], stored->lane});
+    }
+    return add(Form::Read, {}, site.point, cell(root.result(), at));
+  };
+  const auto along = [&](uint32_t term, uint32_t at, auto inner) {
+    const Extent::Term& by = extent.terms[term];
+    if (term >= extent.termCount) return inner(at);
+    return pick(by.index, by.length, site.point, [&](uint32_t choice) { return inner(at + choice * by.stride); });
+  };
+  return along(0, extent.first + lane, [&](uint32_t at) { return along(1, at, readLane); });
+}
+
+Instruction Flow::parameterFor(Instruction call, uint32_t argumentWord) const {
+  const Function callee = module_.functionAround(call.operand(3).offset());
+  uint32_t index = 4;
+  for (const Instruction instruction : module_.between(callee.begin, callee.end)) {
+    if (instruction.is(Op::OpLabel)) break;
+    if (instruction.is(Op::OpFunctionParameter) && index++ == argumentWord) return instruction;
+  }
+  return module_.at(0);
+}
+
+void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
+  const Lane target = nodes_[node].value;
+  const Extent extent = extentOf(module_, lanes_, write[pointerWord]);
+  const bool isCall = write.is(Op::OpFunctionCall);
+  const Point point = isCall ? Point::after(write) : Point::before(write);
+  if (extent.count == 0) return sources_.push({kUnknown, point});
+
+  // Which values of the indices make the write cover this lane, and with which of its own lanes.
+  if (target.index < extent.first) return;
+  uint32_t lane = target.index - extent.first;
+  std::array<uint32_t, 2> choices{};
+  for (uint32_t term = 0; term < extent.termCount; ++term) {
+    choices[term] = lane / extent.terms[term].stride;
+    lane %= extent.terms[term].stride;
+    if (choices[term] >= extent.terms[term].length) return;
+  }
+  if (lane >= extent.count) return;
+
+  NodeId value = kUnknown;
+  if (write.is(Op::OpStore)) {
+    value = trace(write, {write[2], lane});
+  } else if (write.is(Op::OpCopyMemory)) {
+    value = read({write, point, write[2]}, lane);
+  } else if (const Instruction parameter = isCall ? parameterFor(write, pointerWord) : module_.at(0)) {
+    if (!spend(pointerWord) || !writes_.isWritten(parameter)) return;
+    value = add(Form::Read, {}, point, cell(parameter.result(), lane));
+  }
+  for (uint32_t term = 0; term < extent.termCount; ++term) {
+    const NodeId unchanged = add(Form::Read, {}, point, node);
+    value = add(Form::Pick, {extent.terms[term].index, choices[term]}, point, {value, unchanged});
+  }
+  sources_.push({value, point});
+}
+
+void Flow::addArguments(NodeId node, Instruction parameter) {
+  const uint32_t lane = nodes_[node].value.index;
+  const Function function = module_.functionAround(parameter.offset());
+  if (function.begin == 0) return sources_.push({kUnknown, {}});
+  uint32_t argumentWord = 4;
+  for (const Instruction earlier : module_.between(function.begin, parameter.offset())) {
+    argumentWord += earlier.is(Op::OpFunctionParameter);
+  }
+  if (!spend(argumentWord)) return;
+  const bool byPointer = isLocal(module_, parameter);
+  writes_.forEachCall(module_.at(function.begin).result(), [&](Instruction call, uint32_t) {
+    if (!spend(1)) return;
+    const Point point = Point::before(call);
+    const Id argument = call[argumentWord];
+    sources_.push({byPointer ? read({call, point, argument}, lane) : trace(call, {argument, lane}), point});
+  });
+}
+
+void Flow::expandCell(NodeId node) {
+  const Lane target = nodes_[node].value;
+  const Instruction owner = module_.definition(target.id);
+  sources_.truncate(0);
+  if (owner.is(Op::OpFunction)) {
+    writes_.forEachReturn(owner, [&](Instruction exit, uint32_t) {
+      if (spend(1)) sources_.push({trace(exit, {exit[1], target.index}), Point::before(exit)});
+    });
+  } else if (isLocal(module_, owner)) {
+    writes_.forEachWrite(owner, target.index, [&](Instruction write, uint32_t pointerWord) {
+      if (spend(1)) addWrite(node, write, pointerWord);
+    });
+  }
+  if (owner.is(Op::OpFunctionParameter)) addArguments(node, owner);
+  if (owner.is(Op::OpVariable) && owner.size() > 4) sources_.push({kConstant, {}});
+
+  if (budget_ <= 0) {
+    nodes_[node].form = Form::Unknown;
+    return;
+  }
+  for (const Edge& source : sources_) link(source.from, node, source.point);
+}
+
+}  // namespace renderscale::ir

@@ -1,0 +1,50 @@
+#include "ir/image_instruction.hpp"
+
+namespace renderscale::ir {
+
+std::optional<ImageOpcode> imageOpcode(Op op) {
+  // Both runs of sampling opcodes count through explicit level, comparison and projection as three bits.
+  const auto sampling = [op](Op first, bool sparse) {
+    const Word variant = word(op) - word(first);
+    return ImageOpcode{ImageAction::Sample, (variant & 2) != 0, (variant & 4) != 0, sparse};
+  };
+  if (within(op, Op::OpImageSampleImplicitLod, Op::OpImageSampleProjDrefExplicitLod)) {
+    return sampling(Op::OpImageSampleImplicitLod, false);
+  }
+  if (within(op, Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseSampleProjDrefExplicitLod)) {
+    return sampling(Op::OpImageSparseSampleImplicitLod, true);
+  }
+  switch (op) {
+    case Op::OpImageGather: return ImageOpcode{ImageAction::Gather};
+    case Op::OpImageDrefGather: return ImageOpcode{.action = ImageAction::Gather, .compares = true};
+    case Op::OpImageSparseGather: return ImageOpcode{.action = ImageAction::Gather, .sparse = true};
+    case Op::OpImageSparseDrefGather:
+      return ImageOpcode{.action = ImageAction::Gather, .compares = true, .sparse = true};
+    case Op::OpImageFetch: return ImageOpcode{ImageAction::Fetch};
+    case Op::OpImageSparseFetch: return ImageOpcode{.action = ImageAction::Fetch, .sparse = true};
+    case Op::OpImageRead: return ImageOpcode{ImageAction::Read};
+    case Op::OpImageSparseRead: return ImageOpcode{.action = ImageAction::Read, .sparse = true};
+    case Op::OpImageWrite: return ImageOpcode{ImageAction::Write};
+    case Op::OpImageQuerySize:
+    case Op::OpImageQuerySizeLod: return ImageOpcode{ImageAction::QuerySize};
+    case Op::OpImageTexelPointer: return ImageOpcode{ImageAction::TexelPointer};
+    default: return std::nullopt;
+  }
+}
+
+uint32_t ImageInstruction::wordOf(ImageOperand which) const {
+  if (action > ImageAction::Write || maskWord() >= size()) return 0;
+  const Word mask = (*this)[maskWord()];
+  if ((mask & word(which)) == 0) return 0;
+  // Operands follow in the order of their bits. Grad takes two words, and the bits above MakeTexelVisible none.
+  constexpr Word kWithOperand = word(ImageOperand::MakeTexelVisible) * 2 - 1;
+  const Word earlier = mask & (word(which) - 1) & kWithOperand;
+  return maskWord() + 1 + static_cast<uint32_t>(std::popcount(earlier)) + ((earlier & word(ImageOperand::Grad)) != 0);
+}
+
+Instruction imageTypeIn(const Module& module, Instruction type) {
+  if (type.is(Op::OpTypeSampledImage)) type = type.operand(2);
+  return type.is(Op::OpTypeImage) ? type : module.at(0);
+}
+
+}  // namespace renderscale::ir

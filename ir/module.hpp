@@ -1,0 +1,191 @@
+// A read-only index over the caller's words. Every read is checked here: a bad one records the module's first
+// fault and yields 0 or an inert instruction, so that passes need no checks of their own.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <llvm/ADT/iterator_range.h>
+
+#include "ir/opcodes.hpp"
+#include "ir/pool.hpp"
+
+namespace renderscale::ir {
+
+class Module;
+
+/// A position in the input, in words. 0 stands for no instruction.
+using Offset = uint32_t;
+using Words = llvm::ArrayRef<Word>;
+
+inline constexpr Offset kHeaderWords = 5;
+inline constexpr Id kMaxIdBound = 0x3FFFFF;
+
+class Instruction {
+public:
+  Instruction(const Module& module, Offset offset);
+
+  explicit operator bool() const { return offset_ != 0; }
+  [[nodiscard]] Op op() const { return static_cast<Op>(first_ & spv::OpCodeMask); }
+  [[nodiscard]] bool is(Op other) const { return op() == other; }
+  [[nodiscard]] uint32_t size() const { return first_ >> spv::WordCountShift; }
+  [[nodiscard]] Offset offset() const { return offset_; }
+  [[nodiscard]] Offset end() const { return offset_ + size(); }
+  [[nodiscard]] Role role() const;
+
+  /// Word `index`, counted as the specification does: word 0 holds the opcode.
+  Word operator[](uint32_t index) const;
+  /// The definition of the id in word `index`.
+  [[nodiscard]] Instruction operand(uint32_t index) const;
+  /// The words from `index` on.
+  [[nodiscard]] Words from(uint32_t index) const;
+  [[nodiscard]] std::string_view string(uint32_t index) const;
+
+  /// For instructions that have both a result type and a result.
+  [[nodiscard]] Id type() const { return (*this)[1]; }
+  [[nodiscard]] Id result() const { return (*this)[2]; }
+
+private:
+  const Module* module_;
+  Offset offset_;
+  Word first_;
+};
+
+/// Steps through consecutive instructions.
+class InstructionIterator {
+public:
+  InstructionIterator(const Module& module, Offset offset) : module_(&module), offset_(offset) {}
+  Instruction operator*() const { return {*module_, offset_}; }
+  void operator++() { offset_ = (**this).end(); }
+  bool operator==(const InstructionIterator& other) const { return offset_ == other.offset_; }
+
+private:
+  const Module* module_;
+  Offset offset_;
+};
+using Instructions = llvm::iterator_range<InstructionIterator>;
+
+struct Function {
+  Offset begin = 0;  ///< its OpFunction
+  Offset end = 0;    ///< past its OpFunctionEnd
+};
+
+struct Fault {
+  enum class Kind : uint8_t { Malformed, TooLarge };
+  Kind kind;
+  Offset offset;
+  std::string cause;
+};
+
+class Module {
+public:
+  /// Scans the words once. Check fault() before anything else.
+  Module(std::span<const Word> words, Pool& pool);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
+  [[gnu::cold]] void fail(Offset offset, std::string cause, Fault::Kind kind = Fault::Kind::Malformed) const;
+
+  [[nodiscard]] Pool& pool() const { return definitions_.pool(); }
+  /// In this machine's byte order.
+  [[nodiscard]] Words words() const { return words_; }
+  [[nodiscard]] Id idBound() const { return definitions_.size(); }
+  [[nodiscard]] bool isAtLeast(Word major, Word minor) const { return words_[1] >= (major << 16 | minor << 8); }
+
+  [[nodiscard]] Instruction at(Offset offset) const { return {*this, offset}; }
+  /// For a word that may not be an id at all.
+  [[nodiscard]] Instruction find(Word id) const { return at(id < idBound() ? definitions_[id] : 0); }
+  /// Inert if an unknown instruction may define the id.
+  [[nodiscard]] Instruction definition(Id id) const {
+    const Instruction found = find(id);
+    if (!found && id != 0) [[unlikely]]
+      undefined(id);
+    return found;
+  }
+  /// The type of a value; inert for ids that are no values.
+  [[nodiscard]] Instruction typeOf(Instruction value) const {
+    return value && traits(value.op()).resultWord != 1 ? value.operand(1) : at(0);
+  }
+  [[nodiscard]] Instruction typeOf(Id id) const { return typeOf(definition(id)); }
+
+  [[nodiscard]] Instructions between(Offset begin, Offset end) const { return {{*this, begin}, {*this, end}}; }
+  [[nodiscard]] Instructions section(Section which) const { return between(beginOf(which), endOf(which)); }
+  [[nodiscard]] Offset endOf(Section which) const { return sectionEnds_[word(which)]; }
+  [[nodiscard]] Offset beginOf(Section which) const {
+    return which == Section::Capabilities ? kHeaderWords : sectionEnds_[word(which) - 1];
+  }
+  [[nodiscard]] bool isGlobal(Instruction instruction) const {
+    return instruction.offset() < beginOf(Section::Functions);
+  }
+
+  // What the scan noted, each in the module's order.
+  [[nodiscard]] llvm::ArrayRef<Offset> globalVariables() const { return globals_; }
+  [[nodiscard]] llvm::ArrayRef<Offset> loads() const { return loads_; }
+  /// Instructions in the roles Effect and Foreign.
+  [[nodiscard]] llvm::ArrayRef<Offset> effects() const { return effects_; }
+  /// Instructions in the roles Image, Atomic, Cooperation and Foreign.
+  [[nodiscard]] llvm::ArrayRef<Offset> landmarks() const { return landmarks_; }
+  [[nodiscard]] llvm::ArrayRef<Function> functions() const { return functions_; }
+  /// The function that holds an instruction; empty for a global one.
+  [[nodiscard]] Function functionAround(Offset offset) const;
+
+  /// The id of GLSL.std.450, or 0.
+  [[nodiscard]] Id glslImport() const { return glslImport_; }
+  /// Which GLSL.std.450 instruction this is; GLSLstd450Bad for any other.
+  [[nodiscard]] GLSLstd450 glslOpcode(Instruction instruction) const;
+  /// Whether it has any instruction in Role::Foreign.
+  [[nodiscard]] bool hasForeign() const { return hasForeign_; }
+  [[nodiscard]] bool declares(spv::Capability capability) const;
+  [[nodiscard]] OpcodeTraits traits(Op op) const { return traits_[std::min(word(op), kOpcodeRows - 1)]; }
+
+private:
+  friend class Instruction;
+
+  bool readHeader();
+  bool scanDeclarations();
+  bool scanFunctions();
+  std::optional<OpcodeTraits> index(Offset offset);
+  bool noteLandmark(Instruction instruction);
+  bool checkCompleteness();
+  void readImports();
+  [[gnu::cold]] void reject(Offset offset) const;
+  [[gnu::cold]] void undefined(Id id) const;
+  [[gnu::cold]] void missingOperand(Instruction instruction) const;
+
+  Words words_;
+  const OpcodeTraits* traits_;
+  Vector<Word> swapped_;
+  Vector<Offset> definitions_;
+  Vector<Offset> globals_;
+  Vector<Offset> loads_;
+  Vector<Offset> effects_;
+  Vector<Offset> landmarks_;
+  Vector<Function> functions_;
+  std::array<Offset, word(Section::Functions) + 1> sectionEnds_{};
+  Id glslImport_ = 0;
+  bool hasForeign_ = false;
+  mutable std::optional<Fault> fault_;
+};
+
+inline Instruction::Instruction(const Module& module, Offset offset)
+    : module_(&module), offset_(offset), first_(offset != 0 ? module.words_.data()[offset] : 0) {}
+
+inline Role Instruction::role() const { return module_->traits(op()).role; }
+
+inline Word Instruction::operator[](uint32_t index) const {
+  if (index < size()) [[likely]]
+    return module_->words_.data()[offset_ + index];
+  module_->missingOperand(*this);
+  return 0;
+}
+
+inline Instruction Instruction::operand(uint32_t index) const { return module_->definition((*this)[index]); }
+
+inline Words Instruction::from(uint32_t index) const {
+  return index < size() ? Words(module_->words_.data() + offset_ + index, size() - index) : Words();
+}
+
+}  // namespace renderscale::ir

@@ -1,0 +1,66 @@
+// What the scan needs to know about each opcode.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.hpp11>
+
+namespace renderscale::ir {
+
+using Id = uint32_t;
+using Word = uint32_t;
+using Op = spv::Op;
+
+template <class Enum>
+constexpr Word word(Enum value) {
+  return static_cast<Word>(value);
+}
+
+/// The parts of a module, in the order that SPIR-V prescribes.
+enum class Section : uint8_t {
+  Capabilities,
+  Imports,  ///< with extensions
+  MemoryModel,
+  EntryPoints,
+  ExecutionModes,
+  Names,  ///< with sources and strings
+  Processes,
+  Annotations,
+  Declarations,
+  Functions,
+};
+
+/// Which instructions the scan notes.
+enum class Role : uint8_t {
+  None,
+  Variable,
+  Load,
+  Effect,  ///< may change a variable, pass values between functions, or start a block
+  Image,   ///< reads, writes or measures an image
+  Atomic,
+  Cooperation,  ///< barriers and subgroup operations
+  Foreign,      ///< an extension whose meaning we don't know
+  Boundary,     ///< starts or ends a function
+};
+
+struct OpcodeTraits {
+  uint8_t resultWord = 0;  ///< where the result id is: 0 for none, 2 if a result type comes first
+  uint8_t minWords = 1;
+  Role role = Role::Foreign;
+  Section section = Section::Declarations;
+};
+
+/// Higher opcodes are all Foreign, and share the last row.
+inline constexpr Word kOpcodeRows = 8192;
+const std::array<OpcodeTraits, kOpcodeRows>& opcodeTraits();
+
+/// For enumerators that lie in one run.
+template <class Enum>
+constexpr bool within(Enum value, Enum first, Enum last) {
+  return value >= first && value <= last;
+}
+
+}  // namespace renderscale::ir
