@@ -17,7 +17,9 @@ endif()
 
 include(cmake/Targets.cmake)
 
-if(RENDERSCALE_BUILD_TOOLS AND TARGET renderscale::patch)
+add_subdirectory(passes)
+
+if(RENDERSCALE_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()
 
@@ -28,9 +30,9 @@ if(RENDERSCALE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-if((RENDERSCALE_BUILD_TESTS OR RENDERSCALE_BUILD_FUZZER) AND TARGET renderscale::patch)
+if(RENDERSCALE_BUILD_TESTS OR RENDERSCALE_BUILD_FUZZER)
   add_subdirectory(tests/fuzz)
 endif()
-if(RENDERSCALE_BUILD_BENCHMARKS AND TARGET renderscale::patch)
+if(RENDERSCALE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

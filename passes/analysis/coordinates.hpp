@@ -1,0 +1,71 @@
+// What is known about each value behind the shader's coordinates, whichever path it took. The facts decide which
+// phase rules can apply, and so how little code the phases need; and whether a store is at the pixel's own position.
+#pragma once
+
+#include "passes/analysis/steps.hpp"
+#include "passes/analysis/textures.hpp"
+
+namespace renderscale::passes {
+
+/// Each says that a value *may* be so.
+enum class Fact : uint8_t {
+  // Its kind, in the order in which one kind absorbs another in arithmetic.
+  Uniform,     ///< the same for all pixels
+  Whole,       ///< steps from one native texel to the next, so it has a phase
+  Continuous,  ///< changes from one host pixel to the next
+
+  // How its phase came about, in the order of PhaseStep.
+  Centre,
+  Position,
+  Fraction,
+  Flipped,
+  Divided,
+  Untraced,
+  Rescaled,  ///< multiplied by a k that may flip or divide
+
+  // Which part of the pixel's position it is.
+  IsFragCoord,
+  IsPixelAsFloat,
+  IsPixel,
+  IsGroup,
+  IsGroupStart,
+  IsLocal,
+  IsOther,
+
+  // What it was computed from.
+  FromX,
+  FromY,
+  FromIndex,  ///< an id that belongs to no one axis
+  FromImage,
+  Multiplied,  ///< one native pixel may move it by more or less than 1
+};
+using Facts = Flags<Fact>;
+
+inline constexpr Facts kKinds{Fact::Uniform, Fact::Whole, Fact::Continuous};
+inline constexpr Facts kHistory{Fact::Centre,  Fact::Position, Fact::Fraction, Fact::Flipped,
+                                Fact::Divided, Fact::Untraced, Fact::Rescaled};
+inline constexpr Facts kFromIds{Fact::FromX, Fact::FromY, Fact::FromIndex};
+
+/// The one axis of the pixel's position that a value comes from.
+inline std::optional<uint32_t> axisOf(Facts facts) {
+  if ((facts & kFromIds) == Fact::FromX) return 0;
+  return (facts & kFromIds) == Fact::FromY ? std::optional(1U) : std::nullopt;
+}
+
+using Position = std::array<NodeId, 2>;
+
+struct Coordinates {
+  Flow flow;
+  Vector<Facts> facts;        ///< for each node
+  Vector<Position> position;  ///< for each image use
+
+  [[nodiscard]] bool isOwnPosition(size_t use) const;
+  /// The same for two uses whose coordinates are certainly the same.
+  [[nodiscard]] Map::Key identityOf(size_t use) const;
+};
+
+/// Traces x and y of the uses that `select` accepts; the others count as constants.
+Coordinates traceCoordinates(const Shader& shader, const Textures& textures,
+                             llvm::function_ref<bool(const ImageUse&)> select);
+
+}  // namespace renderscale::passes

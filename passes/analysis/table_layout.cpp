@@ -1,0 +1,220 @@
+#include "passes/analysis/table_layout.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
+namespace renderscale::passes {
+namespace {
+
+using spv::Decoration;
+using spv::StorageClass;
+using std::to_string;
+
+constexpr uint32_t kDefaultSet = 3;
+// 64 KiB, the most that common devices allow in a uniform buffer.
+constexpr uint32_t kMaxUniformEntries = 4096;
+constexpr uint64_t kMaxEntries = 1 << 26;
+
+/// What is wrong with the options.
+using Problem = std::optional<std::string>;
+
+std::string text(Binding binding) {
+  return "set " + to_string(binding.set) + ", binding " + to_string(binding.binding);
+}
+
+/// The variable's name in quotes, or else its type's, to follow a noun.
+std::string quotedName(const Module& module, Instruction variable) {
+  for (const Id id : {variable.result(), pointeeOf(module, variable)[1]}) {
+    for (const Instruction name : module.section(Section::Names)) {
+      if (name.is(Op::OpName) && name[1] == id && !name.string(2).empty())
+        return " '" + std::string(name.string(2)) + "'";
+    }
+  }
+  return {};
+}
+
+uint32_t defaultBinding(const Shader& shader) {
+  if (shader.entries.empty()) return 0;
+  using Model = spv::ExecutionModel;
+  const Model model = shader.entries[0].model();
+  if (model <= Model::GLCompute) return word(model);
+  if (model == Model::TaskEXT || model == Model::TaskNV) return 6;
+  if (model == Model::MeshEXT || model == Model::MeshNV) return 7;
+  return within(model, Model::RayGenerationKHR, Model::CallableKHR) ? 8 + word(model) - word(Model::RayGenerationKHR)
+                                                                    : 14;
+}
+
+class Planner {
+public:
+  explicit Planner(const Shader& shader) : shader_(shader), module_(shader.module), taken_(module_.pool()) {
+    for (const Offset offset : module_.globalVariables()) {
+      const Id id = module_.at(offset).result();
+      if (shader.decorations.has(id, Decoration::Binding)) taken_[keyOf(shader.bindingOf(id))] = id;
+    }
+  }
+
+  [[nodiscard]] const TableLayout& layout() const { return layout_; }
+
+  Problem assignSlots(Vector<Descriptor>& descriptors) {
+    // Variables that alias one binding share its entries.
+    Map lengths(module_.pool());
+    for (const Descriptor& descriptor : descriptors) {
+      if (!descriptor.slot) continue;
+      uint32_t& length = lengths[keyOf(descriptor.binding)];
+      length = std::max(length, descriptor.count != 0 ? descriptor.count : shader_.options.unsizedArrayEntries);
+      if (length == 0) return "unsizedArrayEntries is 0, but " + text(descriptor.binding) + " is an unsized array";
+      layout_.unsized |= descriptor.count == 0;
+    }
+    Map hostSlots(module_.pool());
+    Map slots(module_.pool());
+    uint64_t next = 1;
+    if (Problem problem = takeHostSlots(lengths, hostSlots, next)) return problem;
+    uint64_t entries = 1;
+    for (Descriptor& descriptor : descriptors) {
+      if (!descriptor.slot) continue;
+      const uint32_t length = lengths[keyOf(descriptor.binding)];
+      // OpenGL and HLSL number storage images apart from textures, so those two need not be the same image.
+      const uint32_t isStorage = descriptor.imageType[7] == 2;
+      uint32_t& slot = slots[{descriptor.binding.set * 2 + isStorage, descriptor.binding.binding}];
+      if (slot == 0) slot = hostSlots.find(keyOf(descriptor.binding)).value_or(0);
+      const uint64_t first = slot != 0 ? slot : std::exchange(next, next + length);
+      entries = std::max(entries, first + length);
+      if (entries > kMaxEntries) return "the table would have more than " + to_string(kMaxEntries) + " entries";
+      descriptor.slot = slot = static_cast<uint32_t>(first);
+    }
+    layout_.table.entries = static_cast<uint32_t>(entries);
+    return std::nullopt;
+  }
+
+  Problem operator()(DefaultTable /*placement*/) {
+    Binding binding{kDefaultSet, defaultBinding(shader_)};
+    while (taken_.find(keyOf(binding))) ++binding.binding;
+    return (*this)(TableAtBinding{binding});
+  }
+
+  Problem operator()(TableAtBinding placement) {
+    if (const auto user = taken_.find(keyOf(placement.binding))) {
+      return "the table can't go at " + text(placement.binding) + ": the shader has a resource" +
+             quotedName(module_, module_.find(*user)) + " there";
+    }
+    const bool large = layout_.unsized || layout_.table.entries > kMaxUniformEntries;
+    return place(large ? TableKind::Storage : TableKind::Uniform, placement.binding, 0, module_.at(0));
+  }
+
+  Problem operator()(TableInBuffer placement) {
+    const Instruction variable = module_.find(taken_.find(keyOf(placement.binding)).value_or(0));
+    const bool isStorage = variable && shader_.isStorageBuffer(variable);
+    if (variable && !isStorage && variable[3] != word(StorageClass::Uniform)) {
+      return "the table can't go in " + text(placement.binding) + ": the resource" + quotedName(module_, variable) +
+             " there is not a buffer";
+    }
+    return place(isStorage ? TableKind::Storage : TableKind::Uniform, placement.binding, placement.offset, variable);
+  }
+
+  Problem operator()(TableInPushConstants placement) {
+    Instruction block = module_.at(0);
+    for (const Offset offset : module_.globalVariables()) {
+      if (module_.at(offset)[3] != word(StorageClass::PushConstant)) continue;
+      if (block) return "the table can't go in push constants: the module has several blocks of them";
+      block = module_.at(offset);
+    }
+    return place(TableKind::PushConstant, {}, placement.offset, block);
+  }
+
+private:
+  Problem takeHostSlots(const Map& lengths, Map& slots, uint64_t& next) const {
+    Vector<Slot> used(module_.pool());
+    for (const Slot& slot : shader_.options.slots) {
+      if (slot.slot == 0) return text(slot.binding) + " can't have slot 0, which is the render target's";
+      const uint32_t earlier = std::exchange(slots[keyOf(slot.binding)], slot.slot);
+      if (earlier != 0 && earlier != slot.slot) return text(slot.binding) + " is given two slots";
+      const auto length = lengths.find(keyOf(slot.binding));
+      if (length && earlier == 0) used.push(slot);
+      next = std::max(next, uint64_t{slot.slot} + length.value_or(1));
+    }
+    llvm::sort(used, [](Slot a, Slot b) { return a.slot < b.slot; });
+    for (size_t i = 1; i < used.size(); ++i) {
+      if (used[i].slot - used[i - 1].slot >= lengths.find(keyOf(used[i - 1].binding))) continue;
+      return "slot " + to_string(used[i].slot) + " of " + text(used[i].binding) + " is taken by " +
+             text(used[i - 1].binding);
+    }
+    return std::nullopt;
+  }
+
+  Problem place(TableKind kind, Binding binding, uint32_t offset, Instruction variable) {
+    layout_.table = {kind, binding.set, binding.binding, offset, layout_.table.entries};
+    if (offset % kEntryBytes != 0) return "the table's offset, " + to_string(offset) + ", is not a multiple of 16";
+    if (kind != TableKind::Storage && layout_.table.entries > kMaxUniformEntries) {
+      return "a table of " + to_string(layout_.table.entries) + " entries needs a storage buffer";
+    }
+    layout_.unsized &= kind == TableKind::Storage;
+    return variable ? placeInBlock(variable) : std::nullopt;
+  }
+
+  /// Uses an array of vec4 that the shader declares there, or adds one. Where a buffer's type can't grow, a second
+  /// variable on the same binding holds the table.
+  Problem placeInBlock(Instruction variable) {
+    const Decorations layout(
+        module_, {Decoration::Offset, Decoration::ArrayStride, Decoration::MatrixStride, Decoration::RowMajor});
+    const Instruction pointee = pointeeOf(module_, variable);
+    const Instruction block = innermost(pointee);
+    if (!block.is(Op::OpTypeStruct)) return "the table can't go in a buffer that is not a block";
+    const bool isPushed = layout_.table.kind == TableKind::PushConstant;
+    const ByteRange table{layout_.table.offset, layout_.table.offset + uint64_t{layout_.table.entries} * kEntryBytes};
+    const uint32_t members = block.size() - 2;
+    bool comesLast = true;
+    for (const uint32_t member : llvm::seq(0U, members)) {
+      const ByteRange bytes = bytesOfMember(module_, layout, block, member);
+      comesLast &= bytes.end <= table.begin;
+      if (bytes.end <= table.begin || table.end <= bytes.begin) continue;
+      const Instruction type = partType(module_, block, member);
+      const bool isTable = isArray(type) && shapeOf(type.operand(2)) == Shape{Scalar::Float, 4} &&
+                           layout.find(type[1], Decoration::ArrayStride) == kEntryBytes && bytes.begin == table.begin &&
+                           bytes.end >= table.end;
+      if (isTable) return isArray(pointee) ? std::nullopt : use(variable, member);
+      return "the table, at bytes " + to_string(table.begin) + " to " + to_string(table.end) + ", overlaps member " +
+             to_string(member) + " of the " + (isPushed ? "push constants" : "buffer") + quotedName(module_, variable) +
+             ", which starts at byte " + to_string(bytes.begin);
+    }
+    if ((comesLast || isPushed) && !isArray(pointee) && canGrow(block, variable, isPushed))
+      return use(variable, members);
+    return isPushed ? Problem("the table can't join push constants that the shader copies as a whole") : std::nullopt;
+  }
+
+  Problem use(Instruction variable, uint32_t member) {
+    layout_.variable = variable.result();
+    layout_.member = member;
+    layout_.unsized = false;
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool canGrow(Instruction block, Instruction variable, bool mustShare) const {
+    const Id id = block[1];
+    for (const Instruction user : module_.between(block.end(), module_.endOf(Section::Functions))) {
+      const bool listsMembers = user.is(Op::OpCompositeConstruct) || user.is(Op::OpConstantComposite) ||
+                                user.is(Op::OpSpecConstantComposite) || user.is(Op::OpCopyLogical);
+      if (listsMembers && user.type() == id) return false;
+      if (user.is(Op::OpCopyLogical) && module_.typeOf(user[3]).offset() == block.offset()) return false;
+      const bool isOtherVariable = user.is(Op::OpVariable) && user.offset() != variable.offset();
+      if (!mustShare && isOtherVariable && innermost(pointeeOf(module_, user)).offset() == block.offset()) return false;
+    }
+    return !layout_.unsized;
+  }
+
+  const Shader& shader_;
+  const Module& module_;
+  Map taken_;  // from a binding to its variable
+  TableLayout layout_;
+};
+
+}  // namespace
+
+std::variant<TableLayout, Error> layOutTable(const Shader& shader, Vector<Descriptor>& descriptors) {
+  Planner planner(shader);
+  Problem problem = planner.assignSlots(descriptors);
+  if (!problem) problem = std::visit(planner, shader.options.table);
+  if (problem) return Error{ErrorCode::BadOptions, std::move(*problem)};
+  return planner.layout();
+}
+
+}  // namespace renderscale::passes

@@ -1,0 +1,57 @@
+// What the running invocation knows about its own pixel. Each entry point's prologue puts it in Private variables,
+// whose initial values suit a stage with no pixels, so shared functions needn't know their stage.
+#pragma once
+
+#include "passes/analysis/built_ins.hpp"
+#include "passes/emit/scale_table.hpp"
+
+namespace renderscale::passes {
+
+class Pixel {
+public:
+  /// Each has two lanes, for x and y.
+  enum class Part : uint8_t {
+    Phase,
+    HostPosition,  ///< in a fragment shader or a scaled kernel
+    Copy,          ///< which copy of a replicated group this is
+    Copies,
+    HasPixels,
+    FragCoord,  ///< this and the rest are the native built-ins
+    GlobalId,
+    LocalId,
+    GroupId,
+    GroupCount,
+  };
+
+  Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Dispatch dispatch);
+
+  /// Loads a part at the cursor.
+  Value load(Part part) { return builder_.load(variable(part)); }
+  /// The pixel's own phase, loaded once at the start of the function that holds the cursor.
+  Value phase();
+  Value phase(uint32_t axis);
+
+  /// Sets the parts that were asked for. A scaled kernel also gets its exit for invocations past the native grid.
+  void writePrologues();
+
+private:
+  Variable variable(Part part);
+  Value cached(uint32_t what, Shape shape, llvm::function_ref<Value()> make);
+  void set(Part part, llvm::function_ref<Value()> make);
+  Value input(EntryPoint entry, BuiltIn builtIn, Shape shape);
+  Value groupSize(EntryPoint entry);
+  Value nativeGroupCount(EntryPoint entry, Value target);
+  void writeFragmentPrologue(EntryPoint entry);
+  void writeScaledEntry(EntryPoint entry);
+  void writeReplicatedPrologue(EntryPoint entry);
+
+  const Shader& shader_;
+  Builder& builder_;
+  ScaleTable& table_;
+  Dispatch dispatch_;
+  std::array<Variable, word(Part::GroupCount) + 1> variables_{};
+  Map perFunction_;
+  Map newInputs_;
+};
+
+}  // namespace renderscale::passes

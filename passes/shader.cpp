@@ -1,0 +1,48 @@
+#include "passes/shader.hpp"
+
+namespace renderscale::passes {
+
+using spv::Decoration;
+
+Stage stageOf(EntryPoint entry) {
+  switch (entry.model()) {
+    case spv::ExecutionModel::Fragment: return Stage::Fragment;
+    case spv::ExecutionModel::GLCompute: return Stage::Compute;
+    case spv::ExecutionModel::TaskNV:
+    case spv::ExecutionModel::MeshNV:
+    case spv::ExecutionModel::TaskEXT:
+    case spv::ExecutionModel::MeshEXT: return Stage::Mesh;
+    default: return Stage::Other;
+  }
+}
+
+Shader::Shader(const Module& source, const Options& chosen)
+    : module(source),
+      options(chosen),
+      decorations(source, {Decoration::DescriptorSet, Decoration::Binding, Decoration::BuiltIn, Decoration::Flat,
+                           Decoration::BufferBlock}),
+      entries(entryPoints(source)),
+      lanes(source),
+      writes(source, lanes),
+      exemptInstructions_(source.pool()),
+      exemptBindings_(source.pool()),
+      unnormalized_(source.pool()) {
+  for (const EntryPoint entry : entries) stages |= stageOf(entry);
+  for (const Id id : options.exemptInstructions) exemptInstructions_[{id}] = 1;
+  for (const Binding binding : options.exemptBindings) exemptBindings_[keyOf(binding)] = 1;
+  for (const Binding binding : options.unnormalizedBindings) unnormalized_[keyOf(binding)] = 1;
+}
+
+Binding Shader::bindingOf(Id variable) const {
+  return {decorations.find(variable, Decoration::DescriptorSet).value_or(0),
+          decorations.find(variable, Decoration::Binding).value_or(0)};
+}
+
+bool Shader::isStorageBuffer(Instruction variable) const {
+  const spv::StorageClass storage = storageOf(module.typeOf(variable));
+  return storage == spv::StorageClass::StorageBuffer ||
+         (storage == spv::StorageClass::Uniform &&
+          decorations.has(innermost(pointeeOf(module, variable))[1], Decoration::BufferBlock));
+}
+
+}  // namespace renderscale::passes
