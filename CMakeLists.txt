@@ -18,6 +18,7 @@ endif()
 include(cmake/Targets.cmake)
 
 add_subdirectory(passes)
+add_subdirectory(runtime)
 
 if(RENDERSCALE_BUILD_TOOLS)
   add_subdirectory(tools)

@@ -1,0 +1,7 @@
+find_path(RENDERSCALE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include
+  DOC "The include folder of Vulkan-Headers")
+if(TARGET Vulkan::Headers OR RENDERSCALE_VULKAN_INCLUDE_DIR)
+  add_subdirectory(vulkan)
+else()
+  message(STATUS "Leaving out renderscale::vulkan: install libvulkan-dev, or set RENDERSCALE_VULKAN_INCLUDE_DIR")
+endif()
