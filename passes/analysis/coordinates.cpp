@@ -10,8 +10,6 @@
 namespace renderscale::passes {
 namespace {
 
-constexpr Facts kIdentities{Fact::IsFragCoord,  Fact::IsPixelAsFloat, Fact::IsPixel, Fact::IsGroup,
-                            Fact::IsGroupStart, Fact::IsLocal,        Fact::IsOther};
 constexpr Facts kSources = kFromIds | Fact::FromImage;
 constexpr Facts kPhase = kHistory | Fact::Multiplied;
 
@@ -42,7 +40,7 @@ public:
     }
     const Step step = stepOf(flow_, node);
     if (step < Step::Reinterpret) return ofSource(step);
-    if (step >= Step::Arithmetic || step == Step::Fract) return ofAny(node, known) | Fact::IsOther;
+    if (step >= Step::Arithmetic) return ofAny(node, known) | Fact::IsOther;
     const Facts a = known[flow_.input(node, 0)];
     const Facts b = isBinary(step) ? known[flow_.input(node, 1)] : a;
     if (a.empty() || b.empty()) return {};
@@ -79,6 +77,7 @@ private:
     const Shape result = shapeOf(flow_.module().typeOf(instructionOf(flow_, node)));
     const bool exact = result.width >= (result.isFloat() ? 32 : 16);
     if (step == Step::Reinterpret) return kept | (exact ? a & kIdentities : Fact::IsOther);
+    if (step == Step::Fract) return kept | Fact::IsOther;
     if (step == Step::Negate) {
       return (result.isFloat() ? kept : asWhole(a)) | when(a.has(Fact::Whole), Fact::Flipped) | Fact::IsOther;
     }
@@ -110,7 +109,8 @@ private:
         ((is(a, Fact::IsGroupStart) && is(b, Fact::IsLocal)) || (is(b, Fact::IsGroupStart) && is(a, Fact::IsLocal)))) {
       return ofPixel();
     }
-    Facts result = startsGroup(node, a, 1) || startsGroup(node, b, 0) ? Fact::IsGroupStart : Fact::IsOther;
+    Facts result = identityOfBinary(node, a, b);
+    if (isRemainder(step, a, b)) b = kConstant;
     if ((a | b).has(Fact::Continuous)) {
       if (isFloat(flow_, node)) {
         result |= Fact::Continuous;
@@ -140,6 +140,16 @@ private:
     if (!factor) return kept | Fact::Multiplied | when(step != Step::ShiftLeft, Fact::Rescaled);
     return kept | when(*factor < 0, Fact::Flipped) | when(std::abs(*factor) != 1, Fact::Multiplied) |
            when(std::abs(*factor) < 1, Fact::Divided);
+  }
+
+  [[nodiscard]] Fact identityOfBinary(NodeId node, Facts a, Facts b) const {
+    if (startsGroup(node, a, 1) || startsGroup(node, b, 0)) return Fact::IsGroupStart;
+    const Step step = stepOf(flow_, node);
+    if (takesKFirst(step) && (a & kKinds) == Fact::Uniform) std::swap(a, b);
+    if ((b & kKinds) != Fact::Uniform) return Fact::IsOther;
+    if (step >= Step::Divide) return isFloat(flow_, node) ? Fact::IsOther : Fact::IsQuotient;
+    if ((a & kIdentities) != Fact::IsQuotient) return Fact::IsOther;
+    return step == Step::Limit ? Fact::IsQuotient : isScaling(step) ? Fact::IsTileStart : Fact::IsOther;
   }
 
   [[nodiscard]] bool startsGroup(NodeId node, Facts group, uint32_t k) const {

@@ -23,13 +23,15 @@ enum class Fact : uint8_t {
   Untraced,
   Rescaled,  ///< multiplied by a k that may flip or divide
 
-  // Which part of the pixel's position it is.
+  // What it is: a part of the pixel's position, or of a remainder.
   IsFragCoord,
   IsPixelAsFloat,
   IsPixel,
   IsGroup,
   IsGroupStart,
   IsLocal,
+  IsQuotient,   ///< some a / k, which numbers tiles
+  IsTileStart,  ///< that times k, so that subtracting it is a mod k spelled out
   IsOther,
 
   // What it was computed from.
@@ -44,12 +46,21 @@ using Facts = Flags<Fact>;
 inline constexpr Facts kKinds{Fact::Uniform, Fact::Whole, Fact::Continuous};
 inline constexpr Facts kHistory{Fact::Centre,  Fact::Position, Fact::Fraction, Fact::Flipped,
                                 Fact::Divided, Fact::Untraced, Fact::Rescaled};
+inline constexpr Facts kIdentities{Fact::IsFragCoord, Fact::IsPixelAsFloat, Fact::IsPixel,
+                                   Fact::IsGroup,     Fact::IsGroupStart,   Fact::IsLocal,
+                                   Fact::IsQuotient,  Fact::IsTileStart,    Fact::IsOther};
 inline constexpr Facts kFromIds{Fact::FromX, Fact::FromY, Fact::FromIndex};
 
 /// The one axis of the pixel's position that a value comes from.
 inline std::optional<uint32_t> axisOf(Facts facts) {
   if ((facts & kFromIds) == Fact::FromX) return 0;
   return (facts & kFromIds) == Fact::FromY ? std::optional(1U) : std::nullopt;
+}
+
+/// Whether a step with these inputs is a - a / k * k.
+inline bool isRemainder(Step step, Facts a, Facts b) {
+  return step == Step::Subtract && (b & kIdentities) == Fact::IsTileStart && !a.has(Fact::Uniform) &&
+         (a & kFromIds) == (b & kFromIds);
 }
 
 using Position = std::array<NodeId, 2>;

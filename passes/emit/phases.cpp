@@ -81,10 +81,12 @@ Value Phases::compute(NodeId operation, Field field) {
   const auto constant = [&] { return ofConstants(field); };
   const auto fallback = [&] { return untraced(operation, field); };
   if (step < Step::Reinterpret) return fallback();
-  if (step >= Step::Arithmetic || step == Step::Fract) return ifKind(operation, Fact::Uniform, constant, fallback);
+  if (step >= Step::Arithmetic) return ifKind(operation, Fact::Uniform, constant, fallback);
   const NodeId a = flow().input(operation, 0);
   if (step == Step::Floor || step == Step::Round) return madeWhole(operation, field);
   if (!isBinary(step)) return step == Step::Negate ? flipped(of(a, field), field) : of(a, field);
+
+  if (isRemainder(step, factsOf(a), factsOf(flow().input(operation, 1)))) return of(a, field);
 
   // Most rules leave a constant's companions as they are, and so needn't ask whether both inputs are k.
   const bool keepsConstants = !isScaling(step) || (field <= kDirectionY && step <= Step::ShiftLeft);
