@@ -22,3 +22,8 @@ renderscale_add_benchmark(speed SOURCES speed.cpp LIBRARIES benchmark::benchmark
 renderscale_add_benchmark(gpu SOURCES gpu/main.cpp gpu/picture.cpp gpu/workloads.cpp LIBRARIES renderscale::test_support)
 # One file to carry to the machine with the GPU, which then needs only glibc and the Vulkan loader.
 target_link_options(bench-gpu PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
+
+if(RENDERSCALE_BUILD_TESTS)
+  # Small and short, since only its check of the pictures counts here.
+  add_test(NAME bench_gpu_pictures COMMAND bench-gpu 72x44 1)
+endif()

@@ -52,7 +52,6 @@ void checkPatch(std::span<const uint32_t> words, Options options) {
   const Result result = fresh.patch(words, options);
 
   static Patcher warm;
-  options.explain = true;
   const Result again = warm.patch(words, options);
   require(static_cast<bool>(result) == static_cast<bool>(again), "a warm patcher accepts what a new one does");
   if (!result) {
@@ -61,10 +60,16 @@ void checkPatch(std::span<const uint32_t> words, Options options) {
     return;
   }
 
-  Report unexplained = again->report;
-  unexplained.accesses.clear();
-  require(std::ranges::equal(result->words, again->words) && result->report == unexplained,
-          "neither earlier modules nor explaining change the result");
+  require(std::ranges::equal(result->words, again->words) && result->report == again->report,
+          "earlier modules don't change the result");
+
+  // Explaining also reads the debug information, and so may find more faults.
+  options.explain = true;
+  const Result explained = warm.patch(words, options);
+  require(
+      explained ? std::ranges::equal(result->words, explained->words) : explained.error().code == ErrorCode::Malformed,
+      "explaining doesn't change the words");
+
   if (!result->report.changed) {
     require(result->words.data() == words.data() && result->words.size() == words.size(),
             "an unchanged module is the input itself");
