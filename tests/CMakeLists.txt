@@ -7,10 +7,14 @@ function(renderscale_add_test name)
   add_executable(${name} ${arg_SOURCES})
   renderscale_configure(${name})
   target_link_libraries(${name} PRIVATE renderscale::test_support GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE -O1) # more would take longer to compile than it saves
+  endif()
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
 renderscale_add_test(harness_tests SOURCES support/harness_test.cpp)
+add_subdirectory(patch)
 
 if(TARGET renderscale::patch)
   # With the optional packages hidden, as on a host that has only the patcher's headers.

@@ -10,7 +10,7 @@ add_library(renderscale::test_support ALIAS renderscale_test_support)
 renderscale_configure(renderscale_test_support)
 target_include_directories(renderscale_test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(renderscale_test_support
-  PUBLIC Vulkan::Vulkan $<TARGET_NAME_IF_EXISTS:renderscale::patch>
+  PUBLIC Vulkan::Vulkan renderscale::patch
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 if(NOT MSVC)
   # Vulkan's structures are written with designated initializers, which zero the rest.

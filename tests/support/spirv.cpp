@@ -37,20 +37,6 @@ glslang::EShTargetClientVersion oldestVulkanFor(uint32_t minorVersion) {
   return minorVersion <= 5 ? glslang::EShTargetVulkan_1_2 : glslang::EShTargetVulkan_1_3;
 }
 
-/// HLSL always needs legalizing: glslang leaves images in local variables, which Vulkan forbids.
-Words optimize(const Words& words, const CompileOptions& options) {
-  std::string log;
-  spvtools::Optimizer optimizer(universalEnvironment(options.minorVersion));
-  optimizer.SetMessageConsumer(appendTo(log));
-  if (options.hlsl) optimizer.RegisterLegalizationPasses();
-  if (options.build == Build::Optimized) optimizer.RegisterPerformancePasses();
-  Words optimized;
-  if (!optimizer.Run(words.data(), words.size(), &optimized, {}, /*skip_validation=*/true)) {
-    throw std::runtime_error(log);
-  }
-  return optimized;
-}
-
 }  // namespace
 
 std::string_view name(Build build) {
@@ -92,7 +78,19 @@ Words compile(Stage stage, std::string_view source, const CompileOptions& option
   output.emitNonSemanticShaderDebugInfo = options.build == Build::DebugInfo;
   Words words;
   glslang::GlslangToSpv(tree, words, &output);
-  return options.hlsl || options.build == Build::Optimized ? optimize(words, options) : words;
+  return options.build == Build::Optimized ? optimize(words, "-O") : words;
+}
+
+Words optimize(const Words& words, const std::string& flag) {
+  std::string log;
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  optimizer.SetMessageConsumer(appendTo(log));
+  Words optimized;
+  if (!optimizer.RegisterPassFromFlag(flag) ||
+      !optimizer.Run(words.data(), words.size(), &optimized, {}, /*skip_validation=*/true)) {
+    throw std::runtime_error(log);
+  }
+  return optimized;
 }
 
 Words assemble(std::string_view text, uint32_t minorVersion) {
@@ -121,7 +119,9 @@ std::string validationErrors(std::span<const uint32_t> words, Rules rules) {
   std::string log;
   spvtools::SpirvTools tools(rules == Rules::Vulkan ? SPV_ENV_VULKAN_1_3 : SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer(appendTo(log));
-  return tools.Validate(words.data(), words.size()) ? "" : "invalid module: " + log;
+  spvtools::ValidatorOptions options;
+  options.SetBeforeHlslLegalization(rules == Rules::BeforeLegalization);
+  return tools.Validate(words.data(), words.size(), options) ? "" : "invalid module: " + log;
 }
 
 }  // namespace renderscale::test

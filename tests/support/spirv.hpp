@@ -39,7 +39,7 @@ std::string_view name(Build build);
 struct CompileOptions {
   Build build = Build::Plain;
   uint32_t minorVersion = 3;  ///< SPIR-V 1.x
-  bool hlsl = false;
+  bool hlsl = false;          ///< the result is not legalized
 };
 
 /// The entry point is "main", and debug builds call the source kSourceName.
@@ -52,7 +52,10 @@ Words assemble(std::string_view text, uint32_t minorVersion = 3);
 enum class Ids : uint8_t { Named, Numbered };
 std::string disassemble(std::span<const uint32_t> words, Ids ids = Ids::Named);
 
-enum class Rules : uint8_t { Vulkan, Universal };
+/// Does what one flag of spirv-opt does, such as "-O" or "--legalize-hlsl".
+Words optimize(const Words& words, const std::string& flag);
+
+enum class Rules : uint8_t { Vulkan, Universal, BeforeLegalization };
 /// The validator's complaints: empty for a valid module.
 std::string validationErrors(std::span<const uint32_t> words, Rules rules = Rules::Vulkan);
 

@@ -1,0 +1,214 @@
+// What a kernel sees under each dispatch, and why some stay native.
+#include "patch/scene.hpp"
+
+namespace renderscale::test {
+namespace {
+
+/// A barrier is the least that makes a kernel replicated.
+void underBothDispatches(const Code& code, const std::function<void(const Shader&)>& test) {
+  for (const auto& [prefix, dispatch] : {std::pair{"", Dispatch::Scaled}, {"barrier();", Dispatch::Replicated}}) {
+    SCOPED_TRACE(name(dispatch));
+    const Shader tested = shader(Stage::Compute, {prefix + code.body, code.declarations});
+    EXPECT_EQ(patch(tested.words).report.dispatch, dispatch);
+    test(tested);
+  }
+}
+
+float whole(double x) { return static_cast<float>(std::floor(x)); }
+
+TEST(Dispatch, ShowsNativeGlobalIdsAndGroupCounts) {
+  underBothDispatches({"color = vec4(gl_GlobalInvocationID.xy, gl_NumWorkGroups.xy);"}, [](const Shader& tested) {
+    expectPixels(tested, [](Point at, const Texel& texel) { return texel == Texel{whole(at.x), whole(at.y), 4, 3}; });
+  });
+}
+
+float inGroup(double x) { return whole(std::fmod(x, 8)); }
+
+TEST(Dispatch, ShowsNativeGroupAndLocalIds) {
+  underBothDispatches({"color = vec4(gl_WorkGroupID.xy, gl_LocalInvocationID.xy);"}, [](const Shader& tested) {
+    expectPixels(tested, [](Point at, const Texel& texel) {
+      return texel == Texel{whole(at.x / 8), whole(at.y / 8), inGroup(at.x), inGroup(at.y)};
+    });
+  });
+}
+
+TEST(Dispatch, ShowsTheNativeLocalIndex) {
+  expectPixels(shader(Stage::Compute, {"color = vec4(gl_LocalInvocationIndex);"}),
+               [](Point at, const Texel& texel) { return texel[0] == inGroup(at.x) + 8 * inGroup(at.y); });
+}
+
+TEST(Dispatch, KeepsHostDetailWhereIdsFeedSampling) {
+  const Code codes[] = {{"color = textureLod(source, (vec2(p) + 0.5) / sourceSize, 0);"},
+                        {"color = textureLod(source, fma(vec2(p), 1 / sourceSize, 0.5 / sourceSize), 0);"},
+                        {"color = read(vec2(gl_GlobalInvocationID.xy) + 0.5);",
+                         "vec4 read(vec2 texel) { return textureLod(source, texel / textureSize(source, 0), 0); }"}};
+  for (const Code& code : codes) {
+    SCOPED_TRACE(code.body);
+    underBothDispatches(code, [](const Shader& tested) { expectReads(tested, same); });
+  }
+}
+
+TEST(Dispatch, KeepsAFloatIdWholeForItsOtherUses) {
+  const Code code{"vec2 id = vec2(p); color = vec4(textureLod(source, (id + 0.5) / sourceSize, 0).xy, id);"};
+  underBothDispatches(code, [](const Shader& tested) {
+    const Scene scene({3});
+    scene.run(tested);
+    EXPECT_TRUE(everyPixel(scene.target, [](Point at, const Texel& texel) {
+      return texel == Texel{whole(3 * at.x), whole(3 * at.y), whole(at.x), whole(at.y)};
+    }));
+  });
+}
+
+TEST(Dispatch, UpdatesAnImageInPlace) {
+  for (const std::string first : {"", "p = p ^ 1;", "counters[0] = 1;"}) {
+    SCOPED_TRACE(first);
+    expectPixels(shader(Stage::Compute, {first + "color = imageLoad(target, p) + 3;"}), equalTo({2, 2, 2, 2}));
+  }
+}
+
+TEST(Dispatch, OverPartOfAnImageLeavesTheRestAlone) {
+  underBothDispatches({"color = vec4(1);"}, [](const Shader& tested) {
+    atEveryScale({}, [&](Scene& scene) {
+      Pass pass = scene.pass(tested);
+      pass.groups = {3, 1, 1};
+      runPatched(pass);
+      EXPECT_TRUE(everyPixel(
+          scene.target, [](Point at, const Texel& texel) { return (texel != kUntouched) == (at.x < 24 && at.y < 8); }));
+    });
+  });
+}
+
+TEST(Dispatch, KeepsGroupsInZAndLayersAsTheyAre) {
+  const Shader tested =
+      kernel({"imageStore(layers, ivec3(gl_GlobalInvocationID), texelFetch(layered, ivec3(gl_GlobalInvocationID), 0));",
+              "layout(binding = 11, rgba32f) uniform image2DArray layers;"});
+  for (const double scale : {0.75, 1.5, 2.0}) {
+    Scene scene({scale}, {.source = {32, 24}});
+    const Image layers = blankImage(scene.layered.info());
+    scene.descriptors.push_back(storageImage(FirstFreeBinding, {layers}));
+    Pass pass = scene.pass(tested);
+    pass.groups[2] = 3;
+    EXPECT_EQ(runPatched(pass).dispatch, Dispatch::Scaled);
+    for (const uint32_t layer : {0U, 1U, 2U}) {
+      EXPECT_TRUE(layers.read(sizeof(Texel), {0, layer}) == scene.layered.read(sizeof(Texel), {0, layer})) << scale;
+    }
+  }
+}
+
+TEST(Dispatch, WorksWithAnyGroupSizeHoweverItIsDeclared) {
+  for (const std::string size : {"local_size_x = 16, local_size_y = 2",
+                                 "local_size_x = 16, local_size_y = 2, local_size_x_id = 0, local_size_y_id = 1"}) {
+    for (const std::string prefix : {"", "barrier();"}) {
+      for (const uint32_t version : {0U, 6U}) {
+        const std::string source = "#version 450\n layout(" + size + R"() in;
+          layout(binding = 0) uniform sampler2D source;
+          layout(binding = 1, rgba32f) uniform image2D target;
+          void main() { )" + prefix +
+                                   R"(
+            ivec2 p = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
+            imageStore(target, p, texelFetch(source, p, 0));
+          })";
+        const Scene scene({2});
+        Pass pass = scene.pass({Stage::Compute, compile(Stage::Compute, source, {.minorVersion = version})});
+        pass.groups = {2, 12, 1};
+        runPatched(pass);
+        EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same))) << source << version;
+      }
+    }
+  }
+}
+
+struct NativeCase {
+  const char* name;
+  const char* body;
+  Reason reason;
+  Flags<Feature> disabled{};
+
+  friend void PrintTo(const NativeCase& self, std::ostream* out) { *out << self.body; }
+};
+
+const NativeCase kNativeKernels[] = {
+    {"BufferUpdate", "counters[p.y * 32 + p.x] += 1;", Reason::BufferUpdate},
+    {"BufferUpdateInAHelper", "increment(p.y * 32 + p.x);", Reason::BufferUpdate},
+    {"BufferUpdateByAlias", "counters[p.y * 32 + p.x] = aliases[p.y * 32 + p.x] + 1;", Reason::BufferUpdate},
+    {"UsedAtomicResult", "if (atomicAdd(counters[0], 1) == 1000000) return;", Reason::Atomics},
+    {"ImageAtomics", "if (one == 0) imageAtomicAdd(integers, p, 1);", Reason::ImageAtomics},
+    {"ImageUpdateByAGroup", "barrier(); if (imageLoad(target, p).x > 0) return;", Reason::ImageUpdate},
+    {"PositionFromAnImage", "p += ivec2(texelFetch(source, p, 0).ww);", Reason::ScatteredStore},
+    {"DispatchSwitchedOff", "", Reason::SwitchedOff, Feature::Dispatch},
+    {"StoresSwitchedOff", "", Reason::SwitchedOff, Feature::ImageStore},
+};
+
+class NativeKernel : public testing::TestWithParam<NativeCase> {};
+
+TEST_P(NativeKernel, RunsAsTheOriginalAndStillReadsScaledTextures) {
+  const Shader tested = shader(Stage::Compute, {std::string(GetParam().body) + "color = texelFetch(source, p, 0);", R"(
+    layout(binding = 9) buffer Aliases { uint aliases[]; };
+    layout(binding = 11, r32ui) uniform uimage2D integers;
+    void increment(int i) { counters[i] = counters[i] + 1; })"});
+  const Descriptor integers =
+      storageImage(FirstFreeBinding, {Image(testDevice(), {.native = {32, 24}, .format = VK_FORMAT_R32_UINT})});
+  Scene original({1});
+  original.descriptors.push_back(integers);
+  original.runUnpatched(tested);
+  Scene scene({1, 3});
+  scene.descriptors.push_back(integers);
+
+  const Report report = scene.run(tested, {.disabled = GetParam().disabled});
+  EXPECT_EQ(report.dispatch, Dispatch::Native);
+  EXPECT_EQ(report.dispatchReason, GetParam().reason);
+  EXPECT_TRUE(texture(report, Source).scalable());
+  if (GetParam().disabled.empty()) {
+    EXPECT_FALSE(texture(report, Target).scalable());
+  }
+  EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same)));
+  EXPECT_TRUE(scene.counters.read() == original.counters.read());
+}
+
+INSTANTIATE_TEST_SUITE_P(Reasons, NativeKernel, testing::ValuesIn(kNativeKernels), kCaseName);
+
+void expectNative(const Words& words, Reason reason) {
+  const Report report = patch(words).report;
+  EXPECT_EQ(report.dispatch, Dispatch::Native);
+  EXPECT_EQ(report.dispatchReason, reason);
+}
+
+TEST(Dispatch, IsNativeWithoutAnImageStore) {
+  const Shader tested = kernel({"counters[p.y * 32 + p.x] = uint(texelFetch(source, p, 0).x);"});
+  expectNative(tested.words, Reason::NoImageStore);
+  const Scene scene({3});
+  scene.run(tested);
+  const Words columns = fromBytes<uint32_t>(scene.counters.read());
+  for (uint32_t i = 0; i < columns.size(); ++i) ASSERT_EQ(columns[i], i % 32 * 3 + 1) << "the centre of the texel";
+}
+
+TEST(Dispatch, IsNativeWhenAVolumeIsWrittenToo) {
+  const Code code{"imageStore(volume, p.xyx, vec4(1));", "layout(binding = 11, rgba8) uniform image3D volume;"};
+  expectNative(shader(Stage::Compute, code).words, Reason::NativeImage);
+}
+
+TEST(Dispatch, IsNativeWhenABufferIsUpdatedThroughItsAddress) {
+  const Code code{"pointer.value += 1;", R"(#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Pointer { uint value; };
+    layout(push_constant) uniform Push { Pointer pointer; };)"};
+  expectNative(shader(Stage::Compute, code, {.minorVersion = 5}).words, Reason::BufferWrite);
+}
+
+TEST(Dispatch, ServesAModuleOfSeveralKernels) {
+  Assembly module(disassemble(shader(Stage::Compute, {"color = vec4(1);"}).words));
+  module.insertBefore("OpExecutionMode", R"(OpEntryPoint GLCompute %idle "idle"
+                                            OpExecutionMode %idle LocalSize 1 1 1)");
+  module.declare("%idle = OpFunction %void None %3\n %idleStart = OpLabel\n OpReturn\n OpFunctionEnd");
+  EXPECT_EQ(patch(module.words()).report.dispatchReason, Reason::SeveralEntryPoints);
+  expectPixels({Stage::Compute, module.words()}, equalTo({1, 1, 1, 1}));
+}
+
+TEST(Dispatch, IsNotMadeNativeByAtomicsOnSharedMemory) {
+  const Code code{
+      "total = 0; barrier(); uint before = atomicAdd(total, 1); barrier(); color = vec4(total + before / 64);",
+      "shared uint total;"};
+  expectPixels(shader(Stage::Compute, code), equalTo({64, 64, 64, 64}));
+}
+
+}  // namespace
+}  // namespace renderscale::test
