@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(renderscale VERSION 0.1.0 LANGUAGES CXX)
 
-option(RENDERSCALE_BUILD_TOOLS "Build the command-line tool" ${PROJECT_IS_TOP_LEVEL})
+option(RENDERSCALE_BUILD_TRANSLATE "Build renderscale::translate, on glslang and SPIRV-Cross" ${PROJECT_IS_TOP_LEVEL})
+option(RENDERSCALE_BUILD_TOOLS "Build the command-line tool, and so renderscale::translate" ${PROJECT_IS_TOP_LEVEL})
 option(RENDERSCALE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RENDERSCALE_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RENDERSCALE_BUILD_FUZZER "Build the libFuzzer target, with Clang" OFF)
@@ -16,10 +17,14 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Targets.cmake)
+include(cmake/PatchShaders.cmake)
 
 add_subdirectory(passes)
 add_subdirectory(runtime)
 
+if(RENDERSCALE_BUILD_TRANSLATE OR RENDERSCALE_BUILD_TOOLS)
+  add_subdirectory(translate)
+endif()
 if(RENDERSCALE_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()

@@ -8,13 +8,36 @@
 
 #include <CLI/CLI.hpp>
 
+#include "files.hpp"
+
 namespace renderscale::cli {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
   renderscale patch blur.spv -o scaled.spv --report blur.json
+  renderscale patch blur.frag -o blur.metal -I include -DTAPS=9
+  renderscale patch blur.frag -o scaled.frag --target-env opengl
   renderscale patch cache/ -o scaled/ --table-binding 0:7
-  renderscale inspect blur.spv)";
+  renderscale translate shaders/ -o out/ --to hlsl --shader-model 5.0
+  renderscale inspect blur.comp)";
+
+/// glslc's flags that CLI11 would take for several one-letter ones. It gets them with a second dash.
+constexpr std::array<std::string_view, 9> kGlslcFlags{"-MD",
+                                                      "-MF",
+                                                      "-MT",
+                                                      "-Os",
+                                                      "-O0",
+                                                      "-fshader-stage",
+                                                      "-fentry-point",
+                                                      "-fauto-bind-uniforms",
+                                                      "-fauto-map-locations"};
+
+constexpr size_t kMaxListBytes = size_t{256} << 20;
+
+constexpr std::array kGlslVersions{110U, 120U, 130U, 140U, 150U, 330U, 400U, 410U, 420U, 430U, 440U, 450U, 460U};
+constexpr std::array kEsslVersions{100U, 300U, 310U, 320U};
+constexpr std::array kShaderModels{40U, 41U, 50U, 51U, 60U, 61U, 62U, 63U, 64U, 65U, 66U};
+constexpr std::array kMslVersions{12U, 20U, 21U, 22U, 23U, 24U, 30U};
 
 /// The numbers in a value such as "0:2:64". `form` names them, as in "SET:BINDING:OFFSET".
 std::vector<uint32_t> numbersIn(const std::string& text, const std::string& flag, const std::string& form) {
@@ -47,20 +70,79 @@ CLI::Option* addNumbers(CLI::App& app, const std::string& flag, const std::strin
   return addRepeatable(app, flag, form, help, [=](const std::string& text) { take(numbersIn(text, flag, form)); });
 }
 
-/// A flag whose value is the name() of one of `values`.
-template <class Values, class Take>
-CLI::Option* addChoice(CLI::App& app, const std::string& flag, const std::string& help, const Values& values,
-                       Take take) {
-  std::map<std::string, std::decay_t<decltype(*values.begin())>> byName;
+constexpr auto kByName = [](auto value) { return std::string(name(value)); };
+std::string asNumber(uint32_t version) { return std::to_string(version); }
+std::string inTenths(uint32_t version) { return asNumber(version / 10) + '.' + asNumber(version % 10); }
+
+/// A flag that takes one of `values`, as `spell` writes them.
+template <class Values, class Spell, class Take>
+void addChoice(CLI::App& app, const std::string& flag, const std::string& help, const Values& values, Spell spell,
+               Take take) {
+  std::map<std::string, std::decay_t<decltype(*values.begin())>> choices;
   std::string list;
   for (const auto value : values) {
-    byName.emplace(name(value), value);
-    list += (list.empty() ? "" : ", ") + std::string(name(value));
+    choices.emplace(spell(value), value);
+    list += (list.empty() ? "" : ", ") + spell(value);
   }
-  return addRepeatable(app, flag, "NAME", help + ": " + list, [=](const std::string& text) {
-    if (!byName.contains(text)) throw CLI::ValidationError(flag, "expected one of " + list + ", not '" + text + "'");
-    take(byName.at(text));
+  addRepeatable(app, flag, "NAME", help + "\nOne of " + list, [=](const std::string& text) {
+    if (!choices.contains(text)) throw CLI::ValidationError(flag, "expected one of " + list + ", not '" + text + "'");
+    take(choices.at(text));
   });
+}
+
+void addSourceFlags(CLI::App& app, Command& command) {
+  Conversion& conversion = command.conversion;
+  InputOptions& input = conversion.input;
+  app.option_defaults()->group("Input");
+  addChoice(app, "-x,--from", "The input's language (default: by its name)", kInputLanguages, kByName,
+            [&](Language language) { command.from = language; });
+  addChoice(app, "--target-env", "The API that the source is written for (default: vulkan1.0)", kEnvironments, kByName,
+            [&](Environment environment) { conversion.environment = environment; });
+  addRepeatable(app, "--fshader-stage", "STAGE", "Such as vert, frag or comp (default: by the input's name)",
+                [&](const std::string& word) {
+                  input.stage = stageNamed(word);
+                  if (!input.stage) throw CLI::ValidationError("-fshader-stage", "'" + word + "' is no stage");
+                });
+  app.add_option("-e,--fentry-point", input.entryPoint, "The entry point (default: main)")->type_name("NAME");
+  addRepeatable(app, "-I", "FOLDER", "Look for #include files here too",
+                [&](const std::string& folder) { input.includeFolders.push_back(folder); });
+  addRepeatable(app, "-D", "NAME[=VALUE]", "Define a macro",
+                [&](const std::string& define) { input.defines.push_back(define); });
+  app.add_flag("--fauto-bind-uniforms,--fauto-map-locations", input.autoBind,
+               "Number the bindings and locations that the source leaves out");
+  app.add_flag("-g", input.debugInfo, "Keep the source and its line numbers in SPIR-V");
+  app.add_flag("--validate", conversion.validate, "Run the SPIR-V validator before and after patching");
+}
+
+void addLanguageFlags(CLI::App& app, Command& command) {
+  OutputOptions& output = command.conversion.output;
+  app.option_defaults()->group("Output");
+  addChoice(app, "--to", "The output's language (default: by its name)", kOutputLanguages, kByName,
+            [&](Language language) { command.to = language; });
+  addChoice(app, "--glsl-version", "Default: that of OpenGL source, or 450", kGlslVersions, asNumber,
+            [&](uint32_t version) { output.glslVersion = version; });
+  addChoice(app, "--essl-version", "Default: the source's, or 320", kEsslVersions, asNumber,
+            [&](uint32_t version) { output.esslVersion = version; });
+  addChoice(app, "--shader-model", "Default: " + inTenths(output.shaderModel), kShaderModels, inTenths,
+            [&](uint32_t version) { output.shaderModel = version; });
+  addChoice(app, "--msl-version", "Default: " + inTenths(output.mslVersion), kMslVersions, inTenths,
+            [&](uint32_t version) { output.mslVersion = version; });
+  app.add_option("--array-name", command.arrayName, "The C array's name (default: blur_spv in blur.h)")
+      ->type_name("NAME");
+
+  const auto addLevel = [&](const std::string& flag, Optimization level, const std::string& help) {
+    app.add_flag_callback(
+        flag, [&command, level] { command.conversion.optimization = level; }, help);
+  };
+  addLevel("-O", Optimization::Speed, "Optimize for speed");
+  addLevel("--Os", Optimization::Size, "Optimize for size");
+  addLevel("--O0", Optimization::None, "Don't optimize (the default)");
+
+  auto* depfiles = app.add_flag("--MD", command.depfiles, "Write the included files to OUTPUT.d, as a Make rule");
+  app.add_option("--MF", command.depfile, "Write that rule here instead")->type_name("FILE")->needs(depfiles);
+  app.add_option("--MT", command.depfileTarget, "The rule's target (default: OUTPUT)")
+      ->type_name("NAME")
+      ->needs(depfiles);
 }
 
 void addTableFlags(CLI::App& app, Options& options) {
@@ -87,7 +169,8 @@ void addTableFlags(CLI::App& app, Options& options) {
 
 void addRewriteFlags(CLI::App& app, Options& options) {
   app.option_defaults()->group("Rewrites");
-  addChoice(app, "--disable", "Leave out a rewrite", kAllFeatures, [&](Feature off) { options.disabled |= off; });
+  addChoice(app, "--disable", "Leave out a rewrite", kAllFeatures, kByName,
+            [&](Feature off) { options.disabled |= off; });
   app.add_flag_callback(
       "--host-texel-offsets", [&] { options.disabled |= Feature::SampleOffset; },
       "Sampling offsets count host texels: the same as --disable sample_offset");
@@ -103,18 +186,31 @@ void addRewriteFlags(CLI::App& app, Options& options) {
              });
 }
 
+void appendLines(const std::string& path, std::vector<std::string>& lines) try {
+  const std::string bytes = readInput(path, kMaxListBytes);
+  if (bytes.size() > kMaxListBytes) throw std::runtime_error("the list is too long");
+  std::istringstream text(sourceText(bytes));
+  for (std::string line; std::getline(text, line);)
+    if (!line.empty()) lines.push_back(line);
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(path + ": " + error.what());
+}
+
 void addOutputFlags(CLI::App& app, Command& command) {
   app.add_option("-o,--output", command.output, "A file, a folder, or - for standard output")
       ->type_name("PATH")
+      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
       ->required();
   app.add_option("--report", command.report, "Write a JSON report")->type_name("FILE");
   app.add_flag("--overwrite", command.overwrite, "Let outputs replace inputs");
 }
 
-CLI::App& addVerb(CLI::App& root, Verb verb, const std::string& word, const std::string& help, Command& command) {
+void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::string& help, Command& command) {
   CLI::App& app = *root.add_subcommand(word, help);
   app.callback([&command, verb] { command.verb = verb; });
-  app.add_option("INPUT", command.inputs, "Files, folders, or - for standard input")->type_name("")->required();
+  app.add_option("INPUT", command.inputs, "Files, folders, or - for standard input")->type_name("");
+  addRepeatable(app, "--list", "FILE", "More inputs, one to a line",
+                [&](const std::string& list) { appendLines(list, command.inputs); });
   if (verb == Verb::Inspect) {
     app.add_flag_callback(
         "--json", [&] { command.report = kStandardStream; }, "Print the JSON report instead of a table");
@@ -124,9 +220,18 @@ CLI::App& addVerb(CLI::App& root, Verb verb, const std::string& word, const std:
   addNumbers(app, "-j,--jobs", "COUNT", "Files to work on at once (default: one for each core)",
              [&](Numbers n) { command.threads = n[0]; });
   app.add_flag("-q,--quiet", command.quiet, "No progress bar and no summary");
-  addTableFlags(app, command.patch);
-  addRewriteFlags(app, command.patch);
-  return app;
+  addSourceFlags(app, command);
+  if (verb != Verb::Inspect) addLanguageFlags(app, command);
+  if (verb == Verb::Translate) return;
+  addTableFlags(app, *command.conversion.patch);
+  addRewriteFlags(app, *command.conversion.patch);
+}
+
+void doubleGlslcDashes(std::vector<std::string>& arguments) {
+  for (std::string& argument : arguments) {
+    if (argument == "--") return;
+    if (std::ranges::count(kGlslcFlags, argument.substr(0, argument.find('='))) != 0) argument.insert(0, 1, '-');
+  }
 }
 
 }  // namespace
@@ -140,8 +245,10 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   app.footer(kExamples);
   app.require_subcommand(1);
   addVerb(app, Verb::Patch, "patch", "Patch shaders for any render scale", command);
+  addVerb(app, Verb::Translate, "translate", "Convert shaders between languages without patching them", command);
   addVerb(app, Verb::Inspect, "inspect", "Show what patching would do, and why", command);
 
+  doubleGlslcDashes(arguments);
   std::ranges::reverse(arguments);  // as CLI11 takes them
   try {
     app.parse(arguments);
@@ -151,7 +258,9 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(std::string(error.what()) + " (see --help)");
   }
-  command.patch.explain = command.verb == Verb::Inspect;
+  if (command.inputs.empty()) throw std::runtime_error("no input was given (see --help)");
+  if (command.verb == Verb::Translate) command.conversion.patch.reset();
+  if (command.verb == Verb::Inspect) command.conversion.patch->explain = command.conversion.input.debugInfo = true;
   return command;
 }
 

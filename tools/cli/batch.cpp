@@ -15,19 +15,30 @@
 namespace renderscale::cli {
 namespace {
 
-std::string summaryLine(const Summary& summary) {
+std::string summaryLine(Verb verb, const Summary& summary) {
   const auto count = [](size_t number, const char* what) { return std::to_string(number) + ' ' + what; };
-  return count(summary.files, summary.files == 1 ? "shader: " : "shaders: ") + count(summary.changed, "patched, ") +
-         count(summary.files - summary.changed - summary.failed, "left as they were, ") +
-         count(summary.failed, "failed") +
-         (summary.skipped == 0 ? "" : "; " + count(summary.skipped, "other files skipped")) + '\n';
+  const size_t done = summary.files - summary.failed;
+  std::string line = count(summary.files, summary.files == 1 ? "shader: " : "shaders: ");
+  if (verb == Verb::Translate) {
+    line += count(done, "translated, ");
+  } else {
+    line += count(summary.changed, verb == Verb::Patch ? "patched, " : "to patch, ") +
+            count(done - summary.changed, "fine as they were, ");
+  }
+  line += count(summary.failed, "failed");
+  if (summary.skipped > 0)
+    line += "; " + count(summary.skipped, summary.skipped == 1 ? "other file skipped" : "other files skipped");
+  return line + '\n';
 }
 
 /// Takes outcomes from any thread in any order, and passes them on in the plan's.
 class Collector {
 public:
   Collector(const Command& command, const Plan& plan)
-      : plan_(plan), verbose_(plan.batch && !command.quiet), progress_(plan.jobs.size(), verbose_) {
+      : plan_(plan),
+        verb_(command.verb),
+        verbose_(plan.batch && !command.quiet),
+        progress_(plan.jobs.size(), verbose_) {
     summary_.skipped = plan.skipped;
     if (!command.report.empty()) report_.emplace(command.report);
   }
@@ -43,7 +54,7 @@ public:
     progress_.clear();
     if (report_ && plan_.batch) report_->write(afterBatchEntries(summary_));
     if (report_ && (plan_.batch || summary_.failed == 0)) report_->commit();
-    if (verbose_) std::fputs(summaryLine(summary_).c_str(), stderr);
+    if (verbose_) std::fputs(summaryLine(verb_, summary_).c_str(), stderr);
     return summary_.failed == 0;
   }
 
@@ -59,6 +70,7 @@ private:
   }
 
   const Plan& plan_;
+  Verb verb_;
   bool verbose_;
   std::mutex mutex_;
   std::map<size_t, Outcome> waiting_;
@@ -74,9 +86,9 @@ bool runJobs(const Command& command, const Plan& plan) {
   Collector collector(command, plan);
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    Patcher patcher(command.patch);
+    Translator translator;
     for (size_t i = next++; i < plan.jobs.size(); i = next++)
-      collector.add(i, convert(command, plan, plan.jobs[i], patcher));
+      collector.add(i, convert(command, plan, plan.jobs[i], translator));
   };
 
   std::vector<std::future<void>> workers(std::clamp<size_t>(command.threads, 1, plan.jobs.size()) - 1);

@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include <renderscale/patch.hpp>
+#include <renderscale/translate.hpp>
 
 namespace renderscale::cli {
 
 /// The file name that stands for standard input or output.
 inline constexpr std::string_view kStandardStream = "-";
 
-enum class Verb : uint8_t { Patch, Inspect };
+enum class Verb : uint8_t { Patch, Translate, Inspect };
 
 struct Command {
   Verb verb = Verb::Patch;
@@ -23,7 +23,15 @@ struct Command {
   bool quiet = false;
   unsigned threads = 1;
 
-  Options patch;
+  bool depfiles = false;
+  std::string depfile;        ///< by default, the output's name and ".d"
+  std::string depfileTarget;  ///< by default, the output
+
+  /// What all files have in common. Their names say the rest, unless the three fields below do.
+  Conversion conversion;
+  std::optional<Language> from;
+  std::optional<Language> to;
+  std::string arrayName;
 };
 
 }  // namespace renderscale::cli

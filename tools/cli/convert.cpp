@@ -1,47 +1,89 @@
 #include "convert.hpp"
 
-#include <cstring>
 #include <stdexcept>
 
+#include "depfile.hpp"
 #include "files.hpp"
 #include "inspection.hpp"
 #include "reports.hpp"
 
 namespace renderscale::cli {
+namespace fs = std::filesystem;
 namespace {
 
-Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job, Patcher& patcher) {
+std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
+
+/// Flags come first, then file names. A name that says nothing is SPIR-V, unless it is given a stage.
+Conversion conversionFor(const Command& command, const Job& job) {
+  Conversion conversion = command.conversion;
+  InputOptions& input = conversion.input;
+  const FileKind kind = fileKind(job.input);
+  if (!input.stage) input.stage = kind.stage;
+  input.language =
+      command.from.value_or(kind.language.value_or(input.stage && !kind.stage ? Language::Glsl : Language::Spirv));
+  if (input.language == Language::Essl) input.language = Language::Glsl;
+  input.path = displayName(job);
+
+  OutputOptions& output = conversion.output;
+  output.language = command.to.value_or(fileKind(job.output).language.value_or(Language::Spirv));
+  const fs::path named = job.output == kStandardStream ? "shader" : job.output;
+  output.arrayName = command.arrayName.empty() ? named.stem().string() + "_spv" : command.arrayName;
+  return conversion;
+}
+
+/// The plan can't know these inputs: only compiling finds them.
+void protectIncludes(const Command& command, const Job& job, const std::vector<std::string>& includes) {
+  for (const std::string& include : includes) {
+    for (const std::string& output : {job.output, depfileOf(command, job), command.report}) {
+      std::error_code absent;
+      if (fs::equivalent(include, output, absent))
+        throw std::runtime_error("writing " + output + " would replace a file that it includes");
+    }
+  }
+}
+
+void writeOutputs(const Command& command, const Job& job, const Translation& translation) {
+  OutputFile output(job.output);
+  output.write(translation.bytes);
+  if (command.depfiles) {
+    std::vector<std::string> prerequisites = translation.includes;
+    if (job.input != kStandardStream) prerequisites.insert(prerequisites.begin(), job.input);
+    OutputFile depfile(depfileOf(command, job));
+    depfile.write(depfileText(command.depfileTarget.empty() ? job.output : command.depfileTarget, prerequisites));
+    depfile.commit();
+  }
+  output.commit();
+}
+
+Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
   if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
-  const std::string bytes = readInput(job.input, kMaxModuleBytes);
-  if (bytes.size() % sizeof(uint32_t) != 0) throw std::runtime_error("not SPIR-V: its size isn't a multiple of 4");
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  std::ranges::copy(bytes, reinterpret_cast<char*>(words.data()));
-  const Result result = patcher.patch(words);
-  if (!result) throw std::runtime_error(result.error().message);
+  const Conversion conversion = conversionFor(command, job);
+  const Translation translation =
+      translator.translate(readInput(job.input, maxInputBytes(conversion.input.language)), conversion);
+  protectIncludes(command, job, translation.includes);
+  if (!job.output.empty()) writeOutputs(command, job, translation);
 
   Outcome outcome;
-  outcome.changed = result->report.changed;
+  outcome.changed = translation.report && translation.report->changed;
+  outcome.messages = translation.warnings;
   if (!command.report.empty()) {
-    outcome.report = successReport(command, plan, job, result->report);
+    outcome.report = successReport(command, plan, job, translation);
   } else if (command.verb == Verb::Inspect) {
-    outcome.table = inspectionTable(job.input, result->report);
-  }
-  if (!job.output.empty()) {
-    OutputFile output(job.output);
-    output.write({reinterpret_cast<const char*>(result->words.data()), result->words.size_bytes()});
-    output.commit();
+    outcome.table = inspectionTable(displayName(job), *translation.report);
   }
   return outcome;
 }
 
 }  // namespace
 
-Outcome convert(const Command& command, const Plan& plan, const Job& job, Patcher& patcher) {
+Outcome convert(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
   Outcome outcome;
   try {
-    return convertOrThrow(command, plan, job, patcher);
+    return convertOrThrow(command, plan, job, translator);
+  } catch (const TranslateError& error) {
+    outcome.messages = error.what();
   } catch (const std::exception& error) {
-    outcome.messages = job.input + ": error: " + error.what() + '\n';
+    outcome.messages = displayName(job) + ": error: " + error.what() + '\n';
   }
   outcome.failed = true;
   if (plan.batch && !command.report.empty()) outcome.report = failureReport(job, outcome.messages);

@@ -16,6 +16,6 @@ struct Outcome {
 };
 
 /// Does one job, from reading its input to writing its output.
-Outcome convert(const Command& command, const Plan& plan, const Job& job, Patcher& patcher);
+Outcome convert(const Command& command, const Plan& plan, const Job& job, Translator& translator);
 
 }  // namespace renderscale::cli

@@ -29,11 +29,8 @@ std::string readInput(const std::string& path, size_t limit) {
   const File file(path == kStandardStream ? stdin : std::fopen(path.c_str(), "rb"));
   std::string bytes;
   std::array<char, size_t{64} << 10> chunk;
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
+  while (file && !std::feof(file.get()) && !std::ferror(file.get()) && bytes.size() <= limit)
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (bytes.size() > limit)
-      throw std::runtime_error("larger than the limit of " + std::to_string(limit >> 20) + " MiB");
-  }
   if (!file || std::ferror(file.get())) throw std::system_error(errno, std::generic_category(), "can't read it");
   return bytes;
 }

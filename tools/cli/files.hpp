@@ -14,7 +14,7 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-/// A file's bytes, or standard input's. Refuses more than `limit` bytes.
+/// A file's bytes, or standard input's. Stops reading once it has more than `limit`.
 std::string readInput(const std::string& path, size_t limit);
 
 /// A file that appears whole at commit(), or not at all. Standard output, pipes and devices are written directly.

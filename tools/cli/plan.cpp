@@ -59,6 +59,10 @@ public:
     const std::string& output = command_.output;
     plan_.batch = command_.inputs.size() != 1 || isFolder(command_.inputs[0]);
     mirrored_ = !output.empty() && (plan_.batch || isFolder(output) || !fs::path(output).has_filename());
+    if (plan_.batch && !(command_.depfile + command_.depfileTarget + command_.arrayName).empty())
+      throw std::runtime_error("-MF, -MT and --array-name are for a single file");
+    if (command_.depfiles && output == kStandardStream && (command_.depfile.empty() || command_.depfileTarget.empty()))
+      throw std::runtime_error("standard output has no name, so -MD needs -MF and -MT");
     if (mirrored_) {
       if (output == kStandardStream || (fs::exists(output) && !isFolder(output)))
         throw std::runtime_error("-o must name a folder when the input is a folder or several files");
@@ -118,22 +122,34 @@ private:
            !realPath_.folder(top_).string().starts_with(output);
   }
 
-  static bool isShader(const fs::path& file) { return file.extension() == ".spv"; }
+  /// Source with no stage is there to be included.
+  [[nodiscard]] bool isShader(const fs::path& file) const {
+    const FileKind kind = fileKind(file);
+    const auto language = command_.from ? command_.from : kind.language;
+    if (language == Language::Glsl || language == Language::Hlsl) return kind.stage || command_.conversion.input.stage;
+    return language == Language::Spirv || language == Language::Assembly;
+  }
 
   [[nodiscard]] std::string mirror(const fs::path& input) const {
-    return (command_.output / absolutePath(input).lexically_relative(top_)).string();
+    const fs::path output = command_.output / absolutePath(input).lexically_relative(top_);
+    return (command_.to ? withLanguage(output, *command_.to) : output).string();
   }
 
   void refuseClashes() {
     std::unordered_map<std::string, Job*> writers;
+    const auto claim = [&](Job& job, const std::string& output, bool mayReplaceInput) {
+      if (output.empty()) return;
+      const auto [writer, first] = writers.emplace(realPath_(output), &job);
+      if (!mayReplaceInput && inputs_.contains(writer->first))
+        job.refusal =
+            output + " is among the inputs" + (output == job.output ? "; pass --overwrite to replace it" : "");
+      if (first) return;
+      job.refusal = "shares the output " + output + " with " + writer->second->input;
+      writer->second->refusal = "shares the output " + output + " with " + job.input;
+    };
     for (Job& job : plan_.jobs) {
-      if (job.output.empty()) continue;
-      const auto [writer, first] = writers.emplace(realPath_(job.output), &job);
-      if (!command_.overwrite && inputs_.contains(writer->first))
-        job.refusal = job.output + " is among the inputs; pass --overwrite to replace it";
-      if (first) continue;
-      job.refusal = "shares the output " + job.output + " with " + writer->second->input;
-      writer->second->refusal = "shares the output " + job.output + " with " + job.input;
+      claim(job, job.output, command_.overwrite);
+      claim(job, depfileOf(command_, job), false);
     }
     if (command_.report.empty()) return;
     const std::string report = realPath_(command_.report);
@@ -150,6 +166,11 @@ private:
 };
 
 }  // namespace
+
+std::string depfileOf(const Command& command, const Job& job) {
+  if (!command.depfiles || job.output.empty()) return {};
+  return command.depfile.empty() ? job.output + ".d" : command.depfile;
+}
 
 Plan makePlan(const Command& command) { return Planner(command).run(); }
 

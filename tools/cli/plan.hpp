@@ -14,6 +14,9 @@ struct Job {
   std::string refusal;  ///< why the job must not run, if so
 };
 
+/// Where the job's dependencies go; empty if nowhere.
+std::string depfileOf(const Command& command, const Job& job);
+
 struct Plan {
   std::vector<Job> jobs;
   bool batch = false;  ///< of a folder or a list, however few files it holds

@@ -9,10 +9,31 @@ namespace {
 
 constexpr int kOneLine = -1;
 
+Json toJson(const Resource& resource) {
+  return {{"name", resource.name},
+          {"set", resource.origin ? Json(resource.origin->set) : Json()},
+          {"binding", resource.origin ? Json(resource.origin->binding) : Json()},
+          {"kind", name(resource.point)},
+          {"index", resource.index ? Json(*resource.index) : Json()},
+          {"space", resource.space}};
+}
+
+Json toJson(const Target& target) {
+  Json resources = Json::array();
+  for (const Resource& resource : target.resources) resources.push_back(toJson(resource));
+  return {{"language", name(target.language)},
+          {"version", target.version},
+          {"entry_point", target.entryPoint},
+          {"table", target.table ? toJson(*target.table) : Json()},
+          {"resources", resources}};
+}
+
 }  // namespace
 
-std::string successReport(const Command& command, const Plan& plan, const Job& job, const Report& report) {
-  Json json = toJson(report, command.verb == Verb::Inspect ? WithAccesses::Yes : WithAccesses::No);
+std::string successReport(const Command& command, const Plan& plan, const Job& job, const Translation& translation) {
+  const auto accesses = command.verb == Verb::Inspect ? WithAccesses::Yes : WithAccesses::No;
+  Json json = translation.report ? renderscale::toJson(*translation.report, accesses) : Json{{"format", kReportFormat}};
+  json["target"] = translation.target ? toJson(*translation.target) : Json();
   if (!plan.batch) return jsonText(json) + '\n';
 
   Json entry = {{"input", job.input}, {"output", job.output.empty() ? Json() : Json(job.output)}, {"error", nullptr}};

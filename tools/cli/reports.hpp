@@ -16,7 +16,7 @@ struct Summary {
 };
 
 /// The whole report of a lone file, or a file's entry in a batch's.
-std::string successReport(const Command& command, const Plan& plan, const Job& job, const Report& report);
+std::string successReport(const Command& command, const Plan& plan, const Job& job, const Translation& translation);
 std::string failureReport(const Job& job, const std::string& messages);
 
 /// What stands before a batch's entry number `index`, and after its last.

@@ -1,0 +1,13 @@
+# In this order: the packages use each other without looking for each other.
+foreach(package Threads SPIRV-Tools SPIRV-Tools-opt glslang
+    spirv_cross_core spirv_cross_glsl spirv_cross_hlsl spirv_cross_msl)
+  find_package(${package} REQUIRED)
+endforeach()
+
+renderscale_add_library(translate EXCEPTIONS
+  c_array.cpp compile.cpp diagnostics.cpp includer.cpp names.cpp source_text.cpp spirv_tools.cpp translate.cpp
+  cross/bare_blocks.cpp cross/glsl.cpp cross/hlsl.cpp cross/msl.cpp cross/opengl.cpp cross/prepare.cpp)
+target_link_libraries(renderscale_translate
+  PUBLIC renderscale::patch
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
+    spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "translate/module.hpp"
+
+namespace renderscale::translate {
+
+/// A C header that defines the words as an array.
+std::string cArray(const Words& words, std::string_view name);
+
+}  // namespace renderscale::translate

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <renderscale/translate.hpp>
+
+#include "translate/module.hpp"
+
+namespace renderscale::translate {
+
+/// GLSL or HLSL to SPIR-V, by glslang.
+Module compile(const std::string& text, const Conversion& conversion);
+
+}  // namespace renderscale::translate

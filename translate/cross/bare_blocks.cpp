@@ -1,0 +1,50 @@
+#include "translate/cross/bare_blocks.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "translate/source_text.hpp"
+
+namespace renderscale::translate {
+namespace {
+
+constexpr std::string_view kStandIn = "renderscaleBareBlock";
+
+std::vector<std::string> memberNames(const spirv_cross::Compiler& compiler, const Descriptor& block) {
+  std::vector<std::string> names(compiler.get_type(block.typeId).member_types.size());
+  for (uint32_t i = 0; i < names.size(); ++i) names[i] = compiler.get_member_name(block.typeId, i);
+  return names;
+}
+
+}  // namespace
+
+BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks) {
+  std::map<std::string, size_t> uses;
+  for (uint32_t id = 0; id < compiler.get_current_id_bound(); ++id) ++uses[compiler.get_name(id)];
+  std::vector<Descriptor> bare;
+  for (const Descriptor& block : blocks) {
+    if (!compiler.get_name(block.id).empty() || compiler.get_name(block.typeId).empty()) continue;
+    if (!compiler.get_type_from_variable(block.id).array.empty()) continue;
+    bare.push_back(block);
+    for (const std::string& name : memberNames(compiler, block)) ++uses[name];
+  }
+
+  // SPIRV-Cross's own names start with an underscore.
+  const auto isSafe = [&](const std::string& name) {
+    return uses[name] == 1 && name == cIdentifier(name) && !name.starts_with('_');
+  };
+  for (const Descriptor& block : bare) {
+    if (std::ranges::all_of(memberNames(compiler, block), isSafe))
+      compiler.set_name(block.id, standIns_.emplace_back(std::string(kStandIn) + std::to_string(block.id)));
+  }
+}
+
+std::string BareBlocks::restore(std::string text, char separator) const {
+  for (const std::string& name : standIns_)
+    text = replaceAll(replaceAll(text, name + separator, ""), "} " + name + ';', "};");
+  if (!standIns_.empty() && text.find(kStandIn) != std::string::npos)
+    throw std::runtime_error("uses a block as a whole, but the block has no instance name");
+  return text;
+}
+
+}  // namespace renderscale::translate

@@ -1,0 +1,22 @@
+// SPIR-V to source, by SPIRV-Cross. Its headers clash with glslang's, so they stay inside this folder.
+#pragma once
+
+#include <renderscale/translate.hpp>
+
+#include "translate/module.hpp"
+
+namespace renderscale::translate {
+
+struct Source {
+  std::string text;
+  std::optional<Target> target;
+};
+
+Source emitGlsl(const Module& module, const Conversion& conversion);
+Source emitHlsl(const Module& module, const Conversion& conversion);
+Source emitMsl(const Module& module, const Conversion& conversion);
+
+/// Whether the output is GLSL or SPIR-V for OpenGL.
+bool isForOpenGl(const Conversion& conversion);
+
+}  // namespace renderscale::translate

@@ -1,0 +1,87 @@
+#include "translate/cross/bare_blocks.hpp"
+#include "translate/cross/emit.hpp"
+#include "translate/cross/opengl.hpp"
+
+namespace renderscale::translate {
+namespace {
+
+using spirv_cross::CompilerGLSL;
+
+constexpr uint32_t kDefaultGlslVersion = 450;
+constexpr uint32_t kNewestGlslVersion = 460;
+constexpr uint32_t kDefaultEsslVersion = 320;
+
+/// Starts from the language and version of the module's source, which the compiler has read from OpSource.
+void chooseDialect(CompilerGLSL& compiler, const Module& module, const Conversion& conversion) {
+  auto options = compiler.get_common_options();
+  const Language language = conversion.output.language;
+  const bool es = language == Language::Glsl ? options.es : language == Language::Essl;
+  const bool keepVersion =
+      es == options.es && (es || !module.asWritten.empty() || options.version == kNewestGlslVersion);
+  if (!keepVersion) options.version = es ? kDefaultEsslVersion : kDefaultGlslVersion;
+  options.es = es;
+  options.vulkan_semantics = !isForOpenGl(conversion);
+  options.enable_420pack_extension = options.vulkan_semantics;
+  // Nothing that SPIR-V doesn't mark as relaxed may lose precision, so there's no need to say highp on every line.
+  options.fragment.default_float_precision = CompilerGLSL::Options::Highp;
+  compiler.set_common_options(options);
+}
+
+void applyChosenVersion(CompilerGLSL& compiler, const OutputOptions& output) {
+  auto options = compiler.get_common_options();
+  options.version = (options.es ? output.esslVersion : output.glslVersion).value_or(options.version);
+  compiler.set_common_options(options);
+}
+
+std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptors) {
+  std::erase_if(descriptors, [&](const Descriptor& descriptor) {
+    const bool vulkan = compiler.get_common_options().vulkan_semantics;
+    return !descriptor.isBlock() || (!vulkan && openGlBindPoint(compiler, descriptor) == BindPoint::Uniform);
+  });
+  const BareBlocks bare(compiler, descriptors);
+  nameInstances(compiler);
+  return bare.restore(compiler.compile(), '.');
+}
+
+}  // namespace
+
+bool isForOpenGl(const Conversion& conversion) {
+  switch (conversion.output.language) {
+    case Language::OpenGlGlsl:
+    case Language::Essl: return true;
+    case Language::Hlsl:
+    case Language::Msl: return false;
+    default: return conversion.environment == Environment::OpenGl;
+  }
+}
+
+Source emitGlsl(const Module& module, const Conversion& conversion) {
+  CompilerGLSL compiler(module.words);
+  selectEntryPoint(compiler, conversion.input);
+  const auto source = compiler.get_common_options();
+  chooseDialect(compiler, module, conversion);
+  if (!isForOpenGl(conversion)) {
+    applyChosenVersion(compiler, conversion.output);
+    return {writeText(compiler, descriptorsOf(compiler, module.table)), std::nullopt};
+  }
+
+  const std::vector<Descriptor> descriptors = combineSamplers(compiler, module.table);
+  if (module.asWritten.empty()) {
+    mergeSets(compiler, descriptors);
+  } else {
+    restoreAsWritten(compiler, descriptors, module.asWritten);
+  }
+  applyChosenVersion(compiler, conversion.output);
+  const auto options = compiler.get_common_options();
+  handleLegacyBuiltIns(compiler, options.es == source.es && options.version == source.version);
+  for (const Descriptor& descriptor : descriptors)
+    if (compiler.get_name(descriptor.typeId) == kTableBlock) nameTableByStage(compiler, descriptor);
+
+  Source result{writeText(compiler, descriptors),
+                Target{options.es ? Language::Essl : Language::OpenGlGlsl, options.version, "main"}};
+  for (const Descriptor& descriptor : descriptors)
+    addResource(*result.target, descriptor, openGlResource(compiler, descriptor));
+  return result;
+}
+
+}  // namespace renderscale::translate

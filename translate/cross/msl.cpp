@@ -1,0 +1,50 @@
+#include <spirv_cross/spirv_msl.hpp>
+
+#include "translate/cross/emit.hpp"
+#include "translate/cross/prepare.hpp"
+
+namespace renderscale::translate {
+namespace {
+
+BindPoint bindPoint(const spirv_cross::CompilerMSL& compiler, const Descriptor& descriptor) {
+  if (descriptor.isBlock() ||
+      compiler.get_type(descriptor.typeId).basetype == spirv_cross::SPIRType::AccelerationStructure)
+    return BindPoint::Buffer;
+  return descriptor.kind == Kind::Sampler ? BindPoint::Sampler : BindPoint::Texture;
+}
+
+}  // namespace
+
+Source emitMsl(const Module& module, const Conversion& conversion) {
+  spirv_cross::CompilerMSL compiler(module.words);
+  const auto entry = selectEntryPoint(compiler, conversion.input);
+  const uint32_t version = conversion.output.mslVersion;
+  auto options = compiler.get_msl_options();
+  options.set_msl_version(version / 10, version % 10);
+  compiler.set_msl_options(options);
+
+  const std::vector<Descriptor> descriptors = descriptorsOf(compiler, module.table);
+  nameInstances(compiler);
+  for (const Descriptor& descriptor : descriptors) {
+    // Buffers that share a binding would become one, though HLSL's b0 and u0, or OpenGL's, are two.
+    if (descriptor.origin) compiler.set_decoration(descriptor.id, spv::DecorationBinding, descriptor.id);
+  }
+
+  Source source{compiler.compile(), Target{Language::Msl, version,
+                                           compiler.get_cleansed_entry_point_name(entry.name, entry.execution_model)}};
+  const auto report = [&](const Descriptor& descriptor, const std::string& name, BindPoint point, uint32_t index) {
+    constexpr uint32_t kUnused = ~0U;
+    if (index != kUnused) addResource(*source.target, descriptor, {name, descriptor.origin, point, index});
+  };
+  for (const Descriptor& descriptor : descriptors) {
+    const std::string name = variableName(compiler, descriptor.id);
+    report(descriptor, name, bindPoint(compiler, descriptor),
+           compiler.get_automatic_msl_resource_binding(descriptor.id));
+    if (descriptor.kind == Kind::Combined)
+      report(descriptor, name + compiler.get_combined_sampler_suffix(), BindPoint::Sampler,
+             compiler.get_automatic_msl_resource_binding_secondary(descriptor.id));
+  }
+  return source;
+}
+
+}  // namespace renderscale::translate

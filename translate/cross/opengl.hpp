@@ -1,0 +1,33 @@
+// OpenGL has no sets and no separate samplers, and links all stages of a program by their names.
+#pragma once
+
+#include <spirv_cross/spirv_glsl.hpp>
+
+#include "translate/cross/prepare.hpp"
+#include "translate/module.hpp"
+
+namespace renderscale::translate {
+
+inline constexpr const char* kTableBlock = "RenderScaleTable";
+
+/// Takes away the locations and bindings that the source didn't give, and picks the options that can spell the rest.
+void restoreAsWritten(spirv_cross::CompilerGLSL& compiler, const std::vector<Descriptor>& descriptors,
+                      const Words& asWritten);
+
+/// Keeps gl_FragColor and the other built-ins that SPIR-V lacks, or else gives them ordinary names.
+void handleLegacyBuiltIns(spirv_cross::CompilerGLSL& compiler, bool keep);
+
+/// Makes one sampler of each pair of texture and sampler, and returns all descriptors that OpenGL will see.
+std::vector<Descriptor> combineSamplers(spirv_cross::CompilerGLSL& compiler, const std::optional<Table>& table);
+
+void mergeSets(spirv_cross::CompilerGLSL& compiler, const std::vector<Descriptor>& descriptors);
+
+/// The stages' tables differ in length, so they would fail to link under one name.
+void nameTableByStage(spirv_cross::CompilerGLSL& compiler, const Descriptor& table);
+
+BindPoint openGlBindPoint(const spirv_cross::CompilerGLSL& compiler, const Descriptor& descriptor);
+
+/// Once the compiler has run.
+Resource openGlResource(const spirv_cross::CompilerGLSL& compiler, const Descriptor& descriptor);
+
+}  // namespace renderscale::translate

@@ -1,0 +1,64 @@
+// What all output languages need done before SPIRV-Cross writes them.
+#pragma once
+
+#include <renderscale/translate.hpp>
+#include <spirv_cross/spirv_cross.hpp>
+
+namespace renderscale::translate {
+
+/// None for a kind of shader that we have no name for.
+std::optional<Stage> stageOf(spv::ExecutionModel model);
+
+/// Picks the entry point that the options name. Throws unless there is exactly one such.
+spirv_cross::EntryPoint selectEntryPoint(spirv_cross::Compiler& compiler, const InputOptions& input);
+
+enum class Kind : uint8_t {
+  UniformBuffer,
+  PushConstants,
+  StorageBuffer,
+  Combined,
+  Texture,
+  StorageImage,
+  Sampler,
+};
+
+/// A variable that the host binds something to.
+struct Descriptor {
+  uint32_t id = 0;
+  uint32_t typeId = 0;  ///< without arrays and pointers
+  Kind kind = Kind::UniformBuffer;
+  std::optional<Binding> origin;
+  uint32_t count = 1;  ///< 0 if unknown
+  bool holdsTable = false;
+
+  [[nodiscard]] bool isBlock() const { return kind <= Kind::StorageBuffer; }
+};
+
+/// In the order of their sets and bindings, with those that have none last.
+std::vector<Descriptor> descriptorsOf(const spirv_cross::Compiler& compiler, const std::optional<Table>& table);
+
+void addResource(Target& target, const Descriptor& descriptor, const Resource& resource);
+
+/// Names each block that has no instance name after its type, where SPIRV-Cross would call it _12.
+void nameInstances(spirv_cross::Compiler& compiler);
+
+/// As the output spells it, once the compiler has run.
+std::string variableName(const spirv_cross::Compiler& compiler, uint32_t id);
+
+/// Turns bindings into the numbers of an API where each element of an array takes one, and sets may be merged.
+class Numbering {
+public:
+  /// `wanted` if that and the `count` - 1 after it are free at each of the points, or else the next such number.
+  uint32_t take(const std::vector<BindPoint>& points, uint32_t space, uint32_t wanted, uint32_t count);
+
+private:
+  struct Range {
+    BindPoint point;
+    uint32_t space;
+    uint64_t begin;
+    uint64_t end;
+  };
+  std::vector<Range> taken_;  ///< by begin
+};
+
+}  // namespace renderscale::translate

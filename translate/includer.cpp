@@ -1,0 +1,87 @@
+#include "translate/includer.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include "translate/source_text.hpp"
+
+namespace renderscale::translate {
+namespace fs = std::filesystem;
+namespace {
+
+bool isFile(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_regular_file(path, absent);
+}
+
+/// glslang only warns of this pragma, so it is taken out of the text and obeyed here.
+bool takePragmaOnce(std::string& text) {
+  constexpr std::string_view kLine = "\n#pragma once";
+  const size_t at = ('\n' + text).find(kLine);
+  if (at != std::string::npos) text.erase(at, kLine.size() - 1);
+  return at != std::string::npos;
+}
+
+}  // namespace
+
+std::string quotable(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  std::ranges::replace_if(
+      path, [](unsigned char c) { return c == '"' || c < ' '; }, '?');
+  return path;
+}
+
+Includer::Includer(const InputOptions& input, size_t sourceBytes)
+    : folders_(input.includeFolders), openFiles_{input.path}, bytes_(sourceBytes) {}
+
+Includer::IncludeResult* Includer::includeLocal(const char* header, const char* /*includer*/, size_t depth) {
+  const fs::path path = openFiles_.at(depth - 1).parent_path() / header;
+  return isFile(path) ? include(path, depth) : nullptr;
+}
+
+Includer::IncludeResult* Includer::includeSystem(const char* header, const char* /*includer*/, size_t depth) {
+  if (!failure_.empty()) return result("", failure_);
+  for (const fs::path folder : folders_)
+    if (isFile(folder / header)) return include(folder / header, depth);
+  return result("", "can't find the file");
+}
+
+Includer::IncludeResult* Includer::include(const fs::path& path, size_t depth) {
+  try {
+    return result(quotable(path.string()), read(path, depth));
+  } catch (const std::runtime_error& error) {
+    failure_ = error.what();
+    return nullptr;
+  }
+}
+
+std::string Includer::read(const fs::path& path, size_t depth) {
+  // An include guard makes a cycle legal, so only its depth gives an endless one away.
+  if (depth > kMaxIncludeDepth)
+    throw std::runtime_error("an include cycle, or more than " + std::to_string(kMaxIncludeDepth) + " levels");
+  if (texts_.size() >= kMaxIncludes)
+    throw std::runtime_error("more than " + std::to_string(kMaxIncludes) + " includes");
+  const fs::path identity = fs::canonical(path);
+  if (onceOnly_.contains(identity)) return {};
+  const auto size = fs::file_size(path);
+  bytes_ += size;
+  if (bytes_ > kMaxSourceBytes) throw std::runtime_error("with its includes, " + tooLarge(kMaxSourceBytes));
+
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+    throw std::system_error(errno, std::generic_category(), "can't read the file");
+  if (std::ranges::count(files_, path.string()) == 0) files_.push_back(path.string());
+  openFiles_.resize(depth);
+  openFiles_.push_back(path);
+  std::string text = sourceText(bytes);
+  if (takePragmaOnce(text)) onceOnly_.insert(identity);
+  return text;
+}
+
+Includer::IncludeResult* Includer::result(const std::string& name, std::string text) {
+  const std::string& kept = texts_.emplace_back(std::move(text));
+  return new IncludeResult(name, kept.data(), kept.size(), nullptr);
+}
+
+}  // namespace renderscale::translate

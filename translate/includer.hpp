@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include <glslang/Public/ShaderLang.h>
+#include <renderscale/translate.hpp>
+
+namespace renderscale::translate {
+
+/// A path as glslang may be told it: it pastes names between the quotes of #line directives, unescaped.
+std::string quotable(std::string path);
+
+/// Finds and reads the files that one shader includes, within the limits that translate.hpp states.
+class Includer : public glslang::TShader::Includer {
+public:
+  Includer(const InputOptions& input, size_t sourceBytes);
+
+  IncludeResult* includeLocal(const char* header, const char* includer, size_t depth) override;
+  IncludeResult* includeSystem(const char* header, const char* includer, size_t depth) override;
+  void releaseInclude(IncludeResult* result) override { delete result; }
+
+  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+
+private:
+  IncludeResult* include(const std::filesystem::path& path, size_t depth);
+  std::string read(const std::filesystem::path& path, size_t depth);
+  IncludeResult* result(const std::string& name, std::string text);
+
+  const std::vector<std::string>& folders_;
+  std::vector<std::filesystem::path> openFiles_;  ///< by depth; #line can change the names that glslang passes
+  std::set<std::filesystem::path> onceOnly_;
+  std::vector<std::string> files_;
+  std::deque<std::string> texts_;  ///< that results point into
+  size_t bytes_;
+  /// glslang asks includeSystem() after any failure, which must not then find another file of that name.
+  std::string failure_;
+};
+
+}  // namespace renderscale::translate

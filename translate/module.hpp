@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <renderscale/report.hpp>
+
+namespace renderscale::translate {
+
+using Words = std::vector<uint32_t>;
+
+inline std::string_view bytesOf(const Words& words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+/// A shader on its way from one language to another.
+struct Module {
+  Words words;
+  /// For OpenGL source: the unpatched module with the same ids, but only the locations and bindings that the
+  /// source itself gives. OpenGL matches the rest by name, so GLSL output must not show the made-up ones.
+  Words asWritten{};
+  std::optional<Table> table{};  ///< once patched
+  std::vector<std::string> includes{};
+  std::string warnings{};
+};
+
+}  // namespace renderscale::translate

@@ -1,0 +1,105 @@
+#include "translate/spirv_tools.hpp"
+
+#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+
+namespace renderscale::translate {
+namespace {
+
+constexpr spv_target_env kNewest = SPV_ENV_UNIVERSAL_1_6;
+constexpr size_t kVersionWord = 1;
+
+constexpr uint32_t spirvVersion(uint32_t minor) { return 1U << 16 | minor << 8; }
+
+uint32_t spirvVersion(Environment environment) {
+  switch (environment) {
+    case Environment::Vulkan11: return spirvVersion(3);
+    case Environment::Vulkan12: return spirvVersion(5);
+    case Environment::Vulkan13: return spirvVersion(6);
+    default: return spirvVersion(0);
+  }
+}
+
+/// The environment's rules, or those of the first version of Vulkan that takes the module.
+spv_target_env rulesFor(const Words& words, Environment environment) {
+  if (environment == Environment::OpenGl) return SPV_ENV_OPENGL_4_5;
+  const uint32_t version = std::max(words.at(kVersionWord), spirvVersion(environment));
+  if (version > spirvVersion(5)) return SPV_ENV_VULKAN_1_3;
+  if (version > spirvVersion(3)) return SPV_ENV_VULKAN_1_2;
+  return version > spirvVersion(0) ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0;
+}
+
+/// Only the host knows whether its device has the feature, and a module doesn't say that it needs it.
+spvtools::ValidatorOptions anyBlockLayout() {
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
+  return options;
+}
+
+struct FirstError {
+  std::string message;
+  size_t line = 0;
+
+  spvtools::MessageConsumer consumer() {
+    return [this](spv_message_level_t level, const char* /*source*/, const spv_position_t& at, const char* text) {
+      if (level <= SPV_MSG_ERROR && message.empty()) *this = {text, at.line + 1};
+    };
+  }
+};
+
+}  // namespace
+
+Words assemble(const std::string& text, const Conversion& conversion) {
+  FirstError error;
+  spvtools::SpirvTools tools(kNewest);
+  tools.SetMessageConsumer(error.consumer());
+  Words words;
+  if (!tools.Assemble(text, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
+    throw TranslateError(conversion.input.path + ':' + std::to_string(error.line) + ": error: " + error.message + '\n');
+
+  constexpr std::string_view kComment = "; Version: 1.";
+  const size_t at = text.find(kComment);
+  const char minor = at == std::string::npos ? '\0' : text[at + kComment.size()];
+  words[kVersionWord] = minor >= '0' && minor <= '9' ? spirvVersion(static_cast<uint32_t>(minor - '0'))
+                                                     : spirvVersion(conversion.environment);
+  return words;
+}
+
+std::string disassemble(const Words& words) {
+  FirstError error;
+  spvtools::SpirvTools tools(kNewest);
+  tools.SetMessageConsumer(error.consumer());
+  std::string text;
+  if (!tools.Disassemble(words, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    throw std::runtime_error("can't disassemble it: " + error.message);
+  return text;
+}
+
+Words optimize(const Words& words, const Conversion& conversion) {
+  FirstError error;
+  spvtools::Optimizer optimizer(rulesFor(words, conversion.environment));
+  optimizer.SetMessageConsumer(error.consumer());
+  if (conversion.optimization == Optimization::Size) {
+    optimizer.RegisterSizePasses();
+  } else {
+    optimizer.RegisterPerformancePasses();
+  }
+  spvtools::OptimizerOptions options;
+  options.set_validator_options(anyBlockLayout());
+  options.set_preserve_bindings(true);  // so that the report stays true
+  options.set_preserve_spec_constants(true);
+  Words optimized;
+  if (!optimizer.Run(words.data(), words.size(), &optimized, options))
+    throw std::runtime_error("can't optimize it: " + error.message);
+  return optimized;
+}
+
+void validate(const Words& words, Environment environment, const std::string& what) {
+  FirstError error;
+  spvtools::SpirvTools tools(rulesFor(words, environment));
+  tools.SetMessageConsumer(error.consumer());
+  if (!tools.Validate(words.data(), words.size(), anyBlockLayout()))
+    throw std::runtime_error(what + " is not valid: " + error.message);
+}
+
+}  // namespace renderscale::translate

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cstring>
+
+#include <renderscale/translate.hpp>
+
+#include "translate/c_array.hpp"
+#include "translate/compile.hpp"
+#include "translate/cross/emit.hpp"
+#include "translate/source_text.hpp"
+#include "translate/spirv_tools.hpp"
+
+namespace renderscale {
+namespace translate {
+namespace {
+
+constexpr uint32_t kMagic = 0x07230203;
+constexpr size_t kHeaderWords = 5;
+
+/// In OpenGL all stages share one row of bindings, and a block that names none has 0. Every driver has at least 24.
+constexpr uint32_t kFirstOpenGlTableBinding = 16;
+
+constexpr uint32_t swapBytes(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+Words binaryWords(std::string_view bytes) {
+  Words words(bytes.size() / sizeof(uint32_t));
+  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  if (words.empty() || (words[0] != kMagic && words[0] != swapBytes(kMagic)))
+    throw std::runtime_error("not SPIR-V: the magic number is missing at word 0");
+  if (words.size() < kHeaderWords || bytes.size() % sizeof(uint32_t) != 0)
+    throw std::runtime_error("truncated at word " + std::to_string(words.size()));
+  return words;
+}
+
+Module read(std::string_view source, const Conversion& conversion) {
+  const Language language = conversion.input.language;
+  if (source.size() > maxInputBytes(language)) throw std::runtime_error(tooLarge(maxInputBytes(language)));
+  if (source.empty()) throw std::runtime_error("the file is empty");
+  switch (language) {
+    case Language::Spirv: return {binaryWords(source)};
+    case Language::Assembly: return {assemble(sourceText(source), conversion)};
+    case Language::Glsl:
+    case Language::Hlsl: return compile(sourceText(source), conversion);
+    default: throw std::runtime_error("can't read the language '" + std::string(name(language)) + "', only write it");
+  }
+}
+
+Report patch(Patcher& patcher, Module& module, const Conversion& conversion, const Options& options) {
+  const Result result = patcher.patch(module.words, options);
+  if (!result) throw std::runtime_error(result.error().message);
+  Report report = result->report;
+  if (report.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
+    Options moved = options;
+    moved.table = TableAtBinding{{0, kFirstOpenGlTableBinding + report.table->binding}};
+    return patch(patcher, module, conversion, moved);
+  }
+  if (report.changed) module.words.assign(result->words.begin(), result->words.end());
+  module.table = report.table;
+  return report;
+}
+
+Source write(const Module& module, const Conversion& conversion) {
+  const Words& words = module.words;
+  switch (conversion.output.language) {
+    case Language::Spirv: return {std::string(bytesOf(words)), {}};
+    case Language::Assembly: return {disassemble(words), {}};
+    case Language::CArray: return {cArray(words, conversion.output.arrayName), {}};
+    case Language::Glsl:
+    case Language::OpenGlGlsl:
+    case Language::Essl: return emitGlsl(module, conversion);
+    case Language::Hlsl: return emitHlsl(module, conversion);
+    case Language::Msl: return emitMsl(module, conversion);
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace translate
+
+size_t maxInputBytes(Language language) {
+  return language == Language::Spirv || language == Language::Assembly ? kMaxModuleBytes : kMaxSourceBytes;
+}
+
+Translation Translator::translate(std::string_view source, const Conversion& conversion) try {
+  using namespace translate;
+  Module module = read(source, conversion);
+  const bool passesThrough = conversion.output.language == Language::Spirv &&
+                             conversion.optimization == Optimization::None && !conversion.validate;
+  if (module.words[0] != kMagic && !passesThrough)
+    std::ranges::transform(module.words, module.words.begin(), swapBytes);
+  if (conversion.validate) validate(module.words, conversion.environment, "the shader");
+
+  std::optional<Report> report;
+  if (conversion.patch) report = patch(patcher_, module, conversion, *conversion.patch);
+  if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
+  if (conversion.validate) validate(module.words, conversion.environment, "the output");
+
+  Source output = write(module, conversion);
+  return {std::move(output.text), std::move(report), std::move(output.target), std::move(module.includes),
+          std::move(module.warnings)};
+} catch (const TranslateError&) {
+  throw;
+} catch (const std::exception& error) {
+  throw TranslateError(conversion.input.path + ": error: " + error.what() + '\n');
+}
+
+}  // namespace renderscale
