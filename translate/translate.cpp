@@ -33,6 +33,14 @@ Words binaryWords(std::string_view bytes) {
   return words;
 }
 
+/// The patcher checks this and more, but without it nothing may read the module before it is written again.
+void checkLengths(const Words& words) {
+  for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16) {
+    if (words[at] >> 16 == 0 || words[at] >> 16 > words.size() - at)
+      throw std::runtime_error("truncated or broken at word " + std::to_string(at));
+  }
+}
+
 Module read(std::string_view source, const Conversion& conversion) {
   const Language language = conversion.input.language;
   if (source.size() > maxInputBytes(language)) throw std::runtime_error(tooLarge(maxInputBytes(language)));
@@ -85,10 +93,11 @@ size_t maxInputBytes(Language language) {
 Translation Translator::translate(std::string_view source, const Conversion& conversion) try {
   using namespace translate;
   Module module = read(source, conversion);
-  const bool passesThrough = conversion.output.language == Language::Spirv &&
-                             conversion.optimization == Optimization::None && !conversion.validate;
-  if (module.words[0] != kMagic && !passesThrough)
-    std::ranges::transform(module.words, module.words.begin(), swapBytes);
+  const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&
+                           conversion.optimization == Optimization::None && !conversion.validate;
+  // The patcher takes either byte order, and returns a module that needs nothing just as it came.
+  if (module.words[0] != kMagic && !onlyPatched) std::ranges::transform(module.words, module.words.begin(), swapBytes);
+  if (!conversion.patch) checkLengths(module.words);
   if (conversion.validate) validate(module.words, conversion.environment, "the shader");
 
   std::optional<Report> report;

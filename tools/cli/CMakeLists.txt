@@ -1,9 +1,9 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(Threads REQUIRED)
 
 add_executable(renderscale_cli
-  arguments.cpp batch.cpp convert.cpp depfile.cpp files.cpp inspection.cpp main.cpp plan.cpp progress.cpp reports.cpp)
+  arguments.cpp batch.cpp convert.cpp depfile.cpp files.cpp inspection.cpp main.cpp plan.cpp progress.cpp reports.cpp
+  workers.cpp)
 add_executable(renderscale::cli ALIAS renderscale_cli)
 renderscale_configure(renderscale_cli)
 set_target_properties(renderscale_cli PROPERTIES OUTPUT_NAME renderscale)
-target_link_libraries(renderscale_cli PRIVATE renderscale::translate renderscale_report_json CLI11::CLI11 Threads::Threads)
+target_link_libraries(renderscale_cli PRIVATE renderscale::translate renderscale_report_json CLI11::CLI11)

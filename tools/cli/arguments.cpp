@@ -210,7 +210,7 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   app.callback([&command, verb] { command.verb = verb; });
   app.add_option("INPUT", command.inputs, "Files, folders, or - for standard input")->type_name("");
   addRepeatable(app, "--list", "FILE", "More inputs, one to a line",
-                [&](const std::string& list) { appendLines(list, command.inputs); });
+                [&](const std::string& list) { command.lists.push_back(list); });
   if (verb == Verb::Inspect) {
     app.add_flag_callback(
         "--json", [&] { command.report = kStandardStream; }, "Print the JSON report instead of a table");
@@ -218,7 +218,10 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
     addOutputFlags(app, command);
   }
   addNumbers(app, "-j,--jobs", "COUNT", "Files to work on at once (default: one for each core)",
-             [&](Numbers n) { command.threads = n[0]; });
+             [&](Numbers n) { command.workers = n[0]; });
+  addNumbers(app, "--time-limit", "SECONDS",
+             "Processor time for each file; 0 for any (default: " + std::to_string(command.secondsPerFile) + ")",
+             [&](Numbers n) { command.secondsPerFile = n[0]; });
   app.add_flag("-q,--quiet", command.quiet, "No progress bar and no summary");
   addSourceFlags(app, command);
   if (verb != Verb::Inspect) addLanguageFlags(app, command);
@@ -238,7 +241,7 @@ void doubleGlslcDashes(std::vector<std::string>& arguments) {
 
 std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   Command command;
-  command.threads = std::thread::hardware_concurrency();
+  command.workers = std::thread::hardware_concurrency();
 
   CLI::App app("Patches shaders so that they run at any render scale.", "renderscale");
   app.set_version_flag("--version", "renderscale " + std::string(version()));
@@ -258,6 +261,7 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(std::string(error.what()) + " (see --help)");
   }
+  for (const std::string& list : command.lists) appendLines(list, command.inputs);
   if (command.inputs.empty()) throw std::runtime_error("no input was given (see --help)");
   if (command.verb == Verb::Translate) command.conversion.patch.reset();
   if (command.verb == Verb::Inspect) command.conversion.patch->explain = command.conversion.input.debugInfo = true;

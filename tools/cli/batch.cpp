@@ -1,16 +1,13 @@
 #include "batch.hpp"
 
-#include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include "convert.hpp"
 #include "files.hpp"
 #include "progress.hpp"
 #include "reports.hpp"
+#include "workers.hpp"
 
 namespace renderscale::cli {
 namespace {
@@ -31,7 +28,7 @@ std::string summaryLine(Verb verb, const Summary& summary) {
   return line + '\n';
 }
 
-/// Takes outcomes from any thread in any order, and passes them on in the plan's.
+/// Takes outcomes in any order, and passes them on in the plan's.
 class Collector {
 public:
   Collector(const Command& command, const Plan& plan)
@@ -44,7 +41,6 @@ public:
   }
 
   void add(size_t index, Outcome outcome) {
-    const std::scoped_lock lock(mutex_);
     waiting_.emplace(index, std::move(outcome));
     while (const auto next = waiting_.extract(summary_.files)) passOn(next.mapped());
     progress_.show(summary_.files + waiting_.size());
@@ -63,7 +59,12 @@ private:
     if (!outcome.messages.empty() || !outcome.table.empty() || report_) progress_.clear();
     std::fputs(outcome.messages.c_str(), stderr);
     if (!outcome.table.empty()) standardOutput_.write((summary_.files > 0 ? "\n" : "") + outcome.table);
-    if (report_) report_->write((plan_.batch ? beforeBatchEntry(summary_.files) : "") + outcome.report);
+    if (report_ && plan_.batch) {
+      report_->write(beforeBatchEntry(summary_.files) +
+                     (outcome.failed ? failureReport(plan_.jobs[summary_.files], outcome.messages) : outcome.report));
+    } else if (report_) {
+      report_->write(outcome.report);
+    }
     ++summary_.files;
     summary_.changed += outcome.changed ? 1 : 0;
     summary_.failed += outcome.failed ? 1 : 0;
@@ -72,7 +73,6 @@ private:
   const Plan& plan_;
   Verb verb_;
   bool verbose_;
-  std::mutex mutex_;
   std::map<size_t, Outcome> waiting_;
   Summary summary_;
   ProgressBar progress_;
@@ -84,17 +84,15 @@ private:
 
 bool runJobs(const Command& command, const Plan& plan) {
   Collector collector(command, plan);
-  std::atomic<size_t> next = 0;
-  const auto work = [&] {
-    Translator translator;
-    for (size_t i = next++; i < plan.jobs.size(); i = next++)
-      collector.add(i, convert(command, plan, plan.jobs[i], translator));
-  };
-
-  std::vector<std::future<void>> workers(std::clamp<size_t>(command.threads, 1, plan.jobs.size()) - 1);
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  work();
-  for (auto& worker : workers) worker.get();
+  Translator translator;
+  runInWorkers({
+      .jobs = plan.jobs.size(),
+      .workers = command.workers,
+      .secondsPerJob = command.secondsPerFile,
+      .run = [&](size_t job) { return convert(command, plan, plan.jobs[job], translator); },
+      .finished = [&](size_t job, Outcome outcome) { collector.add(job, std::move(outcome)); },
+      .died = [&](size_t job, const std::string& cause) { collector.add(job, failure(plan.jobs[job], cause)); },
+  });
   return collector.finish();
 }
 

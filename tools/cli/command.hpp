@@ -17,11 +17,13 @@ enum class Verb : uint8_t { Patch, Translate, Inspect };
 struct Command {
   Verb verb = Verb::Patch;
   std::vector<std::string> inputs;
-  std::string output;  ///< empty for inspect
-  std::string report;  ///< where the JSON report goes, if anywhere
+  std::vector<std::string> lists;  ///< files that named some of the inputs
+  std::string output;              ///< empty for inspect
+  std::string report;              ///< where the JSON report goes, if anywhere
   bool overwrite = false;
   bool quiet = false;
-  unsigned threads = 1;
+  unsigned workers = 1;
+  unsigned secondsPerFile = 60;
 
   bool depfiles = false;
   std::string depfile;        ///< by default, the output's name and ".d"

@@ -76,18 +76,18 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
 
 }  // namespace
 
+Outcome failure(const Job& job, const std::string& cause) {
+  return {.failed = true, .messages = displayName(job) + ": error: " + cause + '\n'};
+}
+
 Outcome convert(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
-  Outcome outcome;
   try {
     return convertOrThrow(command, plan, job, translator);
   } catch (const TranslateError& error) {
-    outcome.messages = error.what();
+    return {.failed = true, .messages = error.what()};
   } catch (const std::exception& error) {
-    outcome.messages = displayName(job) + ": error: " + error.what() + '\n';
+    return failure(job, error.what());
   }
-  outcome.failed = true;
-  if (plan.batch && !command.report.empty()) outcome.report = failureReport(job, outcome.messages);
-  return outcome;
 }
 
 }  // namespace renderscale::cli

@@ -10,10 +10,12 @@ namespace renderscale::cli {
 struct Outcome {
   bool failed = false;
   bool changed = false;
-  std::string messages;  ///< errors and warnings, for standard error
-  std::string table;     ///< what inspect prints
-  std::string report;    ///< JSON, if the command wants it
+  std::string messages{};  ///< errors and warnings, for standard error
+  std::string table{};     ///< what inspect prints
+  std::string report{};    ///< JSON, if the command wants it
 };
+
+Outcome failure(const Job& job, const std::string& cause);
 
 /// Does one job, from reading its input to writing its output.
 Outcome convert(const Command& command, const Plan& plan, const Job& job, Translator& translator);

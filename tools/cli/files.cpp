@@ -1,9 +1,10 @@
 #include "files.hpp"
 
+#include <unistd.h>
+
 #include <array>
-#include <atomic>
 #include <cerrno>
-#include <random>
+#include <chrono>
 #include <system_error>
 
 #include "command.hpp"
@@ -12,11 +13,11 @@ namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
 
-/// Unlike any that this or another run uses.
+/// Unlike any other, even one that a killed process with the same id left behind.
 std::string draftName() {
-  static const std::string prefix = ".renderscale-" + std::to_string(std::random_device()()) + '-';
-  static std::atomic<size_t> count;
-  return prefix + std::to_string(count++);
+  static size_t count = 0;
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  return ".renderscale-" + std::to_string(getpid()) + '-' + std::to_string(now) + '-' + std::to_string(count++);
 }
 
 }  // namespace

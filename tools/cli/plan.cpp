@@ -64,7 +64,7 @@ public:
     if (command_.depfiles && output == kStandardStream && (command_.depfile.empty() || command_.depfileTarget.empty()))
       throw std::runtime_error("standard output has no name, so -MD needs -MF and -MT");
     if (mirrored_) {
-      if (output == kStandardStream || (fs::exists(output) && !isFolder(output)))
+      if (!isFolder(output) && (output == kStandardStream || fs::exists(output) || fileKind(output).language))
         throw std::runtime_error("-o must name a folder when the input is a folder or several files");
       top_ = commonFolder(command_.inputs);
     }
@@ -75,6 +75,8 @@ public:
         addFile(input);
       }
     }
+    for (const std::string& list : command_.lists)
+      if (list != kStandardStream) inputs_.insert(realPath_(list));
     if (plan_.jobs.empty()) throw std::runtime_error("found no shaders among the inputs");
     refuseClashes();
     return std::move(plan_);
@@ -107,7 +109,8 @@ private:
       if (!holdsOutputs && isShader(file)) {
         addFile(file);
       } else {
-        inputs_.insert(realPath_(file));
+        // An earlier run's report or depfile may be replaced, but no shader or include.
+        if (isShader(file) || fileKind(file).language) inputs_.insert(realPath_(file));
         ++plan_.skipped;
       }
     }

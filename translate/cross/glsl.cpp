@@ -57,7 +57,7 @@ bool isForOpenGl(const Conversion& conversion) {
 
 Source emitGlsl(const Module& module, const Conversion& conversion) {
   CompilerGLSL compiler(module.words);
-  selectEntryPoint(compiler, conversion.input);
+  prepare(compiler, conversion.input);
   const auto source = compiler.get_common_options();
   chooseDialect(compiler, module, conversion);
   if (!isForOpenGl(conversion)) {
@@ -69,7 +69,7 @@ Source emitGlsl(const Module& module, const Conversion& conversion) {
   if (module.asWritten.empty()) {
     mergeSets(compiler, descriptors);
   } else {
-    restoreAsWritten(compiler, descriptors, module.asWritten);
+    restoreAsWritten(compiler, module.asWritten);
   }
   applyChosenVersion(compiler, conversion.output);
   const auto options = compiler.get_common_options();

@@ -33,10 +33,12 @@ std::vector<BindPoint> registersFor(const CompilerHLSL& compiler, const Descript
   return {};
 }
 
-void assignRegisters(CompilerHLSL& compiler, const std::vector<Descriptor>& descriptors, bool hasSpaces) {
+/// The buffer that stands in for gl_NumWorkGroups goes at `spare`, or after it.
+void assignRegisters(CompilerHLSL& compiler, const std::vector<Descriptor>& descriptors, bool hasSpaces,
+                     Binding spare) {
   Numbering numbering;
   for (const Descriptor& descriptor : descriptors) {
-    const Binding wanted = descriptor.origin.value_or(Binding{});
+    const Binding wanted = descriptor.origin.value_or(descriptor.kind == Kind::PushConstants ? Binding{} : spare);
     const uint32_t space = hasSpaces ? wanted.set : 0;
     const uint32_t index = numbering.take(registersFor(compiler, descriptor), space, wanted.binding, descriptor.count);
     compiler.set_decoration(descriptor.id, spv::DecorationDescriptorSet, space);
@@ -80,7 +82,7 @@ std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text
 
 Source emitHlsl(const Module& module, const Conversion& conversion) {
   CompilerHLSL compiler(module.words);
-  const auto entry = selectEntryPoint(compiler, conversion.input);
+  const auto entry = prepare(compiler, conversion.input);
   auto options = compiler.get_hlsl_options();
   options.shader_model = conversion.output.shaderModel;
   options.use_entry_point_name = true;
@@ -95,11 +97,11 @@ Source emitHlsl(const Module& module, const Conversion& conversion) {
   std::erase_if(cbuffers, std::not_fn(isCbuffer));
   const BareBlocks bare(compiler, cbuffers);
   nameInstances(compiler);
-  assignRegisters(compiler, descriptors, options.shader_model >= kFirstModelWithSpaces);
+  assignRegisters(compiler, descriptors, options.shader_model >= kFirstModelWithSpaces,
+                  module.table ? Binding{module.table->set, module.table->binding} : Binding{});
 
   const std::string text = bare.restore(compiler.compile(), '_');
-  Target target{Language::Hlsl, options.shader_model,
-                compiler.get_cleansed_entry_point_name(entry.name, entry.execution_model)};
+  Target target{Language::Hlsl, options.shader_model, entry.name};
   addResources(target, compiler, descriptors);
   return {withOriginalSemantics(compiler, text), target};
 }

@@ -32,28 +32,25 @@ uint32_t firstVersionWithLocation(const CompilerGLSL& compiler, uint32_t variabl
 
 }  // namespace
 
-void restoreAsWritten(CompilerGLSL& compiler, const std::vector<Descriptor>& descriptors, const Words& asWritten) {
+void restoreAsWritten(CompilerGLSL& compiler, const Words& asWritten) {
   const spirv_cross::Compiler written(asWritten);
   auto options = compiler.get_common_options();
   for (uint32_t id = 1; id < written.get_current_id_bound(); ++id) {
-    if (!compiler.has_decoration(id, spv::DecorationLocation)) continue;
-    if (written.has_decoration(id, spv::DecorationLocation)) {
+    if (written.has_decoration(id, spv::DecorationLocation) && compiler.has_decoration(id, spv::DecorationLocation)) {
       options.version = std::max(options.version, firstVersionWithLocation(compiler, id));
       options.separate_shader_objects |= isVarying(compiler, id) && !options.es;
     } else {
       compiler.unset_decoration(id, spv::DecorationLocation);
     }
-  }
-  for (const Descriptor& descriptor : descriptors) {
-    if (descriptor.id >= written.get_current_id_bound()) continue;  // the table
-    if (descriptor.isBlock()) options.version = std::max(options.version, kFirstVersionWithBlocks);
-    // glslang writes 0 where the source has no binding, and to OpenGL the two mean the same.
-    if (written.get_decoration(descriptor.id, spv::DecorationBinding) == 0) {
-      compiler.unset_decoration(descriptor.id, spv::DecorationBinding);
-    } else {
+    // glslang writes 0 where the source has no binding, and to OpenGL the two mean the same, except for counters.
+    if (written.get_decoration(id, spv::DecorationBinding) != 0) {
       options.enable_420pack_extension = true;
+    } else if (!written.has_decoration(id, spv::DecorationOffset)) {
+      compiler.unset_decoration(id, spv::DecorationBinding);
     }
   }
+  const spirv_cross::ShaderResources resources = written.get_shader_resources();
+  if (!resources.uniform_buffers.empty()) options.version = std::max(options.version, kFirstVersionWithBlocks);
   compiler.set_common_options(options);
 }
 

@@ -11,8 +11,7 @@ namespace renderscale::translate {
 inline constexpr const char* kTableBlock = "RenderScaleTable";
 
 /// Takes away the locations and bindings that the source didn't give, and picks the options that can spell the rest.
-void restoreAsWritten(spirv_cross::CompilerGLSL& compiler, const std::vector<Descriptor>& descriptors,
-                      const Words& asWritten);
+void restoreAsWritten(spirv_cross::CompilerGLSL& compiler, const Words& asWritten);
 
 /// Keeps gl_FragColor and the other built-ins that SPIR-V lacks, or else gives them ordinary names.
 void handleLegacyBuiltIns(spirv_cross::CompilerGLSL& compiler, bool keep);

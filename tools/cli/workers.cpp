@@ -1,0 +1,180 @@
+#include "workers.hpp"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <deque>
+#include <system_error>
+#include <utility>
+
+namespace renderscale::cli {
+namespace {
+
+constexpr size_t kNoJob = SIZE_MAX;
+
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), "can't run a worker");
+}
+
+/// A number that a process shares with those that it forks.
+class SharedNumber {
+public:
+  explicit SharedNumber(size_t value) {
+    void* memory = mmap(nullptr, sizeof(*number_), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    check(memory != MAP_FAILED);
+    number_ = new (memory) std::atomic<size_t>(value);
+  }
+  SharedNumber(const SharedNumber&) = delete;
+  SharedNumber& operator=(const SharedNumber&) = delete;
+  ~SharedNumber() { munmap(number_, sizeof(*number_)); }
+
+  std::atomic<size_t>& operator*() const { return *number_; }
+
+private:
+  std::atomic<size_t>* number_;
+};
+
+/// An outcome in a pipe. Its three texts follow.
+struct Header {
+  size_t job;
+  size_t failed;
+  size_t changed;
+  size_t messages;
+  size_t table;
+  size_t report;
+};
+
+void send(int pipe, size_t job, const Outcome& outcome) {
+  const Header header{
+      job, outcome.failed, outcome.changed, outcome.messages.size(), outcome.table.size(), outcome.report.size()};
+  const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
+                            outcome.table + outcome.report;
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t count = write(pipe, rest.data(), rest.size());
+    check(count > 0);
+    rest.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+/// False if the pipe ends first.
+bool receive(int pipe, char* bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = read(pipe, bytes + done, size - done);
+    if (count <= 0) return false;
+    done += static_cast<size_t>(count);
+  }
+  return true;
+}
+
+bool receive(int pipe, std::string& text, size_t size) {
+  text.resize(size);
+  return receive(pipe, text.data(), size);
+}
+
+std::string causeOfDeath(int status, unsigned seconds) {
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
+    return "still not done after " + std::to_string(seconds) + " s; see --time-limit";
+  return std::string("converting it crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited") +
+         "), as happens on invalid SPIR-V or very deeply nested source";
+}
+
+class Worker {
+public:
+  Worker(const Work& work, const SharedNumber& nextJob) : work_(work), nextJob_(nextJob) { start(); }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    if (pipe_ < 0) return;
+    *nextJob_ = work_.jobs;  // it ends after its current job, with no file half written
+    while (receiveOutcome([](size_t, const Outcome&) {})) {
+    }
+    reap();
+  }
+
+  /// Negative once there is nothing left to do.
+  [[nodiscard]] int pipe() const { return pipe_; }
+
+  /// Call when the pipe has something to read, or has ended.
+  void attend() {
+    if (receiveOutcome(work_.finished)) return;
+    const int status = reap();
+    const size_t job = (*currentJob_).exchange(kNoJob);
+    if (job < work_.jobs && job != lastFinished_) work_.died(job, causeOfDeath(status, work_.secondsPerJob));
+    if (*nextJob_ < work_.jobs) start();
+  }
+
+private:
+  void start() {
+    std::array<int, 2> ends{};
+    check(::pipe(ends.data()) == 0);
+    process_ = fork();
+    check(process_ >= 0);
+    close(ends[process_ == 0 ? 0 : 1]);
+    if (process_ == 0) serve(ends[1]);
+    pipe_ = ends[0];
+  }
+
+  /// Never returns or unwinds, since the parent's destructors aren't this process's to run.
+  [[noreturn]] void serve(int pipe) noexcept {
+    const itimerval limit{.it_interval = {}, .it_value = {.tv_sec = work_.secondsPerJob, .tv_usec = 0}};
+    for (size_t job = (*nextJob_)++; job < work_.jobs; job = (*nextJob_)++) {
+      *currentJob_ = job;
+      setitimer(ITIMER_PROF, &limit, nullptr);
+      send(pipe, job, work_.run(job));
+    }
+    _exit(EXIT_SUCCESS);
+  }
+
+  bool receiveOutcome(const std::function<void(size_t, Outcome)>& take) {
+    Header header{};
+    Outcome outcome;
+    if (!receive(pipe_, reinterpret_cast<char*>(&header), sizeof header) ||
+        !receive(pipe_, outcome.messages, header.messages) || !receive(pipe_, outcome.table, header.table) ||
+        !receive(pipe_, outcome.report, header.report))
+      return false;
+    outcome.failed = header.failed != 0;
+    outcome.changed = header.changed != 0;
+    lastFinished_ = header.job;
+    take(header.job, std::move(outcome));
+    return true;
+  }
+
+  int reap() {
+    close(std::exchange(pipe_, -1));
+    int status = 0;
+    waitpid(process_, &status, 0);
+    return status;
+  }
+
+  const Work& work_;
+  const SharedNumber& nextJob_;
+  SharedNumber currentJob_{kNoJob};
+  size_t lastFinished_ = kNoJob;
+  pid_t process_ = 0;
+  int pipe_ = -1;
+};
+
+}  // namespace
+
+void runInWorkers(const Work& work) {
+  const SharedNumber nextJob(0);
+  std::deque<Worker> workers;
+  while (workers.size() < std::clamp<size_t>(work.workers, 1, work.jobs)) workers.emplace_back(work, nextJob);
+
+  std::vector<pollfd> pipes(workers.size());
+  while (std::ranges::any_of(workers, [](const Worker& worker) { return worker.pipe() >= 0; })) {
+    for (size_t i = 0; i < workers.size(); ++i) pipes[i] = {workers[i].pipe(), POLLIN, 0};
+    check(poll(pipes.data(), pipes.size(), -1) >= 0 || errno == EINTR);
+    for (size_t i = 0; i < workers.size(); ++i)
+      if (pipes[i].revents != 0) workers[i].attend();
+  }
+}
+
+}  // namespace renderscale::cli

@@ -1,0 +1,24 @@
+// Jobs run in processes of their own, because glslang and SPIRV-Cross crash or never finish on some broken input.
+// That must cost one file, not the rest of a batch.
+#pragma once
+
+#include <functional>
+
+#include "convert.hpp"
+
+namespace renderscale::cli {
+
+struct Work {
+  size_t jobs = 0;
+  unsigned workers = 1;
+  unsigned secondsPerJob = 0;  ///< of processor time; 0 for no limit
+  /// Called in a worker, which goes on to further jobs and so keeps whatever this caches.
+  std::function<Outcome(size_t job)> run;
+  /// For each job one of these two is called, in this process, in any order.
+  std::function<void(size_t job, Outcome)> finished;
+  std::function<void(size_t job, const std::string& cause)> died;
+};
+
+void runInWorkers(const Work& work);
+
+}  // namespace renderscale::cli
