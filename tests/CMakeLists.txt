@@ -16,6 +16,13 @@ endfunction()
 renderscale_add_test(harness_tests SOURCES support/harness_test.cpp)
 add_subdirectory(patch)
 
+if(TARGET renderscale::translate)
+  add_subdirectory(translate)
+endif()
+if(TARGET renderscale::cli)
+  add_subdirectory(cli)
+endif()
+
 if(TARGET renderscale::patch)
   # With the optional packages hidden, as on a host that has only the patcher's headers.
   add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}

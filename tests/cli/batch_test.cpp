@@ -1,0 +1,122 @@
+// Folders and lists of files.
+#include <nlohmann/json.hpp>
+
+#include "cli/shell.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Batch : public Shell {
+protected:
+  Batch() {
+    write("in/a.frag", kCopy);
+    write("in/deep/b.vert", kPlain);
+    write("in/common.glsl", "// only to be included");
+  }
+};
+
+TEST_F(Batch, MirrorsTheTree) {
+  EXPECT_TRUE(succeeds("renderscale patch in -o same"));
+  EXPECT_EQ(err_, "2 shaders: 1 patched, 1 fine as they were, 0 failed; 1 other file skipped\n");
+  EXPECT_THAT(files("same"), ElementsAre("a.frag", "deep/b.vert"));
+
+  EXPECT_TRUE(succeeds("renderscale patch in/ -o binary --to spirv -q && renderscale patch in/a.frag -o alone.spv"));
+  EXPECT_EQ(err_, "");
+  EXPECT_THAT(files("binary"), ElementsAre("a.frag.spv", "deep/b.vert.spv"));
+  EXPECT_EQ(read("binary/a.frag.spv"), read("alone.spv"));
+}
+
+TEST_F(Batch, MirrorsListsFromTheirCommonFolder) {
+  write("list.txt", "\xEF\xBB\xBFin/deep/b.vert\r\n\r\nin/a.frag\r\n");
+  EXPECT_TRUE(
+      succeeds("renderscale patch in/a.frag in/deep/b.vert -o named && renderscale patch --list list.txt -o listed"));
+  EXPECT_THAT(files("named"), ElementsAre("a.frag", "deep/b.vert"));
+  EXPECT_EQ(files("listed"), files("named"));
+  EXPECT_TRUE(fails("renderscale patch --list list.txt -o listed --report list.txt", "would replace"));
+}
+
+TEST_F(Batch, TakesACacheWhoseNamesSayNothing) {
+  ASSERT_TRUE(succeeds("renderscale translate in/a.frag -o cache/0123abcd"));
+  EXPECT_TRUE(fails("renderscale patch cache -o out", "no shaders"));
+  EXPECT_TRUE(succeeds("renderscale patch cache -o out --from spirv"));
+  EXPECT_THAT(files("out"), ElementsAre("0123abcd"));
+}
+
+TEST_F(Batch, GoesOnAfterABadFile) {
+  write("in/\"bad\xFF\".spv", "not a module");
+  EXPECT_TRUE(fails("renderscale patch in -o out --report report.json", "in/\"bad\xFF\".spv: error: not SPIR-V"));
+  EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
+
+  const json report = json::parse(read("report.json"));
+  EXPECT_EQ(report["summary"], json({{"files", 3}, {"changed", 1}, {"failed", 1}, {"skipped", 1}}));
+  EXPECT_EQ(report["files"][0]["input"], "in/\"bad\uFFFD\".spv");
+  EXPECT_THAT(report["files"][0]["error"].get<std::string>(), HasSubstr("not SPIR-V"));
+  EXPECT_EQ(report["files"][1]["output"], "out/a.frag");
+  EXPECT_EQ(report["files"][1]["textures"][0]["name"], "scene");
+}
+
+TEST_F(Batch, GoesOnAfterFilesThatBringTheCompilerDown) {
+  std::string deep = "#version 450\nvoid main() { float a = 1; a = a";
+  for (int term = 0; term < 200000; ++term) deep += "+a";
+  write("in/0-deep.frag", deep + "; }");
+  std::string endless = "#version 450\n#define M0\n";
+  for (int level = 1; level < 50; ++level) {
+    const std::string lower = " M" + std::to_string(level - 1);
+    endless += "#define M" + std::to_string(level) + lower + lower + '\n';
+  }
+  write("in/1-endless.frag", endless + "M49");
+
+  EXPECT_TRUE(fails("ulimit -s 1024; renderscale patch in -o out -j 1 --time-limit 3",
+                    "in/0-deep.frag: error: converting it crashed"));
+  EXPECT_THAT(err_, HasSubstr("in/1-endless.frag: error: still not done after 3 s"));
+  EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
+}
+
+TEST_F(Batch, GivesTheSameOnAnyNumberOfCores) {
+  for (int i = 0; i < 40; ++i) write("in/" + std::to_string(i) + ".frag", i % 3 == 0 ? "broken" : kCopy);
+  EXPECT_EQ(run("renderscale patch in -o out -j 1 --report -"), 1);
+  const std::string alone = out_ + err_;
+  EXPECT_EQ(run("mv out first && renderscale patch in -o out -j 8 --report -"), 1);
+  EXPECT_EQ(out_ + err_, alone);
+  EXPECT_TRUE(succeeds("diff -r first out"));
+}
+
+TEST_F(Batch, NeverLetsTwoInputsShareAnOutput) {
+  write("in/a.frag.glsl", kPlain);
+  EXPECT_TRUE(fails("renderscale patch in -o out --to spirv",
+                    "in/a.frag: error: shares the output out/a.frag.spv with in/a.frag.glsl"));
+  EXPECT_THAT(err_, HasSubstr("in/a.frag.glsl: error: shares"));
+  EXPECT_THAT(files("out"), ElementsAre("deep/b.vert.spv"));
+  EXPECT_TRUE(fails("renderscale patch in -o -", "must name a folder"));
+  EXPECT_TRUE(fails("renderscale patch in/a.frag in/deep/b.vert -o one.spv", "must name a folder"));
+  EXPECT_TRUE(fails("renderscale patch in -o out -MD -MF one.d", "single file"));
+}
+
+TEST_F(Batch, ReplacesInputsOnlyOnRequest) {
+  write("in/deep/a.frag", kPlain);
+  EXPECT_TRUE(fails("renderscale patch in -o in", "--overwrite"));
+  EXPECT_TRUE(fails("renderscale patch in -o in/deep", "--overwrite"));
+  EXPECT_EQ(read("in/a.frag"), kCopy);
+  EXPECT_EQ(read("in/deep/a.frag"), kPlain);
+  EXPECT_TRUE(succeeds("renderscale patch in -o in --overwrite"));
+  EXPECT_THAT(read("in/a.frag"), HasSubstr("renderScale"));
+}
+
+TEST_F(Batch, CanRunAgainWithItsOutputsAmongItsInputs) {
+  const std::string command = "cd in && ln -sfn .. deep/loop && renderscale patch . -o out --report report.json";
+  EXPECT_TRUE(succeeds(command));
+  EXPECT_TRUE(succeeds(command + " --overwrite"));
+  EXPECT_THAT(files("in/out"), ElementsAre("a.frag", "deep/b.vert"));
+}
+
+TEST_F(Batch, ShowsProgressOnATerminal) {
+  EXPECT_TRUE(succeeds("script -qec 'renderscale patch in -o out -j 1' ../terminal"));
+  EXPECT_THAT(out_, HasSubstr("] 1/2"));
+}
+
+}  // namespace
+}  // namespace renderscale::test

@@ -1,0 +1,175 @@
+#include <algorithm>
+
+#include <gmock/gmock.h>
+
+#include "translate/conversions.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr std::string_view kShader = R"(#version 450
+layout(location = 0) out vec4 color;
+void main() { color = gl_FragCoord; }
+)";
+
+const Conversion kToSpirv = conversion("a.frag", Language::Spirv);
+
+Conversion unpatched(const std::string& input, Language output) {
+  Conversion how = conversion(input, output);
+  how.patch.reset();
+  return how;
+}
+
+std::string binary() { return translated(kShader, unpatched("a.frag", Language::Spirv)).bytes; }
+
+TEST(FileNames, GiveLanguageAndStage) {
+  const auto kindOf = [](const char* path) { return std::pair(fileKind(path).language, fileKind(path).stage); };
+  using Kind = std::pair<std::optional<Language>, std::optional<Stage>>;
+  EXPECT_EQ(kindOf("a.frag"), Kind(Language::Glsl, Stage::Fragment));
+  EXPECT_EQ(kindOf("A.VERT.HLSL"), Kind(Language::Hlsl, Stage::Vertex));
+  EXPECT_EQ(kindOf("a.comp.glsl"), Kind(Language::Glsl, Stage::Compute));
+  EXPECT_EQ(kindOf("b.frag/a.spv"), Kind(Language::Spirv, std::nullopt));
+  EXPECT_EQ(kindOf("a.metal"), Kind(Language::Msl, std::nullopt));
+  EXPECT_EQ(kindOf("spv"), Kind());
+}
+
+TEST(FileNames, KeepTheStageInAnotherLanguage) {
+  EXPECT_EQ(withLanguage("x/a.frag", Language::Spirv), "x/a.frag.spv");
+  EXPECT_EQ(withLanguage("a.frag.spv", Language::Hlsl), "a.frag.hlsl");
+  EXPECT_EQ(withLanguage("a.frag", Language::OpenGlGlsl), "a.frag");
+  EXPECT_EQ(withLanguage("a.bin", Language::CArray), "a.bin.h");
+}
+
+TEST(SourceText, IsTheSameHoweverItWasSaved) {
+  Conversion how = kToSpirv;
+  how.input.debugInfo = true;  // puts the text itself into the module
+  const std::string clean = translated(kShader, how).bytes;
+  for (const std::string_view lineEnd : {"\r\n", "\r"}) {
+    std::string saved = "\xEF\xBB\xBF";
+    for (const char c : kShader) saved += c == '\n' ? std::string(lineEnd) : std::string(1, c);
+    EXPECT_EQ(translated(saved, how).bytes, clean);
+  }
+}
+
+TEST(SourceText, MayHaveAccentsInComments) {
+  EXPECT_EQ(translated("// d\xC3\xA9j\xE0\n" + std::string(kShader), kToSpirv).bytes,
+            translated(kShader, kToSpirv).bytes);
+}
+
+TEST(SourceText, ThatCannotBeReadNamesTheCause) {
+  EXPECT_THAT(errorOf({"\xFF\xFE#\0v\0", 6}, kToSpirv), HasSubstr("UTF-16"));
+  EXPECT_THAT(errorOf("", kToSpirv), HasSubstr("empty"));
+  EXPECT_THAT(errorOf(std::string(kMaxSourceBytes + 1, ' '), kToSpirv), HasSubstr("8 MiB"));
+  EXPECT_THAT(errorOf(kShader, conversion("a.glsl", Language::Spirv)), HasSubstr("stage"));
+  EXPECT_THAT(errorOf(kShader, conversion("a.metal", Language::Spirv)), HasSubstr("msl"));
+}
+
+TEST(Diagnostics, GiveFileAndLine) {
+  EXPECT_THAT(errorOf("#version 450\nvoid main() {\n  nothing = 1;\n}", conversion("my: 1.frag", Language::Spirv)),
+              StartsWith("my: 1.frag:3: error: 'nothing' : undeclared identifier\n"));
+  EXPECT_THAT(errorOf("OpCapability Shader\nOpNonsense", conversion("a.spvasm", Language::Spirv)),
+              StartsWith("a.spvasm:2: error: "));
+  EXPECT_THAT(translated("#version 450\n#extension GL_X_none : enable\nvoid main() {}", kToSpirv).warnings,
+              StartsWith("a.frag:2: warning: "));
+}
+
+TEST(Diagnostics, PointOutOpenGlSource) {
+  EXPECT_THAT(errorOf("#version 330\nuniform vec4 loose;\nvoid main() {}", kToSpirv), HasSubstr("--target-env opengl"));
+  EXPECT_THAT(errorOf("#version 330\nbroken", kToSpirv), testing::Not(HasSubstr("opengl")));
+}
+
+TEST(Defines, CannotAddLines) {
+  for (const char* define : {"A=1\n#error", "A=1\\", "A=/*", "A B", "=1"}) {
+    Conversion how = kToSpirv;
+    how.input.defines = {define};
+    EXPECT_THAT(errorOf(kShader, how), testing::ContainsRegex("past the end of its line|no name for a macro"))
+        << define;
+  }
+}
+
+TEST(Hlsl, NeedsItsEntryPoint) {
+  constexpr std::string_view kSource = "float4 shade() : SV_Target { return 1; }";
+  Conversion how = conversion("a.frag.hlsl", Language::Hlsl);
+  EXPECT_THAT(errorOf(kSource, how), HasSubstr("has no function 'main'"));
+  how.input.entryPoint = "shade";
+  EXPECT_EQ(translated(kSource, how).target.value().entryPoint, "shade");
+}
+
+TEST(Spirv, ThatIsBrokenIsRefusedWithoutThePatcher) {
+  const Conversion how = unpatched("a.spv", Language::Spirv);
+  EXPECT_THAT(errorOf("no shader at all, just text.", how), HasSubstr("not SPIR-V"));
+  EXPECT_THAT(errorOf(binary().substr(0, 43), how), HasSubstr("truncated"));
+  EXPECT_THAT(errorOf(binary().substr(0, 40), how), HasSubstr("word"));
+}
+
+TEST(Spirv, MayBeByteSwapped) {
+  std::string swapped = binary();
+  for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
+  for (const Language language : {Language::Assembly, Language::CArray, Language::Glsl}) {
+    const Conversion how = unpatched("a.spv", language);
+    EXPECT_EQ(translated(swapped, how).bytes, translated(binary(), how).bytes);
+  }
+}
+
+TEST(Assembly, KeepsItsVersion) {
+  const std::string text = translated(kShader, conversion("a.frag", Language::Assembly, Environment::Vulkan12)).bytes;
+  EXPECT_THAT(translated(text, unpatched("a.spvasm", Language::Assembly)).bytes, HasSubstr("; Version: 1.5"));
+}
+
+TEST(PatchedSource, IsNotPatchedAgain) {
+  for (const auto& [language, path] :
+       {std::pair(Language::Glsl, "a.frag"), std::pair(Language::Hlsl, "a.frag.hlsl"),
+        std::pair(Language::Assembly, "a.spvasm"), std::pair(Language::Spirv, "a.spv")}) {
+    for (const Optimization optimization : {Optimization::None, Optimization::Speed}) {
+      Conversion how = conversion("a.frag", language);
+      how.optimization = optimization;
+      const std::string once = translated(kShader, how).bytes;
+      EXPECT_THAT(errorOf(once, conversion(path, language)), HasSubstr("already")) << path;
+      const std::string glsl = translated(once, unpatched(path, Language::Glsl)).bytes;
+      EXPECT_THAT(errorOf(glsl, kToSpirv), HasSubstr("already")) << path;
+    }
+  }
+}
+
+constexpr std::string_view kTwoEntryPoints = R"(
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %first "first"
+OpEntryPoint Fragment %second "second"
+OpExecutionMode %second OriginUpperLeft
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%first = OpFunction %void None %function
+%a = OpLabel
+OpReturn
+OpFunctionEnd
+%second = OpFunction %void None %function
+%b = OpLabel
+OpReturn
+OpFunctionEnd
+)";
+
+TEST(EntryPoints, AreNeverGuessed) {
+  Conversion how = conversion("a.spvasm", Language::Msl);
+  EXPECT_THAT(errorOf(kTwoEntryPoints, how), testing::AllOf(HasSubstr("first (vert)"), HasSubstr("second (frag)")));
+  how.input.stage = Stage::Fragment;
+  EXPECT_THAT(translated(kTwoEntryPoints, how).bytes, HasSubstr("fragment void second("));
+  how.input = {.language = Language::Assembly, .entryPoint = "first"};
+  EXPECT_THAT(translated(kTwoEntryPoints, how).bytes, HasSubstr("vertex void first("));
+}
+
+TEST(Validation, IsAskedFor) {
+  std::string invalid(kTwoEntryPoints);
+  invalid.erase(invalid.find("OpExecutionMode"), std::string_view("OpExecutionMode %second OriginUpperLeft").size());
+  Conversion how = conversion("a.spvasm", Language::Spirv);
+  EXPECT_EQ(errorOf(invalid, how), "");
+  how.validate = true;
+  EXPECT_THAT(errorOf(invalid, how), HasSubstr("OriginUpperLeft"));
+  EXPECT_EQ(errorOf(kTwoEntryPoints, how), "");
+}
+
+}  // namespace
+}  // namespace renderscale::test

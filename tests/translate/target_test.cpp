@@ -1,0 +1,155 @@
+// Where resources land in each language, and which names they keep.
+#include <gmock/gmock.h>
+
+#include "translate/conversions.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+/// Two sets whose bindings overlap, an array that reaches over the next binding, and push constants.
+constexpr std::string_view kCrowded = R"(#version 450
+layout(set = 0, binding = 0) uniform sampler2D layers[2];
+layout(set = 0, binding = 1) uniform sampler2D mask;
+layout(set = 1, binding = 0) uniform sampler2D grain;
+layout(set = 0, binding = 4) uniform Grading { vec4 tint; };
+layout(push_constant) uniform Push { vec4 bias; } push;
+layout(location = 0) out vec4 color;
+void main() {
+  vec2 at = gl_FragCoord.xy;
+  color = (texture(layers[1], at) + texture(mask, at) + texture(grain, at)) * tint + push.bias;
+}
+)";
+
+/// Such as "mask t2" or "Grading b4 space 1".
+std::string describe(const Resource& resource) {
+  return resource.name + ' ' + std::string(name(resource.point)) +
+         (resource.index ? std::to_string(*resource.index) : "") +
+         (resource.space == 0 ? "" : " space " + std::to_string(resource.space));
+}
+
+std::vector<std::string> placesOf(const Translation& translation) {
+  std::vector<std::string> places;
+  for (const Resource& resource : translation.target.value().resources) places.push_back(describe(resource));
+  return places;
+}
+
+std::string tableOf(const Translation& translation) { return describe(translation.target.value().table.value()); }
+
+Conversion withTable(Language output, const TablePlacement& table) {
+  Conversion how = conversion("a.frag", output);
+  how.patch->table = table;
+  return how;
+}
+
+std::string forOpenGl(std::string_view source, const std::string& path = "a.frag") {
+  return translated(source, conversion(path, Language::Glsl, Environment::OpenGl)).bytes;
+}
+
+TEST(Target, IsAbsentForVulkan) { EXPECT_FALSE(translated(kCrowded, conversion("a.frag", Language::Glsl)).target); }
+
+TEST(Target, OpenGlUnitsNeverOverlap) {
+  const Translation result = translated(kCrowded, withTable(Language::OpenGlGlsl, TableAtBinding{{3, 4}}));
+  EXPECT_THAT(placesOf(result),
+              ElementsAre("layers texture_unit0", "mask texture_unit2", "Grading uniform_block4", "grain texture_unit3",
+                          "RenderScaleTableFrag uniform_block5", "push uniform"));
+  EXPECT_EQ(tableOf(result), "RenderScaleTableFrag uniform_block5");
+  EXPECT_THAT(result.bytes, HasSubstr("layout(binding = 5, std140) uniform RenderScaleTableFrag"));
+  EXPECT_THAT(result.bytes, HasSubstr("layout(binding = 3) uniform sampler2D grain"));
+}
+
+TEST(Target, Direct3D11RegistersNeverOverlap) {
+  Conversion how = withTable(Language::Hlsl, TableAtBinding{{3, 4}});
+  how.output.shaderModel = 50;
+  const Translation result = translated(kCrowded, how);
+  EXPECT_THAT(placesOf(result),
+              ElementsAre("layers t0", "_layers_sampler s0", "mask t2", "_mask_sampler s2", "Grading b4", "grain t3",
+                          "_grain_sampler s3", "RenderScaleTable b5", "Push b0"));
+  for (const char* declaration :
+       {"cbuffer RenderScaleTable : register(b5)", "cbuffer Push : register(b0)", "_grain_sampler : register(s3)"})
+    EXPECT_THAT(result.bytes, HasSubstr(declaration));
+}
+
+TEST(Target, Direct3D12KeepsSetsAsSpaces) {
+  const Translation result = translated(kCrowded, withTable(Language::Hlsl, TableAtBinding{{3, 4}}));
+  EXPECT_EQ(tableOf(result), "RenderScaleTable b4 space 3");
+  EXPECT_THAT(result.bytes, HasSubstr("cbuffer RenderScaleTable : register(b4, space3)"));
+}
+
+TEST(Target, MetalIndicesAreThoseInTheText) {
+  const Translation result = translated(kCrowded, conversion("a.frag", Language::Msl));
+  ASSERT_EQ(result.target.value().resources.size(), 9U);
+  EXPECT_EQ(result.target->table.value().point, BindPoint::Buffer);
+  EXPECT_THAT(result.bytes, HasSubstr(' ' + result.target->entryPoint + '('));
+  for (const Resource& resource : result.target->resources) {
+    EXPECT_THAT(result.bytes, HasSubstr(resource.name + " [[" + std::string(name(resource.point)) + '(' +
+                                        std::to_string(resource.index.value()) + ")]]"));
+  }
+}
+
+TEST(Target, MetalKeepsHlslRegistersOfOneNumberApart) {
+  constexpr std::string_view kSource = R"(
+cbuffer Values : register(b0) { float4 value; };
+RWStructuredBuffer<float4> sums : register(u0);
+[numthreads(1, 1, 1)] void main() { sums[0] += value; })";
+  const Translation result = translated(kSource, conversion("a.comp.hlsl", Language::Msl));
+  EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr("[[buffer(0)]]"), HasSubstr("[[buffer(1)]]")));
+}
+
+TEST(Target, NamesTheBufferThatHoldsTheTable) {
+  EXPECT_EQ(tableOf(translated(kCrowded, withTable(Language::Hlsl, TableInBuffer{{0, 4}, 32}))), "Grading b4");
+  EXPECT_EQ(tableOf(translated(kCrowded, withTable(Language::Hlsl, TableInPushConstants{16}))), "Push b0");
+  EXPECT_EQ(tableOf(translated(kCrowded, withTable(Language::Essl, TableInPushConstants{16}))), "push uniform");
+}
+
+TEST(OpenGlSource, GainsNoLocationsOrBindings) {
+  const std::string text = forOpenGl(R"(#version 450
+uniform sampler2D first, second;
+uniform vec4 tint;
+in vec2 uv;
+out vec4 color;
+void main() { color = texture(first, uv) + texture(second, uv) * tint; })");
+  EXPECT_THAT(text, HasSubstr("\nuniform sampler2D second;"));
+  EXPECT_THAT(text, Not(HasSubstr("layout")));
+}
+
+TEST(OpenGlSource, KeepsTheLocationsAndBindingsThatExtensionsGaveIt) {
+  const std::string text = forOpenGl(R"(#version 330
+#extension GL_ARB_shading_language_420pack : require
+#extension GL_ARB_separate_shader_objects : require
+layout(binding = 5) uniform sampler2D scene;
+layout(location = 3) in vec2 uv;
+out vec4 color;
+void main() { color = texture(scene, uv); })");
+  EXPECT_THAT(text, HasSubstr("layout(binding = 5) uniform sampler2D scene;"));
+  EXPECT_THAT(text, HasSubstr("layout(location = 3) in vec2 uv;"));
+}
+
+TEST(OpenGlSource, WithAnExternalSamplerIsRefused) {
+  constexpr std::string_view kSource = R"(#version 100
+#extension GL_OES_EGL_image_external : require
+uniform samplerExternalOES video;
+void main() { gl_FragColor = texture2D(video, gl_FragCoord.xy); })";
+  EXPECT_THAT(errorOf(kSource, conversion("a.frag", Language::Glsl, Environment::OpenGl)),
+              HasSubstr("samplerExternalOES"));
+}
+
+TEST(Blocks, GetAnInstanceNameWhereALocalCouldHideAMember) {
+  constexpr std::string_view kSource = R"(#version 450
+layout(binding = 0) uniform Grading { vec4 tint; };
+layout(location = 0) out vec4 color;
+void main() { vec4 before = tint; { vec4 tint = before * before; color = tint; } color += tint; })";
+  EXPECT_THAT(translated(kSource, conversion("a.frag", Language::Glsl)).bytes, HasSubstr("color += grading.tint;"));
+}
+
+TEST(CArray, HasAnIdentifierForItsName) {
+  Conversion how = conversion("a.frag", Language::CArray);
+  how.output.arrayName = "3d[]={};\n//\xC3\xA9";
+  EXPECT_THAT(translated(kCrowded, how).bytes, HasSubstr("uint32_t _3d___________[] = {\n    0x07230203,"));
+}
+
+}  // namespace
+}  // namespace renderscale::test
