@@ -49,7 +49,7 @@ compare() {
 
 one_source() {
   local name=out/${1##*/}
-  glslangValidator --quiet -V "$1" -o "$name.spv" && spirv-cross -V "$name.spv" --output "$name"
+  glslangValidator --quiet -V "$1" -o "$name.spv" >/dev/null && spirv-cross -V "$name.spv" --output "$name"
 }
 export -f one_source
 

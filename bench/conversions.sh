@@ -15,7 +15,7 @@ declare -A cross_flags=(
   [opengl-glsl]="--no-es --version 450"
   [essl]="--es --version 320"
   [hlsl]="--hlsl --shader-model 51 --hlsl-enable-compat"
-  [msl]="--msl --msl-version 20100"
+  [msl]="--msl --msl-version 20300"
 )
 declare -A theirs=() ours=()
 missed=0

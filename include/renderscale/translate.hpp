@@ -83,7 +83,7 @@ struct OutputOptions {
   std::optional<uint32_t> esslVersion{};
   /// These two count tenths: 51 is 5.1.
   uint32_t shaderModel = 51;
-  uint32_t mslVersion = 21;
+  uint32_t mslVersion = 23;
   std::string arrayName = "shader";  ///< see cIdentifier()
 };
 

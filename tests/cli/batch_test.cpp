@@ -39,6 +39,15 @@ TEST_F(Batch, MirrorsListsFromTheirCommonFolder) {
   EXPECT_TRUE(fails("renderscale patch --list list.txt -o listed --report list.txt", "would replace"));
 }
 
+TEST_F(Batch, TakesOddNamesLiterally) {
+  write("[a,b]/a.frag", kPlain);
+  write("inspect/a.frag", kPlain);
+  write("-MD/a.frag", kPlain);
+  EXPECT_TRUE(succeeds("renderscale patch '[a,b]' inspect -o out && renderscale patch -o dashed -- -MD"));
+  EXPECT_THAT(files("out"), ElementsAre("[a,b]/a.frag", "inspect/a.frag"));
+  EXPECT_THAT(files("dashed"), ElementsAre("a.frag"));
+}
+
 TEST_F(Batch, TakesACacheWhoseNamesSayNothing) {
   ASSERT_TRUE(succeeds("renderscale translate in/a.frag -o cache/0123abcd"));
   EXPECT_TRUE(fails("renderscale patch cache -o out", "no shaders"));

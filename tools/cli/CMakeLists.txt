@@ -7,3 +7,5 @@ add_executable(renderscale::cli ALIAS renderscale_cli)
 renderscale_configure(renderscale_cli)
 set_target_properties(renderscale_cli PROPERTIES OUTPUT_NAME renderscale)
 target_link_libraries(renderscale_cli PRIVATE renderscale::translate renderscale_report_json CLI11::CLI11)
+# Loading the shared C++ library takes longer than patching a shader, and build scripts start the tool for each.
+target_link_options(renderscale_cli PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)

@@ -111,6 +111,7 @@ void addSourceFlags(CLI::App& app, Command& command) {
   app.add_flag("--fauto-bind-uniforms,--fauto-map-locations", input.autoBind,
                "Number the bindings and locations that the source leaves out");
   app.add_flag("-g", input.debugInfo, "Keep the source and its line numbers in SPIR-V");
+  app.add_flag("-c")->description("Accepted, as glslc's callers pass it");
   app.add_flag("--validate", conversion.validate, "Run the SPIR-V validator before and after patching");
 }
 
@@ -230,10 +231,23 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   addRewriteFlags(app, *command.conversion.patch);
 }
 
-void doubleGlslcDashes(std::vector<std::string>& arguments) {
+/// The help, with glslc's flags spelled as glslc does.
+std::string withGlslcDashes(std::string help) {
+  for (const std::string_view flag : kGlslcFlags) {
+    const std::string doubled = '-' + std::string(flag);
+    for (size_t at = help.find(doubled); at != std::string::npos; at = help.find(doubled)) help.erase(at, 1);
+  }
+  return help;
+}
+
+/// Spells the arguments so that CLI11 takes them as they are meant.
+void respell(std::vector<std::string>& arguments) {
+  bool flagsEnded = false;
   for (std::string& argument : arguments) {
-    if (argument == "--") return;
-    if (std::ranges::count(kGlslcFlags, argument.substr(0, argument.find('='))) != 0) argument.insert(0, 1, '-');
+    flagsEnded |= argument == "--";
+    const bool glslcFlag = std::ranges::count(kGlslcFlags, argument.substr(0, argument.find('='))) != 0;
+    if (glslcFlag && !flagsEnded) argument.insert(0, "-");
+    if (argument.starts_with('[')) argument.insert(0, "./");  // a file's name, not a list
   }
 }
 
@@ -251,12 +265,14 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   addVerb(app, Verb::Translate, "translate", "Convert shaders between languages without patching them", command);
   addVerb(app, Verb::Inspect, "inspect", "Show what patching would do, and why", command);
 
-  doubleGlslcDashes(arguments);
+  respell(arguments);
   std::ranges::reverse(arguments);  // as CLI11 takes them
   try {
     app.parse(arguments);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    std::fputs(withGlslcDashes(text.str()).c_str(), stdout);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(std::string(error.what()) + " (see --help)");

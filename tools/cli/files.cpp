@@ -13,6 +13,13 @@ namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
 
+/// Unbuffered, since files are read and written in large pieces. Null on failure.
+File open(const fs::path& path, const char* mode) {
+  File file(std::fopen(path.c_str(), mode));
+  if (file) std::setvbuf(file.get(), nullptr, _IONBF, 0);
+  return file;
+}
+
 /// Unlike any other, even one that a killed process with the same id left behind.
 std::string draftName() {
   static size_t count = 0;
@@ -27,7 +34,7 @@ void FileCloser::operator()(std::FILE* file) const {
 }
 
 std::string readInput(const std::string& path, size_t limit) {
-  const File file(path == kStandardStream ? stdin : std::fopen(path.c_str(), "rb"));
+  const File file = path == kStandardStream ? File(stdin) : open(path, "rb");
   std::string bytes;
   std::array<char, size_t{64} << 10> chunk;
   while (file && !std::feof(file.get()) && !std::ferror(file.get()) && bytes.size() <= limit)
@@ -44,7 +51,7 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
   std::error_code unreadable;  // opening the file fails for the same cause
   const fs::file_status existing = fs::status(path_, unreadable);
   if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-    file_.reset(std::fopen(path.c_str(), "wb"));
+    file_ = open(path_, "wb");
   } else {
     openDraft(existing);
   }
@@ -54,9 +61,12 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
 void OutputFile::openDraft(const fs::file_status& replaced) {
   if (fs::exists(replaced) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
   draft_ = path_.parent_path() / draftName();
+  file_ = open(draft_, "wbx");
   std::error_code ignored;  // again, opening the file gives the cause
-  if (!fs::exists(replaced)) fs::create_directories(path_.parent_path(), ignored);
-  file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
+  if (!file_) {
+    fs::create_directories(path_.parent_path(), ignored);
+    file_ = open(draft_, "wbx");
+  }
   if (file_ && fs::exists(replaced)) fs::permissions(draft_, replaced.permissions(), ignored);
 }
 

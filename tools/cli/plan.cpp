@@ -37,7 +37,10 @@ bool isFolder(const std::string& path) {
   return path != kStandardStream && fs::is_directory(path, unreadable);
 }
 
-fs::path absolutePath(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+fs::path absolutePath(const fs::path& path) {
+  static const fs::path here = fs::current_path();
+  return (here / path).lexically_normal();
+}
 
 /// The deepest folder that holds all inputs: the top of the tree that the output mirrors.
 fs::path commonFolder(const std::vector<std::string>& inputs) {
