@@ -85,6 +85,10 @@ private:
 bool runJobs(const Command& command, const Plan& plan) {
   Collector collector(command, plan);
   Translator translator;
+  if (!plan.batch && staysBinary(command, plan.jobs[0])) {  // starting a worker would take longer than the job
+    collector.add(0, convert(command, plan, plan.jobs[0], translator));
+    return collector.finish();
+  }
   runInWorkers({
       .jobs = plan.jobs.size(),
       .workers = command.workers,

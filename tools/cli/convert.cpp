@@ -76,6 +76,11 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
 
 }  // namespace
 
+bool staysBinary(const Command& command, const Job& job) {
+  const Conversion conversion = conversionFor(command, job);
+  return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv;
+}
+
 Outcome failure(const Job& job, const std::string& cause) {
   return {.failed = true, .messages = displayName(job) + ": error: " + cause + '\n'};
 }

@@ -15,6 +15,9 @@ struct Outcome {
   std::string report{};    ///< JSON, if the command wants it
 };
 
+/// Whether the job reads and writes SPIR-V, so that neither glslang nor SPIRV-Cross sees its input.
+bool staysBinary(const Command& command, const Job& job);
+
 Outcome failure(const Job& job, const std::string& cause);
 
 /// Does one job, from reading its input to writing its output.
