@@ -137,6 +137,33 @@ void main() { gl_FragColor = texture2D(video, gl_FragCoord.xy); })";
               HasSubstr("samplerExternalOES"));
 }
 
+TEST(OpenGlSource, KeepsBuiltInsThatSpirvLacks) {
+  const std::string text = forOpenGl(R"(#version 130
+#extension GL_ARB_explicit_attrib_location : require
+layout(location = 2) in vec4 corner;
+void main() { gl_Position = corner * gl_DepthRange.far; })",
+                                     "a.vert");
+  EXPECT_THAT(text, HasSubstr("#version 330"));
+  EXPECT_THAT(text, HasSubstr("corner * gl_DepthRange.far"));
+}
+
+TEST(OpenGlSource, IsRefusedWhereItWouldComeOutWrong) {
+  const auto error = [](std::string_view source, Language language) {
+    return errorOf(source, conversion("a.frag", language, Environment::OpenGl));
+  };
+  EXPECT_THAT(
+      error("#version 420\nlayout(binding = 0) uniform atomic_uint n;\nvoid main() { atomicCounterIncrement(n); }",
+            Language::Glsl),
+      HasSubstr("atomic counters"));
+  EXPECT_THAT(error("#version 120\nvoid main() { gl_FragColor = gl_Color; }", Language::Essl),
+              HasSubstr("compatibility"));
+  EXPECT_THAT(error("#version 330 compatibility\nvoid main() { gl_FragColor = gl_Color; }", Language::Glsl),
+              HasSubstr("compatibility"));
+  EXPECT_THAT(error("#version 330\nuniform sampler2DRect s;\nout vec4 c;\nvoid main() { c = texture(s, vec2(1)); }",
+                    Language::Msl),
+              HasSubstr("unknown_texture_type"));
+}
+
 TEST(Blocks, GetAnInstanceNameWhereALocalCouldHideAMember) {
   constexpr std::string_view kSource = R"(#version 450
 layout(binding = 0) uniform Grading { vec4 tint; };

@@ -11,6 +11,23 @@ constexpr uint32_t kDefaultGlslVersion = 450;
 constexpr uint32_t kNewestGlslVersion = 460;
 constexpr uint32_t kDefaultEsslVersion = 320;
 
+/// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangles have none.
+class GlslWriter : public CompilerGLSL {
+public:
+  using CompilerGLSL::CompilerGLSL;
+
+private:
+  std::string to_function_args(const TextureFunctionArguments& arguments, bool* forward) override {
+    if (!arguments.base.is_fetch || arguments.base.imgtype->image.dim != spv::DimRect)
+      return CompilerGLSL::to_function_args(arguments, forward);
+    spirv_cross::SPIRType asBuffer = *arguments.base.imgtype;
+    asBuffer.image.dim = spv::DimBuffer;
+    TextureFunctionArguments levelless = arguments;
+    levelless.base.imgtype = &asBuffer;
+    return CompilerGLSL::to_function_args(levelless, forward);
+  }
+};
+
 /// Starts from the language and version of the module's source, which the compiler has read from OpSource.
 void chooseDialect(CompilerGLSL& compiler, const Module& module, const Conversion& conversion) {
   auto options = compiler.get_common_options();
@@ -40,7 +57,7 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
   });
   const BareBlocks bare(compiler, descriptors);
   nameInstances(compiler);
-  return bare.restore(compiler.compile(), '.');
+  return bare.restore(compileText(compiler), '.');
 }
 
 }  // namespace
@@ -56,7 +73,7 @@ bool isForOpenGl(const Conversion& conversion) {
 }
 
 Source emitGlsl(const Module& module, const Conversion& conversion) {
-  CompilerGLSL compiler(module.words);
+  GlslWriter compiler(module.words);
   prepare(compiler, conversion.input);
   const auto source = compiler.get_common_options();
   chooseDialect(compiler, module, conversion);
@@ -73,12 +90,14 @@ Source emitGlsl(const Module& module, const Conversion& conversion) {
   }
   applyChosenVersion(compiler, conversion.output);
   const auto options = compiler.get_common_options();
-  handleLegacyBuiltIns(compiler, options.es == source.es && options.version == source.version);
+  if (!module.asWritten.empty()) keepPixelConventions(compiler);
+  keepLegacyBuiltIns(compiler, options.es == source.es && options.version == source.version);
   for (const Descriptor& descriptor : descriptors)
     if (compiler.get_name(descriptor.typeId) == kTableBlock) nameTableByStage(compiler, descriptor);
 
   Source result{writeText(compiler, descriptors),
                 Target{options.es ? Language::Essl : Language::OpenGlGlsl, options.version, "main"}};
+  if (!module.asWritten.empty()) checkOpenGlText(compiler, result.text);
   for (const Descriptor& descriptor : descriptors)
     addResource(*result.target, descriptor, openGlResource(compiler, descriptor));
   return result;

@@ -100,7 +100,7 @@ Source emitHlsl(const Module& module, const Conversion& conversion) {
   assignRegisters(compiler, descriptors, options.shader_model >= kFirstModelWithSpaces,
                   module.table ? Binding{module.table->set, module.table->binding} : Binding{});
 
-  const std::string text = bare.restore(compiler.compile(), '_');
+  const std::string text = bare.restore(compileText(compiler), '_');
   Target target{Language::Hlsl, options.shader_model, entry.name};
   addResources(target, compiler, descriptors);
   return {withOriginalSemantics(compiler, text), target};

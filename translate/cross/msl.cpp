@@ -30,8 +30,9 @@ Source emitMsl(const Module& module, const Conversion& conversion) {
     if (descriptor.origin) compiler.set_decoration(descriptor.id, spv::DecorationBinding, descriptor.id);
   }
 
-  Source source{compiler.compile(), Target{Language::Msl, version,
-                                           compiler.get_cleansed_entry_point_name(entry.name, entry.execution_model)}};
+  Source source{
+      compileText(compiler),
+      Target{Language::Msl, version, compiler.get_cleansed_entry_point_name(entry.name, entry.execution_model)}};
   const auto report = [&](const Descriptor& descriptor, const std::string& name, BindPoint point, uint32_t index) {
     constexpr uint32_t kUnused = ~0U;
     if (index != kUnused) addResource(*source.target, descriptor, {name, descriptor.origin, point, index});

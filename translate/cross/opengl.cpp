@@ -54,16 +54,37 @@ void restoreAsWritten(CompilerGLSL& compiler, const Words& asWritten) {
   compiler.set_common_options(options);
 }
 
-void handleLegacyBuiltIns(CompilerGLSL& compiler, bool keep) {
+void keepPixelConventions(CompilerGLSL& compiler) {
+  const spirv_cross::Bitset& modes = compiler.get_execution_mode_bitset();
+  std::string layout = modes.get(spv::ExecutionModeOriginUpperLeft) ? "origin_upper_left" : "";
+  if (modes.get(spv::ExecutionModePixelCenterInteger))
+    layout += layout.empty() ? "pixel_center_integer" : ", pixel_center_integer";
+  if (layout.empty()) return;
+  if (compiler.get_common_options().version < 150) compiler.require_extension("GL_ARB_fragment_coord_conventions");
+  compiler.add_header_line("layout(" + layout + ") in vec4 gl_FragCoord;");
+}
+
+void keepLegacyBuiltIns(CompilerGLSL& compiler, bool sameVersion) {
   for (const uint32_t id : compiler.get_active_interface_variables()) {
     const std::string name = compiler.get_name(id);
     if (!name.starts_with("gl_") || compiler.has_decoration(id, spv::DecorationBuiltIn)) continue;
-    if (keep) {
+    const uint32_t type = compiler.get_type_from_variable(id).self;
+    if (compiler.has_decoration(type, spv::DecorationBlock)) continue;
+    if (sameVersion || name == "gl_DepthRange") {
       compiler.set_remapped_variable_state(id, true);
-    } else {
+      if (compiler.get_name(type).starts_with("gl_")) compiler.set_name(type, compiler.get_name(type).substr(3));
+    } else if (name == "gl_FragColor" || name == "gl_FragData") {
       compiler.set_name(id, name.substr(3));
     }
   }
+}
+
+void checkOpenGlText(const CompilerGLSL& compiler, const std::string& text) {
+  constexpr std::string_view kRenamed = "_RESERVED_IDENTIFIER_FIXUP_gl_";
+  if (text.find(kRenamed) != std::string::npos)
+    throw std::runtime_error("the compatibility profile's built-ins can be kept only in their own version, below 150");
+  if (!compiler.get_shader_resources().atomic_counters.empty() && text.find("atomic_uint") == std::string::npos)
+    throw std::runtime_error("this version of SPIRV-Cross can't write atomic counters");
 }
 
 std::vector<Descriptor> combineSamplers(CompilerGLSL& compiler, const std::optional<Table>& table) {

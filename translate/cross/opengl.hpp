@@ -13,8 +13,14 @@ inline constexpr const char* kTableBlock = "RenderScaleTable";
 /// Takes away the locations and bindings that the source didn't give, and picks the options that can spell the rest.
 void restoreAsWritten(spirv_cross::CompilerGLSL& compiler, const Words& asWritten);
 
-/// Keeps gl_FragColor and the other built-ins that SPIR-V lacks, or else gives them ordinary names.
-void handleLegacyBuiltIns(spirv_cross::CompilerGLSL& compiler, bool keep);
+/// Declares gl_FragCoord again if the source did, which SPIRV-Cross leaves out.
+void keepPixelConventions(spirv_cross::CompilerGLSL& compiler);
+
+/// Those that SPIR-V lacks. In another version, gl_FragColor and gl_FragData become ordinary outputs.
+void keepLegacyBuiltIns(spirv_cross::CompilerGLSL& compiler, bool sameVersion);
+
+/// Throws on text that a driver would refuse, or take for something that the source didn't say.
+void checkOpenGlText(const spirv_cross::CompilerGLSL& compiler, const std::string& text);
 
 /// Makes one sampler of each pair of texture and sampler, and returns all descriptors that OpenGL will see.
 std::vector<Descriptor> combineSamplers(spirv_cross::CompilerGLSL& compiler, const std::optional<Table>& table);

@@ -138,6 +138,17 @@ void nameInstances(spirv_cross::Compiler& compiler) {
   }
 }
 
+std::string compileText(spirv_cross::Compiler& compiler) {
+  std::string text = compiler.compile();
+  for (const char* placeholder : {"// unimplemented ", "???", "unknown_texture_type", "unknown_depth_texture_type"}) {
+    const size_t at = text.find(placeholder);
+    if (at != std::string::npos)
+      throw std::runtime_error("SPIRV-Cross can't write this in the output's language: " +
+                               text.substr(at, text.find_first_of(",;\n", at) - at));
+  }
+  return text;
+}
+
 std::string variableName(const spirv_cross::Compiler& compiler, uint32_t id) {
   return compiler.get_name(id).empty() ? compiler.get_fallback_name(id) : compiler.get_name(id);
 }

@@ -42,6 +42,9 @@ void addResource(Target& target, const Descriptor& descriptor, const Resource& r
 /// Names each block that has no instance name after its type, where SPIRV-Cross would call it _12.
 void nameInstances(spirv_cross::Compiler& compiler);
 
+/// Runs the compiler. Throws where it would leave a placeholder for what the language lacks.
+std::string compileText(spirv_cross::Compiler& compiler);
+
 /// As the output spells it, once the compiler has run.
 std::string variableName(const spirv_cross::Compiler& compiler, uint32_t id);
 
