@@ -23,7 +23,7 @@ Decorations::Decorations(const Module& module, std::initializer_list<spv::Decora
   }
 }
 
-void Decorations::add(Id target, uint32_t member, Instruction decoration, uint32_t kindWord) {
+inline void Decorations::add(Id target, uint32_t member, Instruction decoration, uint32_t kindWord) {
   const Word kind = decoration[kindWord];
   if (kind >= 64 || (kinds_ >> kind & 1) == 0) return;
   set(target, member, kind, kindWord + 1 < decoration.size() ? decoration[kindWord + 1] : 0);
@@ -31,11 +31,12 @@ void Decorations::add(Id target, uint32_t member, Instruction decoration, uint32
 
 void Decorations::set(Id target, uint32_t member, Word kind, Word value) {
   values_[key(target, kind, member)] = value;
+  found_ |= uint64_t{1} << kind;
   if (kind == word(spv::Decoration::BuiltIn) && value < builtIns_.size()) builtIns_[value] = target;
 }
 
 void Decorations::applyGroup(Id group, Id target, uint32_t member) {
-  for (uint64_t rest = kinds_; rest != 0; rest &= rest - 1) {
+  for (uint64_t rest = found_; rest != 0; rest &= rest - 1) {
     const auto kind = static_cast<Word>(std::countr_zero(rest));
     if (const auto value = values_.find(key(group, kind, kWhole))) set(target, member, kind, *value);
   }

@@ -15,11 +15,12 @@ public:
 
   /// The decoration's first operand, or 0 if it takes none.
   [[nodiscard]] std::optional<Word> find(Id target, spv::Decoration kind, uint32_t member = kWhole) const {
-    return values_.find(key(target, word(kind), member));
+    return hasAny(kind) ? values_.find(key(target, word(kind), member)) : std::nullopt;
   }
   [[nodiscard]] bool has(Id target, spv::Decoration kind, uint32_t member = kWhole) const {
     return find(target, kind, member).has_value();
   }
+  [[nodiscard]] bool hasAny(spv::Decoration kind) const { return (found_ >> word(kind) & 1) != 0; }
   /// spv::BuiltIn::Max for what is no built-in.
   [[nodiscard]] spv::BuiltIn builtIn(Id target, uint32_t member = kWhole) const {
     return static_cast<spv::BuiltIn>(find(target, spv::Decoration::BuiltIn, member).value_or(word(spv::BuiltIn::Max)));
@@ -35,6 +36,7 @@ private:
 
   Map values_;
   uint64_t kinds_ = 0;
+  uint64_t found_ = 0;
   std::array<Id, 32> builtIns_{};
 };
 

@@ -39,7 +39,7 @@ Value operator+(Operand a, Operand b) { return binary(a, b, Op::OpIAdd, Op::OpIA
 Value operator-(Operand a, Operand b) { return binary(a, b, Op::OpISub, Op::OpISub, Op::OpFSub); }
 Value operator*(Operand a, Operand b) { return binary(a, b, Op::OpIMul, Op::OpIMul, Op::OpFMul); }
 Value operator/(Operand a, Operand b) { return binary(a, b, Op::OpSDiv, Op::OpUDiv, Op::OpFDiv); }
-Value operator&(Operand a, Operand b) { return binary(a, b, Op::OpLogicalAnd, Op::OpNop, Op::OpNop); }
+Value operator|(Operand a, Operand b) { return binary(a, b, Op::OpLogicalOr, Op::OpNop, Op::OpNop); }
 
 Value operator<<(Operand a, Operand b) {
   return binary(a, b, Op::OpShiftLeftLogical, Op::OpShiftLeftLogical, Op::OpNop);
@@ -75,7 +75,7 @@ Value max(Operand a, Operand b) {
 }
 
 Value clamp(Value x, Operand low, Operand high) {
-  return glsl(forShape(x.shape, GLSLstd450SClamp, GLSLstd450UClamp, GLSLstd450NClamp), x, {x, low, high});
+  return glsl(forShape(x.shape, GLSLstd450SClamp, GLSLstd450UClamp, GLSLstd450FClamp), x, {x, low, high});
 }
 
 Value abs(Value x) { return glsl(x.shape.isFloat() ? GLSLstd450FAbs : GLSLstd450SAbs, x, {x}); }

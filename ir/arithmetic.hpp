@@ -26,7 +26,7 @@ Value operator*(Operand a, Operand b);
 Value operator/(Operand a, Operand b);
 Value operator<<(Operand a, Operand b);
 Value operator>>(Operand a, Operand b);
-Value operator&(Operand a, Operand b);  ///< of booleans
+Value operator|(Operand a, Operand b);  ///< of booleans
 
 Value less(Operand a, Operand b);
 Value equal(Operand a, Operand b);
@@ -36,7 +36,6 @@ Value select(Value condition, Operand then, Operand otherwise);
 
 Value min(Operand a, Operand b);
 Value max(Operand a, Operand b);
-/// A float that is not a number becomes `low`.
 Value clamp(Value x, Operand low, Operand high);
 Value abs(Value x);
 Value floor(Value x);

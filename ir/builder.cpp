@@ -25,8 +25,7 @@ Value Value::xy() const {
 
 Value Value::zw() const { return builder->compute(Op::OpVectorShuffle, shape.times(2), {id, id, 2, 3}); }
 
-// SPIR-V allows only one declaration of each scalar, vector and function type. Pointers and constants may repeat,
-// so the module's own need no lookup.
+// Pointer types and constants may be declared again, so the module's own need no lookup.
 Builder::Builder(const Module& module)
     : Editor(module),
       pointers_(module.pool()),
@@ -34,12 +33,13 @@ Builder::Builder(const Module& module)
       functionTypes_(module.pool()),
       signatures_(module.pool()),
       helpers_(module.pool()) {
-  for (const Instruction declaration : module.section(Section::Declarations)) {
-    if (within(declaration.op(), Op::OpTypeVoid, Op::OpTypeVector)) {
+  for (const Offset offset : module.uniqueTypes()) {
+    const Instruction declaration = module.at(offset);
+    if (!declaration.is(Op::OpTypeFunction)) {
       const Shape shape = shapeOf(declaration);
       if (shape.width == 32 && (shape != kVoid || declaration.is(Op::OpTypeVoid)))
         types_[slotOf(shape)] = declaration[1];
-    } else if (declaration.is(Op::OpTypeFunction)) {
+    } else {
       Map::Key key{hashOf(declaration.from(2)), 1};
       while (functionTypes_.find(key)) ++key.second;
       functionTypes_[key] = signatures_.size();
@@ -56,11 +56,6 @@ void Builder::writeType(Shape shape, Id lane, void (Editor::*sink)(Op, Words, Wo
   if (shape.isInteger()) return (this->*sink)(Op::OpTypeInt, id, {32, shape.scalar == Scalar::Int});
   if (shape.isFloat()) return (this->*sink)(Op::OpTypeFloat, id, 32);
   (this->*sink)(shape == kVoid ? Op::OpTypeVoid : Op::OpTypeBool, id, {});
-}
-
-Id Builder::type(Shape shape) {
-  if (types_[slotOf(shape)] == 0) writeType(shape, shape.lanes > 1 ? type(shape.times(1)) : 0, &Editor::declare);
-  return types_[slotOf(shape)];
 }
 
 Id Builder::typeAtCursor(Shape shape) {
@@ -173,7 +168,7 @@ Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Paramet
   for (const Parameter& parameter : parameters) ids.push(parameter.type);
   const Id signature = functionType(ids);
   const Id id = compute(Op::OpFunction, ids[0], {word(spv::FunctionControlMask::MaskNone), signature});
-  name(id, text);
+  if (!text.empty()) name(id, text);
   ids.truncate(0);
   for (const Parameter& parameter : parameters) {
     ids.push(compute(Op::OpFunctionParameter, parameter.type, {}));

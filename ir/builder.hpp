@@ -48,7 +48,10 @@ class Builder : public Editor {
 public:
   explicit Builder(const Module& module);
 
-  Id type(Shape shape);
+  Id type(Shape shape) {
+    if (types_[slotOf(shape)] == 0) writeType(shape, shape.lanes > 1 ? type(shape.times(1)) : 0, &Editor::declare);
+    return types_[slotOf(shape)];
+  }
   /// The same for a cursor among the module's declarations, before type() has been called: one that comes later, or
   /// not at all, is declared there.
   Id typeAtCursor(Shape shape);

@@ -10,8 +10,17 @@ constexpr int kMaxDepth = 32;
 
 }  // namespace
 
-Companions::Companions(const Flow& flow, Builder& builder)
-    : flow_(flow), builder_(builder), made_(flow.module().pool()), promises_(flow.module().pool()) {}
+Companions::Companions(const Flow& flow, Builder& builder, uint32_t fieldCount)
+    : flow_(flow),
+      builder_(builder),
+      fieldCount_(fieldCount),
+      made_(flow.module().pool()),
+      promises_(flow.module().pool()) {}
+
+Id& Companions::made(NodeId node, Field field) {
+  if (made_.empty()) made_.resize(size_t{flow_.size()} * fieldCount_);
+  return made_[size_t{field} * flow_.size() + node];
+}
 
 Id Companions::promise(NodeId node, Field field, Id id) {
   promises_.push({node, field, id});
@@ -21,7 +30,7 @@ Id Companions::promise(NodeId node, Field field, Id id) {
 Value Companions::of(NodeId node, Field field) {
   if (const Value value = shortcut(node, field)) return value;
   const Shape shape = describe(field).shape;
-  if (const auto id = made_.find({node, field})) return {&builder_, *id, shape};
+  if (const Id id = made(node, field)) return {&builder_, id, shape};
 
   const Node& source = flow_[node];
   const bool recurses = source.form != Form::Phi && source.form != Form::Read;
@@ -32,7 +41,7 @@ Value Companions::of(NodeId node, Field field) {
   ++depth_;
   const Value value = make(node, field);
   --depth_;
-  made_[{node, field}] = value.id;
+  made(node, field) = value.id;
   return value;
 }
 
@@ -68,14 +77,14 @@ Value Companions::make(NodeId node, Field field) {
 
 Variable Companions::shadowOf(NodeId cell, Field field) {
   const Description description = describe(field);
-  if (const auto id = made_.find({cell, field})) return {*id, description.shape};
+  if (const Id id = made(cell, field)) return {id, description.shape};
   const Module& module = flow_.module();
   const Instruction owner = module.find(flow_[cell].value.id);
   const Value initial = ofConstants(field);
   const Variable shadow = owner.is(Op::OpVariable) && !module.isGlobal(owner)
                               ? builder_.localVariable(module.functionAround(owner.offset()), description.name, initial)
                               : builder_.privateVariable(description.name, initial);
-  made_[{cell, field}] = promise(cell, field, shadow.id);
+  made(cell, field) = promise(cell, field, shadow.id);
   return shadow;
 }
 

@@ -13,7 +13,7 @@ class Companions {
 public:
   using Field = uint32_t;
 
-  Companions(const Flow& flow, Builder& builder);
+  Companions(const Flow& flow, Builder& builder, uint32_t fieldCount);
   Companions(const Companions&) = delete;
   Companions& operator=(const Companions&) = delete;
 
@@ -48,6 +48,8 @@ private:
     Id id;
   };
 
+  /// The id of a companion, or of a cell's shadow; 0 until it is made.
+  Id& made(NodeId node, Field field);
   Value make(NodeId node, Field field);
   Id promise(NodeId node, Field field, Id id);
   Variable shadowOf(NodeId cell, Field field);
@@ -55,7 +57,8 @@ private:
 
   const Flow& flow_;
   Builder& builder_;
-  Map made_;
+  uint32_t fieldCount_;
+  Vector<Id> made_;
   Vector<Promise> promises_;
   int depth_ = 0;
 };

@@ -96,8 +96,7 @@ void Editor::encodeText(Vector<Word>& stream, Op op, Words operands, std::string
 }
 
 void Editor::tooLong() const {
-  module_.fail(cursor_.offset(), "a patched instruction would pass SPIR-V's limit of 65535 words",
-               Fault::Kind::TooLarge);
+  module_.exceed(cursor_.offset(), "a patched instruction would pass SPIR-V's limit of 65535 words");
 }
 
 void Editor::require(spv::Capability capability) {
@@ -149,6 +148,13 @@ void Editor::updateEntryPoints() {
     if (module_.fault()) return;
   }
   if (redirections_.empty()) return;
+  // The name goes with the role, or a translation to source would have two functions called main.
+  for (const Instruction name : module_.section(Section::Names)) {
+    if (!name.is(Op::OpName) || redirected(name[1]) == name[1]) continue;
+    replace(name);
+    emit(Op::OpName, redirected(name[1]), name.from(2));
+    encodeText(code_, Op::OpName, name[1], "rs_kernel");
+  }
   for (const Instruction mode : module_.section(Section::ExecutionModes)) {
     if (!mode.is(Op::OpExecutionMode) && !mode.is(Op::OpExecutionModeId)) continue;
     replace(mode);
@@ -165,7 +171,7 @@ Vector<Word> Editor::write() {
     code_.append(*stream);
   }
   jumpTo({});
-  if (idBound_ > kMaxIdBound) module_.fail(3, "patching would pass SPIR-V's id limit", Fault::Kind::TooLarge);
+  if (idBound_ > kMaxIdBound) module_.exceed(3, "patching would pass SPIR-V's id limit");
   std::sort(edits_.begin(), edits_.end(), [](const Edit& a, const Edit& b) {
     return (uint64_t{a.point.key_} << 32 | a.begin) < (uint64_t{b.point.key_} << 32 | b.begin);
   });

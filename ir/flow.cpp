@@ -9,7 +9,7 @@ namespace {
 constexpr int kMaxMoves = 16;
 constexpr uint32_t kMaxChoices = 256;
 
-Map::Key keyOf(Lane lane) { return {lane.id, lane.index}; }
+constexpr uint32_t kBlockLanes = 4;
 
 }  // namespace
 
@@ -23,9 +23,13 @@ Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
       edges_(module.pool()),
       pending_(module.pool()),
       sources_(module.pool()),
-      known_(module.pool()),
+      blockOfId_(module.pool()),
+      blocks_(module.pool()),
+      otherLanes_(module.pool()),
       budget_(32768 + 4 * static_cast<int64_t>(module.words().size())) {
-  for (const Form form : {Form::Undefined, Form::Constant, Form::Unknown}) add(form, {}, {});
+  Node* leaves = nodes_.extend(kUnknown + 1);
+  for (const Form form : {Form::Undefined, Form::Constant, Form::Unknown})
+    *leaves++ = {.value = {}, .point = {}, .form = form};
 }
 
 bool Flow::spend(uint32_t work) { return (budget_ -= work) > 0; }
@@ -82,8 +86,10 @@ std::optional<Flow::Source> Flow::movedFrom(Instruction instruction, uint32_t la
       if (!isLocal(module_, instruction.operand(3))) return std::nullopt;
       const Extent extent = extentOf(module_, lanes_, instruction[3]);
       if (extent.count == 0 || extent.termCount != 0) return std::nullopt;
-      const auto stored = writes_.lastStore(instruction, rootOf(module_, instruction[3]), extent.first + lane);
-      return stored ? std::optional(Source{{stored->store[2], stored->lane}}) : std::nullopt;
+      const auto [store, storedLane] =
+          writes_.lastStore(instruction, rootOf(module_, instruction[3]), extent.first + lane);
+      if (store == 0) return std::nullopt;
+      return Source{{module_.at(store)[2], storedLane}};
     }
     default: return std::nullopt;
   }
@@ -98,6 +104,8 @@ Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
       module_.fail(user.offset(), "id " + std::to_string(operand.id) + " is used before it is defined");
       return {};
     }
+    // These have cells, and are no values.
+    if (definition.is(Op::OpFunction) || (definition.is(Op::OpVariable) && isLocal(module_, definition))) return {};
     if (module_.isGlobal(definition) && !definition.is(Op::OpVariable)) {
       return {.lane = {}, .leaf = definition.is(Op::OpUndef) ? kUndefined : kConstant};
     }
@@ -111,12 +119,28 @@ Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
 
 NodeId Flow::trace(Instruction user, Lane operand) {
   const auto [lane, leaf] = sourceOf(user, operand);
-  return lane.id == 0 ? leaf : pending(keyOf(lane), Form::Operation, lane, Point::after(module_.find(lane.id)));
+  return lane.id == 0 ? leaf : pending(Form::Operation, lane, Point::after(module_.find(lane.id)));
 }
 
 NodeId Flow::traced(Instruction user, Lane operand) const {
   const auto [lane, leaf] = sourceOf(user, operand);
-  return lane.id == 0 ? leaf : known_.find(keyOf(lane)).value_or(kUnknown);
+  if (lane.id == 0) return leaf;
+  const NodeId node = nodeFor(Form::Operation, lane);
+  return node != 0 ? node : kUnknown;
+}
+
+/// An id's first few lanes, which are nearly always all, are found without hashing. Only a parameter has both a
+/// value and cells.
+NodeId& Flow::nodeFor(Form form, Lane lane) const {
+  const bool isSecondUse = form == Form::Cell && module_.find(lane.id).is(Op::OpFunctionParameter);
+  if (lane.index >= kBlockLanes || isSecondUse) return otherLanes_[{lane.id * 2 + isSecondUse, lane.index}];
+  if (blockOfId_.empty()) blockOfId_.resize(module_.idBound());
+  uint32_t& end = blockOfId_[lane.id];
+  if (end == 0) {
+    std::fill_n(blocks_.extend(kBlockLanes), kBlockLanes, 0);
+    end = blocks_.size();
+  }
+  return blocks_[end - 1 - lane.index];
 }
 
 NodeId Flow::origin(NodeId node) const {
@@ -132,8 +156,8 @@ NodeId Flow::add(Form form, Lane value, Point point, llvm::ArrayRef<NodeId> inpu
   return size() - 1;
 }
 
-NodeId Flow::pending(Map::Key key, Form form, Lane value, Point point) {
-  uint32_t& node = known_[key];
+NodeId Flow::pending(Form form, Lane value, Point point) {
+  NodeId& node = nodeFor(form, value);
   if (node == 0) {
     node = add(form, value, point);
     pending_.push(node);

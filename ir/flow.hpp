@@ -136,7 +136,8 @@ private:
   [[nodiscard]] std::optional<Source> movedFrom(Instruction instruction, uint32_t lane) const;
 
   NodeId add(Form form, Lane value, Point point, llvm::ArrayRef<NodeId> inputs = {});
-  NodeId pending(Map::Key key, Form form, Lane value, Point point);
+  NodeId& nodeFor(Form form, Lane lane) const;
+  NodeId pending(Form form, Lane value, Point point);
   void connect(NodeId node, Form form, llvm::ArrayRef<NodeId> inputs);
   void link(NodeId from, NodeId to, Point point = {});
   [[nodiscard]] bool spend(uint32_t work);
@@ -158,7 +159,10 @@ private:
   Vector<Edge> edges_;
   Vector<NodeId> pending_;
   Vector<Edge> sources_;  // of the node being expanded
-  Map known_;
+  // The node of each lane, or 0. Looking one up makes its place.
+  mutable Vector<uint32_t> blockOfId_;
+  mutable Vector<NodeId> blocks_;
+  mutable Map otherLanes_;
   int64_t budget_;
 };
 

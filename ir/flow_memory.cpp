@@ -3,13 +3,8 @@
 #include "ir/flow.hpp"
 
 namespace renderscale::ir {
-namespace {
 
-constexpr uint32_t kCellBit = 1U << 31;
-
-}  // namespace
-
-NodeId Flow::cell(Id owner, uint32_t lane) { return pending({owner, lane | kCellBit}, Form::Cell, {owner, lane}, {}); }
+NodeId Flow::cell(Id owner, uint32_t lane) { return pending(Form::Cell, {owner, lane}, {}); }
 
 NodeId Flow::read(const Site& site, uint32_t lane) {
   const Instruction root = rootOf(module_, site.pointer);
@@ -20,8 +15,10 @@ NodeId Flow::read(const Site& site, uint32_t lane) {
   if (extent.count == 0) return kUnknown;
 
   const auto readLane = [&](uint32_t at) {
-    if (const auto stored = writes_.lastStore(site.instruction, root, at)) {
-      return trace(stored->store, {stored->store[2], stored->lane});
+    // A plain load has been offered its last store already.
+    if (!site.instruction.is(Op::OpLoad) || extent.termCount != 0) {
+      const auto [store, storedLane] = writes_.lastStore(site.instruction, root, at);
+      if (store != 0) return trace(module_.at(store), {module_.at(store)[2], storedLane});
     }
     return add(Form::Read, {}, site.point, cell(root.result(), at));
   };

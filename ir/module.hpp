@@ -87,7 +87,9 @@ public:
   Module& operator=(const Module&) = delete;
 
   [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
-  [[gnu::cold]] void fail(Offset offset, std::string cause, Fault::Kind kind = Fault::Kind::Malformed) const;
+  /// These record a fault unless there is one already: a malformed module, or one past a limit.
+  [[gnu::cold]] void fail(Offset offset, std::string_view cause) const;
+  [[gnu::cold]] void exceed(Offset offset, std::string_view cause) const;
 
   [[nodiscard]] Pool& pool() const { return definitions_.pool(); }
   /// In this machine's byte order.
@@ -123,6 +125,7 @@ public:
 
   // What the scan noted, each in the module's order.
   [[nodiscard]] llvm::ArrayRef<Offset> globalVariables() const { return globals_; }
+  [[nodiscard]] llvm::ArrayRef<Offset> uniqueTypes() const { return uniqueTypes_; }
   [[nodiscard]] llvm::ArrayRef<Offset> loads() const { return loads_; }
   /// Instructions in the roles Effect and Foreign.
   [[nodiscard]] llvm::ArrayRef<Offset> effects() const { return effects_; }
@@ -145,13 +148,15 @@ private:
   friend class Instruction;
 
   bool readHeader();
-  bool scanDeclarations();
-  bool scanFunctions();
-  std::optional<OpcodeTraits> index(Offset offset);
+  class Indexer;
+  bool scanDeclarations(Indexer& indexer);
+  bool scanFunctions(Indexer& indexer);
+  bool checkDefinitions(uint32_t results);
   bool noteLandmark(Instruction instruction);
+  void defineForeignResults();
   bool checkCompleteness();
   void readImports();
-  [[gnu::cold]] void reject(Offset offset) const;
+  [[gnu::cold]] bool reject(Offset offset) const;
   [[gnu::cold]] void undefined(Id id) const;
   [[gnu::cold]] void missingOperand(Instruction instruction) const;
 
@@ -160,6 +165,7 @@ private:
   Vector<Word> swapped_;
   Vector<Offset> definitions_;
   Vector<Offset> globals_;
+  Vector<Offset> uniqueTypes_;
   Vector<Offset> loads_;
   Vector<Offset> effects_;
   Vector<Offset> landmarks_;

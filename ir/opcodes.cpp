@@ -7,6 +7,7 @@ namespace {
 
 Role roleOf(Op op) {
   if (imageOpcode(op)) return Role::Image;
+  if (within(op, Op::OpTypeVoid, Op::OpTypeVector) || op == Op::OpTypeFunction) return Role::UniqueType;
   if (within(op, Op::OpAtomicLoad, Op::OpAtomicXor)) return Role::Atomic;
   if (within(op, Op::OpGroupAll, Op::OpGroupSMax) ||
       within(op, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap)) {
@@ -65,8 +66,7 @@ OpcodeTraits traitsOf(Op op) {
   bool hasResult = false;
   bool hasType = false;
   spv::HasResultAndType(op, &hasResult, &hasType);
-  const auto resultWord = static_cast<uint8_t>(hasResult + hasType);
-  return {resultWord, static_cast<uint8_t>(resultWord + 1), roleOf(op), sectionOf(op)};
+  return {static_cast<uint8_t>(hasResult + hasType), roleOf(op), sectionOf(op)};
 }
 
 }  // namespace

@@ -37,6 +37,7 @@ enum class Section : uint8_t {
 enum class Role : uint8_t {
   None,
   Variable,
+  UniqueType,  ///< a scalar, vector or function type, of which SPIR-V allows only one declaration
   Load,
   Effect,  ///< may change a variable, pass values between functions, or start a block
   Image,   ///< reads, writes or measures an image
@@ -46,9 +47,8 @@ enum class Role : uint8_t {
   Boundary,     ///< starts or ends a function
 };
 
-struct OpcodeTraits {
+struct alignas(4) OpcodeTraits {
   uint8_t resultWord = 0;  ///< where the result id is: 0 for none, 2 if a result type comes first
-  uint8_t minWords = 1;
   Role role = Role::Foreign;
   Section section = Section::Declarations;
 };

@@ -5,34 +5,15 @@
 namespace renderscale::ir {
 namespace {
 
-constexpr int kMaxLinks = 255;
-
-/// Calls `visit` with each access chain or copy from the pointer back to its root, and returns the root.
-template <class Visit>
-Instruction walkToRoot(const Module& module, Id pointer, Visit visit) {
-  Instruction link = module.definition(pointer);
-  for (int links = 0; link.is(Op::OpAccessChain) || link.is(Op::OpInBoundsAccessChain) || link.is(Op::OpCopyObject);) {
-    if (++links > kMaxLinks) {
-      module.fail(link.offset(), "a pointer is derived in more than 255 steps", Fault::Kind::TooLarge);
-      return module.at(0);
-    }
-    visit(link);
-    link = link.operand(3);
-  }
-  return link;
-}
+constexpr uint32_t kMaxIndices = 255;
 
 }  // namespace
-
-Instruction rootOf(const Module& module, Id pointer) {
-  return walkToRoot(module, pointer, [](Instruction) {});
-}
 
 Vector<Id> pathOf(const Module& module, Id pointer) {
   Vector<Id> path(module.pool());
   walkToRoot(module, pointer, [&](Instruction link) {
-    if (path.size() + link.from(4).size() > kMaxLinks) {
-      return module.fail(link.offset(), "a pointer has more than 255 indices", Fault::Kind::TooLarge);
+    if (path.size() + link.from(4).size() > kMaxIndices) {
+      return module.exceed(link.offset(), "a pointer has more than 255 indices");
     }
     for (const Id index : llvm::reverse(link.from(4))) path.push(index);
   });
@@ -40,23 +21,25 @@ Vector<Id> pathOf(const Module& module, Id pointer) {
   return path;
 }
 
-Extent extentOf(const Module& module, Lanes& lanes, Id pointer) {
-  Extent extent;
-  Instruction type = pointeeOf(module, rootOf(module, pointer));
-  if (lanes.count(type) == 0) return {};
-  for (const Id index : pathOf(module, pointer)) {
-    const auto constant = integerConstant(module.definition(index));
-    const Instruction part = partType(module, type, constant.value_or(0));
-    if (constant) {
-      extent.first += lanes.first(type, *constant);
-    } else {
-      const uint32_t stride = lanes.count(part);
-      if (stride == 0 || extent.termCount == extent.terms.size()) return {};
-      extent.terms[extent.termCount++] = {index, stride, lanes.count(type) / stride};
+Extent extentOfPart(const Module& module, Lanes& lanes, Id pointer) {
+  Extent extent{.count = lanes.count(pointeeOf(module, module.definition(pointer)))};
+  walkToRoot(module, pointer, [&](Instruction link) {
+    Instruction type = pointeeOf(module, link.operand(3));
+    if (lanes.count(type) == 0) extent.count = 0;
+    for (const Id index : link.from(4).take_front(kMaxIndices)) {
+      const auto constant = integerConstant(module.definition(index));
+      const Instruction part = partType(module, type, constant.value_or(0));
+      if (constant) {
+        extent.first += lanes.first(type, *constant);
+      } else if (const uint32_t stride = lanes.count(part); stride != 0 && extent.termCount < extent.terms.size()) {
+        extent.terms[extent.termCount++] = {index, stride, lanes.count(type) / stride};
+      } else {
+        extent.count = 0;
+      }
+      type = part;
     }
-    type = part;
-  }
-  extent.count = lanes.count(type);
+  });
+  if (extent.terms[0].stride < extent.terms[1].stride) std::swap(extent.terms[0], extent.terms[1]);
   return extent;
 }
 

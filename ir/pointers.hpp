@@ -5,8 +5,25 @@
 
 namespace renderscale::ir {
 
-/// What a pointer is derived from by access chains and copies: most often a variable or a parameter.
-Instruction rootOf(const Module& module, Id pointer);
+/// Calls `visit` with each access chain or copy from the pointer back to its root, and returns the root.
+template <class Visit>
+Instruction walkToRoot(const Module& module, Id pointer, Visit visit) {
+  Instruction link = module.definition(pointer);
+  for (int links = 0; link.is(Op::OpAccessChain) || link.is(Op::OpInBoundsAccessChain) || link.is(Op::OpCopyObject);) {
+    if (++links > 255) {
+      module.exceed(link.offset(), "a pointer is derived in more than 255 steps");
+      return module.at(0);
+    }
+    visit(link);
+    link = link.operand(3);
+  }
+  return link;
+}
+
+/// What a pointer is derived from: most often a variable or a parameter.
+inline Instruction rootOf(const Module& module, Id pointer) {
+  return walkToRoot(module, pointer, [](Instruction) {});
+}
 
 /// The indices that lead from a pointer's root to what it points to.
 Vector<Id> pathOf(const Module& module, Id pointer);
@@ -21,11 +38,17 @@ struct Extent {
   };
 
   uint32_t first = 0;
-  uint32_t count = 0;  ///< 0 if it could be any of them
-  std::array<Term, 2> terms{};
+  uint32_t count = 0;           ///< 0 if it could be any of them
+  std::array<Term, 2> terms{};  ///< the longer stride first
   uint32_t termCount = 0;
 };
 
-Extent extentOf(const Module& module, Lanes& lanes, Id pointer);
+Extent extentOfPart(const Module& module, Lanes& lanes, Id pointer);
+
+inline Extent extentOf(const Module& module, Lanes& lanes, Id pointer) {
+  const Instruction definition = module.definition(pointer);
+  if (!definition.is(Op::OpVariable)) return extentOfPart(module, lanes, pointer);
+  return {.count = lanes.count(pointeeOf(module, definition))};
+}
 
 }  // namespace renderscale::ir

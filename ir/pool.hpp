@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <optional>
 #include <type_traits>
@@ -16,7 +17,8 @@
 
 namespace renderscale::ir {
 
-/// Hands out blocks whose sizes are powers of two, and keeps those that come back.
+/// Hands out blocks whose sizes are powers of two, and keeps those that come back. Huge ones are neither rounded nor
+/// kept: one outsized module should not cost twice its memory, or cost it for good.
 class Pool {
 public:
   Pool() = default;
@@ -28,24 +30,29 @@ public:
     }
   }
 
-  static size_t blockSize(size_t bytes) { return std::bit_ceil(std::max<size_t>(bytes, 512)); }
+  /// The size to ask for in place of a block of `old` bytes.
+  static size_t blockSize(size_t bytes, size_t old) {
+    return bytes > kLargestKept ? std::max(bytes, old + old / 4) : std::bit_ceil(std::max<size_t>(bytes, 512));
+  }
 
   void* take(size_t size) {
-    Block*& first = listFor(size);
-    return first ? std::exchange(first, first->next) : ::operator new(size);
+    if (size > kLargestKept || !listFor(size)) return ::operator new(size);
+    return std::exchange(listFor(size), listFor(size)->next);
   }
   void give(void* memory, size_t size) {
-    Block*& first = listFor(size);
-    first = new (memory) Block{first};
+    if (size > kLargestKept) return ::operator delete(memory);
+    listFor(size) = new (memory) Block{listFor(size)};
   }
 
 private:
+  static constexpr size_t kLargestKept = size_t{1} << 19;
+
   struct Block {
     Block* next;
   };
   Block*& listFor(size_t size) { return free_[static_cast<size_t>(std::countr_zero(size))]; }
 
-  std::array<Block*, 64> free_{};
+  std::array<Block*, std::bit_width(kLargestKept)> free_{};
 };
 
 /// A growable array of plain values.
@@ -55,7 +62,8 @@ class Vector {
 
 public:
   explicit Vector(Pool& pool) : pool_(&pool) {}
-  Vector(Pool& pool, size_t count, T value = {}) : pool_(&pool) { std::fill_n(extend(count), count, value); }
+  /// Value-initialized elements.
+  Vector(Pool& pool, size_t count) : pool_(&pool) { resize(count); }
   Vector(Vector&& other) noexcept : pool_(other.pool_) { swap(other); }
   Vector& operator=(Vector&& other) noexcept {
     swap(other);
@@ -63,7 +71,7 @@ public:
   }
   ~Vector() { release(); }
 
-  [[nodiscard]] uint32_t size() const { return size_; }
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(size_); }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] Pool& pool() const { return *pool_; }
   [[nodiscard]] T* begin() { return data_; }
@@ -78,13 +86,18 @@ public:
   void push(T value) { *extend(1) = value; }
   T pop() { return data_[--size_]; }
   void append(llvm::ArrayRef<T> values) { std::copy(values.begin(), values.end(), extend(values.size())); }
-  void truncate(size_t count) { size_ = static_cast<uint32_t>(count); }
+  /// Adds value-initialized elements up to `count`.
+  void resize(size_t count) {
+    const size_t more = count - size_;
+    std::uninitialized_value_construct_n(extend(more), more);
+  }
+  void truncate(size_t count) { size_ = count; }
 
   /// Adds `count` elements for the caller to fill.
   T* extend(size_t count) {
-    if (size_ + count > capacity_) [[unlikely]]
+    if ((size_ + count) * sizeof(T) > bytes_) [[unlikely]]
       grow(size_ + count);
-    return data_ + std::exchange(size_, static_cast<uint32_t>(size_ + count));
+    return data_ + std::exchange(size_, size_ + count);
   }
 
 private:
@@ -92,24 +105,25 @@ private:
     std::swap(pool_, other.pool_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
-    std::swap(capacity_, other.capacity_);
+    std::swap(bytes_, other.bytes_);
   }
   void release() {
-    if (data_) pool_->give(data_, Pool::blockSize(capacity_ * sizeof(T)));
+    if (data_) pool_->give(data_, bytes_);
   }
-  void grow(size_t count) {
-    const size_t bytes = Pool::blockSize(count * sizeof(T));
+  [[gnu::noinline]] void grow(size_t count) {
+    const size_t bytes = Pool::blockSize(count * sizeof(T), bytes_);
     auto* larger = static_cast<T*>(pool_->take(bytes));
     if (data_) std::memcpy(larger, data_, size_ * sizeof(T));
     release();
     data_ = larger;
-    capacity_ = static_cast<uint32_t>(bytes / sizeof(T));
+    bytes_ = bytes;
   }
 
   Pool* pool_;
   T* data_ = nullptr;
-  uint32_t size_ = 0;
-  uint32_t capacity_ = 0;
+  // Wider than the elements that are stored most, so that the compiler knows that those stores leave them alone.
+  size_t size_ = 0;
+  size_t bytes_ = 0;
 };
 
 /// A hash map from a pair of words to a word. It can't be iterated, so no output depends on its order.
@@ -127,40 +141,43 @@ public:
 
   [[nodiscard]] std::optional<uint32_t> find(Key key) const {
     if (empty()) return std::nullopt;
-    const Slot& slot = slots_[position(key)];
-    return slot.used ? std::optional(slot.value) : std::nullopt;
+    const Slot& slot = slots_[position(pack(key))];
+    return slot.used != 0 ? std::optional(slot.value) : std::nullopt;
   }
 
   /// The value for `key`, 0 at first. The reference holds until the next insertion.
   uint32_t& operator[](Key key) {
     if (count_ * 2 >= slots_.size()) [[unlikely]]
       grow();
-    Slot& slot = slots_[position(key)];
-    count_ += !std::exchange(slot.used, true);
-    slot.key = key;
+    Slot& slot = slots_[position(pack(key))];
+    count_ += 1 - std::exchange(slot.used, 1);
+    slot.key = pack(key);
     return slot.value;
   }
 
 private:
   struct Slot {
-    Key key;
-    uint32_t value = 0;
-    bool used = false;
+    uint64_t key;
+    uint32_t value;
+    uint32_t used;
   };
 
-  [[nodiscard]] size_t position(Key key) const {
-    const uint64_t mixed = (key.first * 0x9E3779B97F4A7C15ULL) ^ (key.second * 0xC2B2AE3D27D4EB4FULL);
+  static uint64_t pack(Key key) { return uint64_t{key.second} << 32 | key.first; }
+
+  [[nodiscard]] size_t position(uint64_t key) const {
     const size_t mask = slots_.size() - 1;
-    size_t index = static_cast<size_t>(mixed >> 36) & mask;
-    while (slots_[index].used && slots_[index].key != key) index = (index + 1) & mask;
+    auto index = static_cast<size_t>((key ^ key >> 27) * 0x9E3779B97F4A7C15 >> std::countl_zero(uint64_t{mask}));
+    while ((slots_[index].used & (slots_[index].key != key)) != 0) index = (index + 1) & mask;
     return index;
   }
 
-  void grow() {
-    const size_t count = std::max<size_t>(32, slots_.size() * size_t{2});
-    const Vector<Slot> old = std::exchange(slots_, Vector<Slot>(slots_.pool(), count));
+  [[gnu::noinline]] void grow() {
+    const Vector<Slot> old = std::move(slots_);
+    slots_ = Vector<Slot>(old.pool());
+    const size_t count = std::max<size_t>(64, old.size() * size_t{2});
+    std::memset(slots_.extend(count), 0, count * sizeof(Slot));
     for (const Slot& slot : old) {
-      if (slot.used) slots_[position(slot.key)] = slot;
+      if (slot.used != 0) slots_[position(slot.key)] = slot;
     }
   }
 

@@ -10,32 +10,7 @@ namespace {
 constexpr uint64_t kMaxLanes = 1 << 20;
 constexpr int kMaxNesting = 255;  // SPIR-V's limit for structs
 
-bool isAggregate(Instruction type) { return isArray(type) || type.is(Op::OpTypeStruct) || type.is(Op::OpTypeMatrix); }
-
 }  // namespace
-
-Shape shapeOf(Instruction type) {
-  Word lanes = 1;
-  if (type.is(Op::OpTypeVector)) {
-    lanes = type[3];
-    type = type.operand(2);
-  }
-  if (lanes == 0 || lanes > 4) return {};
-  const auto shape = [&](Scalar scalar, Word width) {
-    return Shape{scalar, static_cast<uint8_t>(lanes), static_cast<uint8_t>(width)};
-  };
-  switch (type.op()) {
-    case Op::OpTypeBool: return shape(Scalar::Bool, 32);
-    case Op::OpTypeInt: return shape(type[3] != 0 ? Scalar::Int : Scalar::UInt, type[2]);
-    case Op::OpTypeFloat: return shape(Scalar::Float, type[2]);
-    default: return {};
-  }
-}
-
-std::optional<uint32_t> integerConstant(Instruction constant) {
-  if (constant.is(Op::OpConstantNull)) return 0;
-  return constant.is(Op::OpConstant) ? std::optional(constant[3]) : std::nullopt;
-}
 
 std::optional<double> numericConstant(const Module& module, Id id, uint32_t lane) {
   Instruction constant = module.definition(id);
@@ -51,19 +26,12 @@ std::optional<uint32_t> lengthOf(Instruction arrayType) {
   return arrayType.is(Op::OpTypeArray) ? integerConstant(arrayType.operand(3)) : std::nullopt;
 }
 
-Instruction partType(const Module& module, Instruction type, uint32_t index) {
-  if (type.is(Op::OpTypeStruct)) return type.operand(2 + std::min(index, 0xFFFFU));
-  return isAggregate(type) || type.is(Op::OpTypeVector) ? type.operand(2) : module.at(0);
-}
-
 Instruction innermost(Instruction type) {
   for (int depth = 0; isArray(type) && depth < kMaxNesting; ++depth) type = type.operand(2);
   return type;
 }
 
-uint32_t Lanes::count(Instruction type) {
-  if (type.is(Op::OpTypeVector)) return shapeOf(type).lanes;
-  if (!isAggregate(type)) return type ? 1 : 0;
+uint32_t Lanes::countAggregate(Instruction type) {
   measureAggregates();
   return sizes_.find({type[1], 0}).value_or(0);
 }

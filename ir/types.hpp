@@ -9,7 +9,7 @@ namespace renderscale::ir {
 enum class Scalar : uint8_t { Bool, Int, UInt, Float, None };
 
 /// A scalar or vector type. Any other type has Scalar::None and no lanes.
-struct Shape {
+struct alignas(4) Shape {
   Scalar scalar = Scalar::None;
   uint8_t lanes = 0;
   uint8_t width = 32;
@@ -21,12 +21,29 @@ struct Shape {
   friend constexpr bool operator==(Shape, Shape) = default;
 };
 
-Shape shapeOf(Instruction type);
+inline Shape shapeOf(Instruction type) {
+  Word lanes = 1;
+  if (type.is(Op::OpTypeVector)) {
+    lanes = type[3];
+    type = type.operand(2);
+  }
+  if (lanes == 0 || lanes > 4 || !within(type.op(), Op::OpTypeBool, Op::OpTypeFloat)) return {};
+  if (type.is(Op::OpTypeBool)) return {Scalar::Bool, static_cast<uint8_t>(lanes)};
+  const Scalar scalar = type.is(Op::OpTypeFloat) ? Scalar::Float : type[3] != 0 ? Scalar::Int : Scalar::UInt;
+  return {scalar, static_cast<uint8_t>(lanes), static_cast<uint8_t>(type[2])};
+}
 
 inline bool isArray(Instruction type) { return type.is(Op::OpTypeArray) || type.is(Op::OpTypeRuntimeArray); }
 
+inline bool isAggregate(Instruction type) {
+  return isArray(type) || type.is(Op::OpTypeStruct) || type.is(Op::OpTypeMatrix);
+}
+
 /// The value of an integer constant that specialization can't change; the low word, if it has two.
-std::optional<uint32_t> integerConstant(Instruction constant);
+inline std::optional<uint32_t> integerConstant(Instruction constant) {
+  if (constant.is(Op::OpConstantNull)) return 0;
+  return constant.is(Op::OpConstant) ? std::optional(constant[3]) : std::nullopt;
+}
 
 /// The same for one lane of a 32-bit scalar or vector constant, taking integers as signed.
 std::optional<double> numericConstant(const Module& module, Id id, uint32_t lane);
@@ -35,7 +52,10 @@ std::optional<double> numericConstant(const Module& module, Id id, uint32_t lane
 std::optional<uint32_t> lengthOf(Instruction arrayType);
 
 /// The type of a composite's member or element; inert if the type is no composite.
-Instruction partType(const Module& module, Instruction type, uint32_t index);
+inline Instruction partType(const Module& module, Instruction type, uint32_t index) {
+  if (type.is(Op::OpTypeStruct)) return type.operand(2 + std::min(index, 0xFFFFU));
+  return isAggregate(type) || type.is(Op::OpTypeVector) ? type.operand(2) : module.at(0);
+}
 
 /// spv::StorageClass::Max if the type is no pointer.
 inline spv::StorageClass storageOf(Instruction type) {
@@ -57,13 +77,17 @@ public:
   explicit Lanes(const Module& module) : module_(module), sizes_(module.pool()) {}
 
   /// 0 for a type that is huge, or whose size is not known.
-  [[nodiscard]] uint32_t count(Instruction type);
+  [[nodiscard]] uint32_t count(Instruction type) {
+    if (type.is(Op::OpTypeVector)) return type[3] <= 4 ? type[3] : 0;
+    return isAggregate(type) ? countAggregate(type) : !!type;
+  }
   /// The first lane of a composite's member or element.
   [[nodiscard]] uint32_t first(Instruction type, uint32_t index);
   /// The member or element that holds a lane.
   [[nodiscard]] uint32_t partAt(Instruction type, uint32_t lane);
 
 private:
+  uint32_t countAggregate(Instruction type);
   void measureAggregates();
 
   const Module& module_;

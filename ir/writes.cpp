@@ -1,34 +1,51 @@
 #include "ir/writes.hpp"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace renderscale::ir {
 namespace {
 
-// The lists kept for an id. Writes of a few lanes at a fixed place are listed by their first lane, so that each
-// register of a large array finds its own.
-enum List : uint32_t { kCalls = 1, kListedFunction, kAllWrites, kSortedByLane, kWideWrites, kFirstLane };
+// Writes of a few lanes at a fixed place are also listed by their first lane, so that each register of a large array
+// finds its own.
 constexpr uint32_t kNarrowLanes = 4;
+constexpr uint32_t kWideWrites = ~0U;
+constexpr uint32_t kSortedByLane = kWideWrites - 1;
 
-constexpr ptrdiff_t kLookBack = 64;
+// An effect's target is the id of the root that it stores to, if any, with these marks.
+constexpr Id kIdMask = kMaxIdBound;
+constexpr Id kUnlisted = 0;
+constexpr Id kNothing = 1U << 28;
+constexpr Id kAnything = 1U << 29;
+constexpr Id kToGlobal = 1U << 30;
+constexpr Id kThroughParameter = 1U << 31;
+
+constexpr uint32_t kLookBack = 64;
 
 }  // namespace
 
 Writes::Writes(const Module& module, Lanes& lanes)
-    : module_(module), lanes_(lanes), lists_(module.pool()), entries_(module.pool()) {}
+    : module_(module),
+      lanes_(lanes),
+      entries_(module.pool()),
+      listOfId_(module.pool()),
+      listOfLane_(module.pool()),
+      targets_(module.pool()) {}
 
-void Writes::add(Map::Key list, Offset instruction, uint32_t pointerWord) {
-  entries_.push({instruction, pointerWord, std::exchange(lists_[list], entries_.size() + 1)});
+void Writes::add(uint32_t& list, Offset instruction, uint32_t pointerWord) {
+  entries_.push({instruction, pointerWord, std::exchange(list, entries_.size() + 1)});
 }
 
-void Writes::visitList(Map::Key list, Visit visit) {
-  for (uint32_t at = lists_.find(list).value_or(0); at != 0; at = entries_[at - 1].next) {
+void Writes::visitList(uint32_t list, Visit visit) {
+  for (uint32_t at = list; at != 0; at = entries_[at - 1].next) {
     visit(module_.at(entries_[at - 1].instruction), entries_[at - 1].pointerWord);
   }
 }
 
-llvm::ArrayRef<Offset> Writes::effectsIn(Function function) const {
-  return {llvm::lower_bound(module_.effects(), function.begin), llvm::lower_bound(module_.effects(), function.end)};
+/// A binary search with no branch to mispredict.
+uint32_t Writes::effectsBefore(Offset offset) const {
+  const llvm::ArrayRef<Offset> effects = module_.effects();
+  size_t count = 0;
+  for (size_t rest = effects.size(); rest > 1; rest -= rest / 2)
+    count += (effects[count + rest / 2 - 1] < offset) * (rest / 2);
+  return static_cast<uint32_t>(count + (!effects.empty() && effects[count] < offset));
 }
 
 std::pair<uint32_t, uint32_t> Writes::writtenWords(Instruction instruction) const {
@@ -48,78 +65,115 @@ std::pair<uint32_t, uint32_t> Writes::writtenWords(Instruction instruction) cons
 }
 
 void Writes::listWritesIn(Function function) {
-  if (std::exchange(lists_[{function.begin, kListedFunction}], 1) != 0) return;
-  for (const Offset offset : effectsIn(function)) {
-    const Instruction effect = module_.at(offset);
+  listOfId_.resize(module_.idBound());
+  targets_.resize(module_.effects().size());
+  lastListed_ = function;
+  const llvm::ArrayRef<Offset> effects = module_.effects();
+  uint32_t firstOfBlock = entries_.size();
+  uint32_t blocks = 0;
+  // The first block runs before all others.
+  const auto endBlock = [&](Offset end) {
+    for (; firstOfBlock < entries_.size(); ++firstOfBlock)
+      entries_[firstOfBlock].reach = blocks == 1 ? function.end : end;
+    ++blocks;
+  };
+  for (uint32_t at = effectsBefore(function.begin); at < effects.size() && effects[at] < function.end; ++at) {
+    if (targets_[at] != kUnlisted) return;
+    const Instruction effect = module_.at(effects[at]);
+    if (effect.is(Op::OpLabel)) endBlock(effect.offset());
+    const bool isStore = effect.is(Op::OpStore);
+    targets_[at] = isStore || effect.is(Op::OpExtInst) ? kNothing : kAnything;
     for (auto [index, end] = writtenWords(effect); index < end; ++index) {
-      if (!isLocal(module_, module_.find(effect[index]))) continue;
-      if (const Instruction root = rootOf(module_, effect[index])) add({root.result(), kAllWrites}, offset, index);
+      if (!isStore && !isLocal(module_, module_.find(effect[index]))) continue;
+      const Instruction root = rootOf(module_, effect[index]);
+      if (!isLocal(module_, root)) continue;
+      add(listOfId_[root.result()], effect.offset(), index);
+      const Id marks = !root.is(Op::OpVariable) ? kThroughParameter : module_.isGlobal(root) ? kToGlobal : 0;
+      targets_[at] = isStore ? root.result() | marks : kAnything;
     }
   }
+  endBlock(function.end);
 }
 
 void Writes::listWritesTo(Instruction root) {
-  if (!module_.isGlobal(root)) {
-    listWritesIn(module_.functionAround(root.offset()));
-  } else if (!std::exchange(listedAllWrites_, true)) {
-    for (const Function function : module_.functions()) listWritesIn(function);
-  }
+  if (listedAllWrites_ || (root.offset() > lastListed_.begin && root.offset() < lastListed_.end)) return;
+  listWritesIn(module_.functionAround(root.offset()));
+  if (!module_.isGlobal(root)) return;
+  for (const Function function : module_.functions()) listWritesIn(function);
+  listedAllWrites_ = true;
 }
 
 bool Writes::isWritten(Instruction root) {
   listWritesTo(root);
-  return lists_.find({root.result(), kAllWrites}).has_value();
+  return listOfId_[root.result()] != 0;
 }
 
 void Writes::forEachWrite(Instruction root, uint32_t lane, Visit visit) {
   listWritesTo(root);
   const Id id = root.result();
-  if (lanes_.count(pointeeOf(module_, root)) <= kNarrowLanes) return visitList({id, kAllWrites}, visit);
-  if (std::exchange(lists_[{id, kSortedByLane}], 1) == 0) {
-    visitList({id, kAllWrites}, [&](Instruction write, uint32_t pointerWord) {
+  if (lanes_.count(pointeeOf(module_, root)) <= kNarrowLanes) return visitList(listOfId_[id], visit);
+  if (std::exchange(listOfLane_[{id, kSortedByLane}], 1) == 0) {
+    visitList(listOfId_[id], [&](Instruction write, uint32_t pointerWord) {
       const Extent extent = extentOf(module_, lanes_, write[pointerWord]);
-      const bool narrow = extent.termCount == 0 && extent.count != 0 && extent.count <= kNarrowLanes;
-      add({id, narrow ? kFirstLane + extent.first : kWideWrites}, write.offset(), pointerWord);
+      const bool narrow =
+          extent.termCount == 0 && extent.count != 0 && extent.count <= kNarrowLanes && extent.first < kSortedByLane;
+      add(listOfLane_[{id, narrow ? extent.first : kWideWrites}], write.offset(), pointerWord);
     });
   }
-  visitList({id, kWideWrites}, visit);
-  for (uint32_t back = 0; back < kNarrowLanes && back <= lane; ++back) visitList({id, kFirstLane + lane - back}, visit);
+  visitList(listOfLane_.find({id, kWideWrites}).value_or(0), visit);
+  for (uint32_t back = 0; back < kNarrowLanes && back <= lane && lane < kSortedByLane; ++back) {
+    visitList(listOfLane_.find({id, lane - back}).value_or(0), visit);
+  }
 }
 
 void Writes::forEachCall(Id function, Visit visit) {
   if (!std::exchange(listedCalls_, true)) {
+    listOfId_.resize(module_.idBound());
+    // The scan has checked that each names a function.
     for (const Offset offset : module_.effects()) {
-      if (module_.at(offset).is(Op::OpFunctionCall)) add({module_.at(offset)[3], kCalls}, offset, 3);
+      if (module_.at(offset).is(Op::OpFunctionCall)) add(listOfId_[module_.at(offset)[3]], offset, 3);
     }
   }
-  visitList({function, kCalls}, visit);
+  visitList(listOfId_[function], visit);
 }
 
 void Writes::forEachReturn(Instruction function, Visit visit) {
-  for (const Offset offset : effectsIn(module_.functionAround(function.offset()))) {
+  const Offset end = module_.functionAround(function.offset()).end;
+  for (const Offset offset : module_.effects().drop_front(effectsBefore(function.offset()))) {
+    if (offset >= end) break;
     if (module_.at(offset).is(Op::OpReturnValue)) visit(module_.at(offset), 1);
   }
 }
 
-std::optional<Writes::Stored> Writes::lastStore(Instruction reader, Instruction root, uint32_t lane) {
-  const llvm::ArrayRef<Offset> effects = module_.effects();
-  const Offset* next = llvm::lower_bound(effects, reader.offset());
-  for (const Offset* stop = next - std::min(kLookBack, next - effects.begin()); next != stop;) {
-    const Instruction effect = module_.at(*--next);
-    if (effect.is(Op::OpExtInst) && writtenWords(effect).second == writtenWords(effect).first) continue;
-    if (!effect.is(Op::OpStore)) break;
-    const Instruction written = rootOf(module_, effect[1]);
-    if (written.offset() != root.offset()) {
-      // A parameter can stand for a global variable, or for what another parameter points to.
-      const auto isOwn = [&](Instruction other) { return other.is(Op::OpVariable) && !module_.isGlobal(other); };
-      if (isOwn(root) || isOwn(written) || (root.is(Op::OpVariable) && written.is(Op::OpVariable))) continue;
-      break;
-    }
-    const Extent extent = extentOf(module_, lanes_, effect[1]);
-    if (extent.count == 0 || extent.termCount != 0) break;
-    if (lane - extent.first < extent.count) return Stored{effect, lane - extent.first};
+Writes::Stored Writes::lastStore(Instruction reader, Instruction root, uint32_t lane) {
+  if (!isLocal(module_, root) || !isWritten(root)) return {};
+  const auto laneOf = [&](Instruction store) -> std::optional<Stored> {
+    const Extent extent = extentOf(module_, lanes_, store[1]);
+    if (extent.count == 0 || extent.termCount != 0) return Stored{};
+    if (lane - extent.first >= extent.count) return std::nullopt;
+    return Stored{store.offset(), lane - extent.first};
+  };
+  // Most variables of unoptimized code have just one write.
+  if (const Entry& only = entries_[listOfId_[root.result()] - 1]; only.next == 0 && root.is(Op::OpVariable)) {
+    const Instruction write = module_.at(only.instruction);
+    const bool precedes = only.instruction < reader.offset() && reader.offset() < only.reach;
+    return precedes && write.is(Op::OpStore) ? laneOf(write).value_or(Stored{}) : Stored{};
   }
-  return std::nullopt;
+  // A parameter can stand for a global variable, or for what another parameter points to.
+  const Id aliases = !root.is(Op::OpVariable) ? kThroughParameter | kToGlobal
+                     : module_.isGlobal(root) ? kThroughParameter
+                                              : 0;
+  const Id wanted = root.result();
+  uint32_t at = effectsBefore(reader.offset());
+  for (const uint32_t stop = at - std::min(at, kLookBack); at != stop;) {
+    const Id target = targets_[--at];
+    if ((target & kIdMask) != wanted) {
+      if ((target & (aliases | kAnything)) != 0) break;
+      continue;
+    }
+    if (const auto stored = laneOf(module_.at(module_.effects()[at]))) return *stored;
+  }
+  return {};
 }
 
 }  // namespace renderscale::ir

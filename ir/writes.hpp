@@ -27,31 +27,37 @@ public:
   void forEachReturn(Instruction function, Visit visit);
 
   struct Stored {
-    Instruction store;
-    uint32_t lane;  ///< of the stored value
+    Offset store = 0;
+    uint32_t lane = 0;  ///< of the stored value
   };
-  /// The OpStore shortly before `reader` in its block that is certain to be the last write to a lane, if any.
-  std::optional<Stored> lastStore(Instruction reader, Instruction root, uint32_t lane);
+  /// An OpStore that is certain to be the last write to a lane before `reader`, if one is easy to find.
+  Stored lastStore(Instruction reader, Instruction root, uint32_t lane);
 
 private:
   struct Entry {
     Offset instruction;
     uint32_t pointerWord;
     uint32_t next;
+    Offset reach = 0;  ///< it is certain to have run before any later instruction up to here
   };
 
-  void add(Map::Key list, Offset instruction, uint32_t pointerWord);
-  void visitList(Map::Key list, Visit visit);
+  void add(uint32_t& list, Offset instruction, uint32_t pointerWord);
+  void visitList(uint32_t list, Visit visit);
   void listWritesTo(Instruction root);
   void listWritesIn(Function function);
-  [[nodiscard]] llvm::ArrayRef<Offset> effectsIn(Function function) const;
+  /// How many of the module's effects come before an offset.
+  [[nodiscard]] uint32_t effectsBefore(Offset offset) const;
   /// The range of an instruction's words that could be pointers that it writes through.
   [[nodiscard]] std::pair<uint32_t, uint32_t> writtenWords(Instruction instruction) const;
 
   const Module& module_;
   Lanes& lanes_;
-  Map lists_;  // to the newest entry, counted from 1
+  // A list is the index of its newest entry, counted from 1.
   Vector<Entry> entries_;
+  Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls
+  Map listOfLane_;
+  Vector<Id> targets_;  // for each effect in a listed function, what it stores to
+  Function lastListed_;
   bool listedCalls_ = false;
   bool listedAllWrites_ = false;
 };
