@@ -21,6 +21,10 @@ function(renderscale_add_library name)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Or position-independent code keeps GCC from inlining.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
   if(NOT arg_EXCEPTIONS AND NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
   endif()

@@ -43,11 +43,11 @@ std::string_view version() { return kVersion; }
 
 uint64_t cacheKey(const Options& options) {
   // Naming every member makes a new one a compile error until it is hashed too.
-  const auto& [table, slots, unsizedEntries, disabled, exemptBindings, exemptInstructions, unnormalized, explain] =
-      options;
+  const auto& [table, slots, unsizedEntries, disabled, exemptBindings, exemptInstructions, unnormalized, levelQueries,
+               explain] = options;
   Hash hash;
   hash.addAll(kSourceHash, table, slots, unsizedEntries, disabled.bits(), exemptBindings, exemptInstructions,
-              unnormalized);
+              unnormalized, levelQueries);
   return hash.value();
 }
 

@@ -32,13 +32,13 @@ Result Patcher::State::patch(std::span<const uint32_t> words, const Options& cho
   const Module module(words, pool);
   if (const auto& fault = module.fault()) return fail(*fault);
   const Shader shader(module, chosen);
-  Plan plan = makePlan(shader);
+  Plan plan(shader);
 
   // A patched module still has what it was patched for, so only such modules need the search.
   const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
   if (!plan.features.empty() || llvm::any_of(plan.textures.uses, stores)) {
-    if (const Instruction marker = findMarker(module)) {
-      return fail(ErrorCode::AlreadyPatched, marker.offset(), "the module is already patched; start from the original");
+    if (const Offset marker = findMarker(module)) {
+      return fail(ErrorCode::AlreadyPatched, marker, "the module is already patched; start from the original");
     }
   }
   if (const auto& fault = module.fault()) return fail(*fault);

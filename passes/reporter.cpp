@@ -42,7 +42,6 @@ void Reporter::listTextures(const Shader& shader, const Plan& plan) {
   textures.resize(descriptors.size());
   if (textures.empty()) return;
 
-  Map indices(shader.module.pool());
   for (const uint32_t index : llvm::seq(0U, descriptors.size())) {
     const Descriptor& descriptor = descriptors[index];
     Texture& texture = textures[index];
@@ -53,11 +52,17 @@ void Reporter::listTextures(const Shader& shader, const Plan& plan) {
     texture.slot = descriptor.slot;
     texture.usage = descriptor.usage;
     texture.reason = descriptor.reason;
-    indices[{descriptor.variable.result()}] = index;
   }
+  uint32_t unnamed = descriptors.size();
+  const Offset first = descriptors[0].variable.offset();
+  const Offset span = descriptors[unnamed - 1].variable.offset() - first;
   for (const Instruction name : shader.module.section(Section::Names)) {
-    if (!name.is(Op::OpName) || !shader.module.isGlobal(shader.module.find(name[1]))) continue;
-    if (const auto index = indices.find({name[1]})) textures[*index].name = name.string(2);
+    const Instruction target = shader.module.find(name[name.size() > 1]);
+    if (target.offset() - first > span || !target.is(Op::OpVariable) || !name.is(Op::OpName)) continue;
+    const auto index = plan.textures.indexOf(target);
+    if (!index) continue;
+    textures[*index].name = name.string(2);
+    if (--unnamed == 0) break;
   }
 }
 
@@ -72,8 +77,8 @@ void Reporter::listAccesses(const Shader& shader, const Plan& plan) {
     access.offset = use.instruction.offset();
     if (use.origins.isOne()) access.texture = use.origins.texture;
     for (const uint32_t axis : {0U, 1U}) {
-      const NodeId node = plan.hasPixels ? plan.coordinates.position[index][axis] : Flow::kConstant;
-      access.phase[axis] = stepsOf(plan.coordinates.facts[node]);
+      const Coordinates& traced = plan.coordinates;
+      access.phase[axis] = plan.hasPixels ? stepsOf(traced.facts[traced.position[index][axis]]) : PhaseStep::Centre;
     }
     offsets.push(access.offset);
   }

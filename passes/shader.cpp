@@ -41,7 +41,7 @@ Binding Shader::bindingOf(Id variable) const {
 bool Shader::isStorageBuffer(Instruction variable) const {
   const spv::StorageClass storage = storageOf(module.typeOf(variable));
   return storage == spv::StorageClass::StorageBuffer ||
-         (storage == spv::StorageClass::Uniform &&
+         (storage == spv::StorageClass::Uniform && decorations.hasAny(Decoration::BufferBlock) &&
           decorations.has(innermost(pointeeOf(module, variable))[1], Decoration::BufferBlock));
 }
 

@@ -68,6 +68,10 @@ struct Options {
   /// Textures or samplers that are sampled with unnormalized coordinates.
   std::vector<Binding> unnormalizedBindings{};
 
+  /// Whether sampling offsets may ask for a texture's level, which OpenGL ES can't. Without, they keep their native
+  /// distance only at the base level and at explicit ones.
+  bool levelQueries = true;
+
   /// Fills Report::accesses. The patched words stay the same.
   bool explain = false;
 };

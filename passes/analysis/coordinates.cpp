@@ -209,8 +209,8 @@ Map::Key Coordinates::identityOf(size_t use) const {
 
 Coordinates traceCoordinates(const Shader& shader, const Textures& textures,
                              llvm::function_ref<bool(const ImageUse&)> select) {
-  Pool& pool = shader.module.pool();
-  Coordinates result{Flow(shader.module, shader.lanes, shader.writes), Vector<Facts>(pool), Vector<Position>(pool)};
+  Coordinates result(shader);
+  if (llvm::none_of(textures.uses, select)) return result;
   for (const ImageUse& use : textures.uses) {
     Position position{Flow::kConstant, Flow::kConstant};
     if (select(use)) {

@@ -66,6 +66,9 @@ inline bool isRemainder(Step step, Facts a, Facts b) {
 using Position = std::array<NodeId, 2>;
 
 struct Coordinates {
+  explicit Coordinates(const Shader& shader)
+      : flow(shader.module, shader.lanes, shader.writes), facts(shader.module.pool()), position(shader.module.pool()) {}
+
   Flow flow;
   Vector<Facts> facts;        ///< for each node
   Vector<Position> position;  ///< for each image use
@@ -75,7 +78,8 @@ struct Coordinates {
   [[nodiscard]] Map::Key identityOf(size_t use) const;
 };
 
-/// Traces x and y of the uses that `select` accepts; the others count as constants.
+/// Traces x and y of the uses that `select` accepts; the others count as constants. If it accepts none, the tables
+/// stay empty.
 Coordinates traceCoordinates(const Shader& shader, const Textures& textures,
                              llvm::function_ref<bool(const ImageUse&)> select);
 

@@ -52,6 +52,7 @@ Flags<Feature> rewritesForScale(const Plan& plan, const ImageUse& use, bool hand
 
 void planImageRewrites(const Shader& shader, Plan& plan) {
   Textures& textures = plan.textures;
+  if (textures.uses.empty()) return;
   const Vector<bool> handFiltered = findHandFilteredGathers(shader, textures);
   for (const uint32_t index : llvm::seq(0U, textures.uses.size())) {
     Flags<Feature> rewrites;
@@ -91,21 +92,17 @@ void planBuiltInRewrites(const Shader& shader, Plan& plan) {
 
 }  // namespace
 
-Plan makePlan(const Shader& shader) {
-  Pool& pool = shader.module.pool();
-  Textures textures = findTextures(shader);
-  Coordinates coordinates = traceWhatHasPhases(shader, textures);
-  SideEffects effects = shader.stages.hasAny({Stage::Fragment, Stage::Compute}) ? findSideEffects(shader)
-                                                                                : SideEffects{Vector<Offset>(pool)};
-  const Resolution resolution = chooseResolution(shader, textures, coordinates, effects);
+Plan::Plan(const Shader& shader)
+    : textures(findTextures(shader)),
+      coordinates(traceWhatHasPhases(shader, textures)),
+      effects(findSideEffects(shader)),
+      resolution(chooseResolution(shader, textures, coordinates, effects)),
+      builtIns(shader.module.pool()),
+      rewrites(shader.module.pool()),
+      hasPixels(shader.stages.has(Stage::Fragment) || resolution.dispatch != Dispatch::Native) {
   if (resolution.storeReason) keepStoredImagesNative(shader, textures, *resolution.storeReason);
-
-  Plan plan{std::move(textures), std::move(coordinates),      std::move(effects),
-            resolution,          Vector<BuiltInAccess>(pool), Vector<Flags<Feature>>(pool)};
-  plan.hasPixels = shader.stages.has(Stage::Fragment) || resolution.dispatch != Dispatch::Native;
-  planImageRewrites(shader, plan);
-  planBuiltInRewrites(shader, plan);
-  return plan;
+  planImageRewrites(shader, *this);
+  planBuiltInRewrites(shader, *this);
 }
 
 }  // namespace renderscale::passes

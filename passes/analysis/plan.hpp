@@ -7,6 +7,8 @@
 namespace renderscale::passes {
 
 struct Plan {
+  explicit Plan(const Shader& shader);
+
   Textures textures;  ///< those that need an entry have a slot, for now 0
   Coordinates coordinates;
   SideEffects effects;
@@ -18,7 +20,5 @@ struct Plan {
   /// Whether any entry point runs once for each host pixel, or for each phase.
   bool hasPixels = false;
 };
-
-Plan makePlan(const Shader& shader);
 
 }  // namespace renderscale::passes

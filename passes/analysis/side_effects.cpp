@@ -49,6 +49,8 @@ bool isAnyUsed(const Module& module, const Map& results) {
 SideEffects findSideEffects(const Shader& shader) {
   const Module& module = shader.module;
   SideEffects effects{Vector<Offset>(module.pool())};
+  // Other stages run as often as they did.
+  if (!shader.stages.hasAny({Stage::Fragment, Stage::Compute})) return effects;
   for (const Offset offset : module.landmarks()) {
     const Instruction landmark = module.at(offset);
     if (landmark.role() == Role::Foreign) effects.hasUnknown |= takesBuffer(module, landmark);

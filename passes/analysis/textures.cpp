@@ -49,7 +49,6 @@ NodeId traceImage(const Shader& shader, Flow& flow, Instruction user, Id image) 
     if (step == Op::OpLoad && isLocal(shader.module, definition.operand(3))) break;
     image = definition[3];
   }
-  if (const Instruction variable = shader.module.find(image); isLocal(shader.module, variable)) return Flow::kUnknown;
   return flow.trace(user, {image, 0});
 }
 
@@ -69,12 +68,10 @@ void describe(const Shader& shader, Flow& flow, NodeId node) {
 Origins originsOfVariable(const Shader& shader, Textures& textures, NodeId node, Instruction variable) {
   Origins origins;
   bool unnormalized = shader.isUnnormalized(shader.bindingOf(variable.result()));
-  Descriptor* descriptor = llvm::partition_point(
-      textures.descriptors, [&](const Descriptor& other) { return other.variable.offset() < variable.offset(); });
-  if (descriptor != textures.descriptors.end() && descriptor->variable.offset() == variable.offset()) {
-    descriptor->node = node;
-    origins.texture = static_cast<uint32_t>(descriptor - textures.descriptors.begin());
-    unnormalized |= dimensionOf(descriptor->imageType) == spv::Dim::Rect;
+  if (const auto index = textures.indexOf(variable)) {
+    textures.descriptors[*index].node = node;
+    origins.texture = *index;
+    unnormalized |= dimensionOf(textures.descriptors[*index].imageType) == spv::Dim::Rect;
   } else {
     origins.traits = Trait::Unknown;
   }
@@ -174,6 +171,13 @@ Flags<Usage> ImageUse::usage() const {
   return {};
 }
 
+std::optional<uint32_t> Textures::indexOf(Instruction variable) const {
+  const Descriptor* found = llvm::partition_point(
+      descriptors, [&](const Descriptor& other) { return other.variable.offset() < variable.offset(); });
+  if (found == descriptors.end() || found->variable.offset() != variable.offset()) return std::nullopt;
+  return static_cast<uint32_t>(found - descriptors.begin());
+}
+
 void Textures::forEachReaching(llvm::function_ref<bool(size_t)> select, llvm::function_ref<void(Descriptor&)> visit) {
   Vector<NodeId> nodes(uses.pool());
   for (const size_t index : llvm::seq<size_t>(0, uses.size())) {
@@ -182,10 +186,14 @@ void Textures::forEachReaching(llvm::function_ref<bool(size_t)> select, llvm::fu
   visitSources(*this, nodes, visit);
 }
 
+Textures::Textures(const Shader& shader)
+    : flow(shader.module, shader.lanes, shader.writes),
+      origins(shader.module.pool()),
+      descriptors(shader.module.pool()),
+      uses(shader.module.pool()) {}
+
 Textures findTextures(const Shader& shader) {
-  Pool& pool = shader.module.pool();
-  Textures textures{Flow(shader.module, shader.lanes, shader.writes), Vector<Origins>(pool), Vector<Descriptor>(pool),
-                    Vector<ImageUse>(pool)};
+  Textures textures(shader);
   listDescriptors(shader, textures);
   const Vector<NodeId> escaped = listUses(shader, textures);
   if (textures.uses.empty() && escaped.empty()) return textures;

@@ -56,12 +56,16 @@ struct ImageUse {
 };
 
 struct Textures {
+  explicit Textures(const Shader& shader);
+
   Flow flow;
   Vector<Origins> origins;  ///< for each node
   Vector<Descriptor> descriptors;
   Vector<ImageUse> uses;
   bool hasUnknownImage = false;
 
+  /// Of a variable in `descriptors`.
+  [[nodiscard]] std::optional<uint32_t> indexOf(Instruction variable) const;
   /// Calls `visit` with each descriptor that reaches a use that `select` accepts.
   void forEachReaching(llvm::function_ref<bool(size_t)> select, llvm::function_ref<void(Descriptor&)> visit);
 };

@@ -5,8 +5,8 @@
 namespace renderscale::passes {
 namespace {
 
-// "rndr" and "scal". Two unused constants in a row survive the stripping of names; names survive optimizers, and a
-// trip through source code.
+// "rndr" and "scal". Two unused constants that end the declarations survive the stripping of names; names survive
+// optimizers, and a trip through source code.
 constexpr std::array<Word, 2> kMarker{0x72646E72, 0x6C616373};
 
 }  // namespace
@@ -15,19 +15,19 @@ void markAsPatched(Builder& builder) {
   for (const Word value : kMarker) builder.constant(kUInt, value);
 }
 
-Instruction findMarker(const Module& module) {
+Offset findMarker(const Module& module) {
+  // Each constant is four words long, and ends with its value.
+  const Offset end = module.endOf(Section::Declarations);
+  if (end > 8 && module.words()[end - 5] == kMarker[0] && module.words()[end - 1] == kMarker[1]) return end - 8;
   for (const Instruction name : module.section(Section::Names)) {
-    if (!name.is(Op::OpName)) continue;
+    if (name.size() < 3) continue;
+    const auto opensWith = [&](std::string_view text) { return std::memcmp(name.from(2).data(), text.data(), 4) == 0; };
+    if ((!opensWith(kTableTypeName) && !opensWith(kEntryFunctionName)) || !name.is(Op::OpName)) continue;
+    // OpenGL output puts the stage after the table's name, and glslang the parameter types after a function's.
     const std::string_view text = name.string(2);
-    // glslang puts the parameter types after a function's name.
-    if (text == kTableTypeName || text.substr(0, text.find('(')) == kEntryFunctionName) return name;
+    if (text.starts_with(kTableTypeName) || text.substr(0, text.find('(')) == kEntryFunctionName) return name.offset();
   }
-  Word previous = 0;
-  for (const Instruction constant : module.section(Section::Declarations)) {
-    const Word value = constant.is(Op::OpConstant) ? constant[3] : 0;
-    if (std::exchange(previous, value) == kMarker[0] && value == kMarker[1]) return constant;
-  }
-  return module.at(0);
+  return 0;
 }
 
 }  // namespace renderscale::passes

@@ -7,7 +7,7 @@ namespace renderscale::passes {
 
 void markAsPatched(ir::Builder& builder);
 
-/// The first instruction that shows the module to be patched; inert if there is none.
-ir::Instruction findMarker(const ir::Module& module);
+/// Where the module shows that it is patched, or 0.
+ir::Offset findMarker(const ir::Module& module);
 
 }  // namespace renderscale::passes

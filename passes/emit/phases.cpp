@@ -139,7 +139,10 @@ Value Phases::madeWhole(NodeId operation, Field field) {
 
   const auto fraction = [&] {
     const Value value = operand(operation, 0);
-    return fract(stepOf(flow(), operation) == Step::Round ? value + 0.5 : value);
+    if (stepOf(flow(), operation) != Step::Round) return fract(value);
+    // A tie may have gone either way.
+    const Lane result = flow()[operation].value;
+    return value - builder().import(result.id)[result.index] + 0.5;
   };
   return ifKind(x, Fact::Continuous, fraction, [&] {
     const Value phase = of(x, field);

@@ -109,13 +109,6 @@ Value Pixel::groupSize(EntryPoint entry) {
   return join({on(0), on(1)});
 }
 
-/// An entry with scale 1 need not hold the counts, which are then the launched ones.
-Value Pixel::nativeGroupCount(EntryPoint entry, Value target) {
-  const Value launched = input(entry, BuiltIn::NumWorkgroups, kUVec3);
-  const Value native = toInt(target.zw());
-  return select(equal(target.xy(), 1), launched, native);
-}
-
 void Pixel::writeFragmentPrologue(EntryPoint entry) {
   // OpenGL can put pixel centres on whole numbers.
   const bool wholeCentres = !!executionMode(shader_.module, entry.function(), spv::ExecutionMode::PixelCenterInteger);
@@ -123,25 +116,32 @@ void Pixel::writeFragmentPrologue(EntryPoint entry) {
   const Value host = wholeCentres ? given + 0.5 : given;
   const Value native = host / table_.target().xy();
   set(Part::FragCoord, [&] { return wholeCentres ? native - 0.5 : native; });
-  set(Part::Phase, [&] { return fract(native); });
+  // This is fract(), but drivers share its two conversions with those of the usual fetch.
+  set(Part::Phase, [&] { return native - toFloat(toInt(native)); });
   set(Part::HostPosition, [&] { return toInt(host); });
 }
 
 void Pixel::writeScaledEntry(EntryPoint entry) {
-  const Id wrapper = builder_.function("rs_main", kVoid, {}, [&](Words) {
+  const Id wrapper = builder_.function("", kVoid, {}, [&](Words) {
     const Value target = table_.target();
     const Value scale = target.xy();
     const Value size = groupSize(entry);
     const Value host = input(entry, BuiltIn::GlobalInvocationId, kUVec3);
     const Value id = ownerOf(host, scale);
-    const Value count = nativeGroupCount(entry, target);
-    set(Part::Phase, [&] { return phaseIn(id, host, scale); });
+    // An entry with scale 1 need not hold the counts, and then no invocation is past the grid.
+    const Value count = toInt(target.zw());
+    const Value isNative = equal(scale, 1);
+    set(Part::Phase, [&] {
+      const Value texel = toFloat(id);
+      return phaseIn(texel, toFloat(host), scale);
+    });
     set(Part::HostPosition, [&] { return host; });
     set(Part::GlobalId, [&] { return id; });
     set(Part::LocalId, [&] { return id - divide(id, size) * size; });
     set(Part::GroupId, [&] { return divide(id, size); });
-    set(Part::GroupCount, [&] { return count; });
-    builder_.when(all(less(id, count * size)), [&] { builder_.compute(Op::OpFunctionCall, kVoid, entry.function()); });
+    set(Part::GroupCount, [&] { return select(isNative, input(entry, BuiltIn::NumWorkgroups, kUVec3), count); });
+    builder_.when(all(less(id, count * size) | isNative),
+                  [&] { builder_.compute(Op::OpFunctionCall, kVoid, entry.function()); });
     return Value();
   });
   builder_.redirectEntry(entry.function(), wrapper);
@@ -159,8 +159,10 @@ void Pixel::writeReplicatedPrologue(EntryPoint entry) {
   const Value id = group * groupSize(entry) + local;
   set(Part::Phase, [&] {
     // A copy for which the texel has no host texel left repeats the last.
-    const Value last = firstOwnedTexel(id + 1, scale) - 1;
-    return phaseIn(id, min(firstOwnedTexel(id, scale) + copy, last), scale);
+    const Value texel = toFloat(id);
+    const Value last = firstOwnedTexel(texel + 1, scale) - 1;
+    const Value first = firstOwnedTexel(texel, scale);
+    return phaseIn(texel, min(first + toFloat(copy), last), scale);
   });
   set(Part::Copy, [&] { return copy; });
   set(Part::Copies, [&] { return copies; });

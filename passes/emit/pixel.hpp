@@ -40,7 +40,6 @@ private:
   void set(Part part, llvm::function_ref<Value()> make);
   Value input(EntryPoint entry, BuiltIn builtIn, Shape shape);
   Value groupSize(EntryPoint entry);
-  Value nativeGroupCount(EntryPoint entry, Value target);
   void writeFragmentPrologue(EntryPoint entry);
   void writeScaledEntry(EntryPoint entry);
   void writeReplicatedPrologue(EntryPoint entry);

@@ -46,18 +46,15 @@ Value hostTexel(Value texel, Value phase, Value scale) {
                              });
 }
 
-Value firstOwnedTexel(Value texel, Value scale) {
-  return texel.builder->call("rs_firstOwnedTexel", kIVec2, {{"texel", texel}, {"scale", scale}}, [](Values in) {
-    const Value edge = toFloat(clamp(in[0], -1, kFarOutside));
-    return toInt(ceil(edge * (in[1] * (1 - kNudge)) - 0.5));
-  });
+Value firstOwnedTexel(Value texel, Value scale) { return ceil(texel * (scale * (1 - kNudge)) - 0.5); }
+
+Value ownedTexels(Value texel, Value scale) {
+  const Value edge = toFloat(clamp(texel, -1, kFarOutside));
+  return toInt(join({firstOwnedTexel(edge, scale), firstOwnedTexel(edge + 1, scale)}));
 }
 
 Value ownerOf(Value host, Value scale) { return toInt((toFloat(host) + 0.5) / scale * (1 + kNudge)); }
 
-Value phaseIn(Value texel, Value host, Value scale) {
-  const Value centre = (toFloat(host) + 0.5) / scale;
-  return centre - toFloat(texel);
-}
+Value phaseIn(Value texel, Value host, Value scale) { return (host + 0.5) / scale - texel; }
 
 }  // namespace renderscale::passes

@@ -14,11 +14,14 @@ ir::Value scaleOf(ir::Value entry, ir::Value level);
 /// The host texel at a phase of a native texel. It always overlaps that texel, so it is in bounds exactly if that is.
 ir::Value hostTexel(ir::Value texel, ir::Value phase, ir::Value scale);
 
-/// A native texel owns the host texels whose centres it holds: those from its first up to the next one's.
+/// A native texel owns the host texels whose centres it holds: those from its first up to the next one's. In floats,
+/// because conversions are what GPUs do slowest here.
 ir::Value firstOwnedTexel(ir::Value texel, ir::Value scale);
+/// The first and the end of those, in xy and zw, for and as integers.
+ir::Value ownedTexels(ir::Value texel, ir::Value scale);
 /// The native texel that owns a host texel.
 ir::Value ownerOf(ir::Value host, ir::Value scale);
-/// Where the centre of a host texel lies in a native texel.
+/// Where the centre of a host texel lies in a native texel, both given as floats.
 ir::Value phaseIn(ir::Value texel, ir::Value host, ir::Value scale);
 
 }  // namespace renderscale::passes

@@ -44,8 +44,8 @@ private:
     if (!isWanted && (depth > 1 || part.builtIn != BuiltIn::Max)) return value;
     const uint32_t count = isBlock ? part.type.size() - 2 : lengthOf(part.type).value_or(kMaxVertices + 1);
     if (count > kMaxVertices || depth > 1) {
-      rewriter_.shader.module.fail(builder_.cursor().offset(), "built-ins of more than 256 vertices are copied at once",
-                                   Fault::Kind::TooLarge);
+      rewriter_.shader.module.exceed(builder_.cursor().offset(),
+                                     "built-ins of more than 256 vertices are copied at once");
       return value;
     }
     for (const uint32_t index : llvm::seq(0U, count)) {

@@ -34,7 +34,8 @@ Value phaseOf(Rewriter& rewriter, Position position) {
 /// safe from the other copies, and in another, no other is exact at fractional scales.
 Value phaseOfCopy(Rewriter& rewriter, Value texel, Position position, Value writtenScale) {
   const Value grid = writtenScale ? writtenScale : rewriter.table.target().xy();
-  return phaseIn(texel, texelsOfCopy(rewriter, texel, position, grid).xy(), grid);
+  const Value host = toFloat(texelsOfCopy(rewriter, texel, position, grid).xy());
+  return phaseIn(toFloat(texel), host, grid);
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ void rewriteFetches(Rewriter& rewriter) {
   for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
     if (!plan.rewrites[index].has(Feature::TexelFetch)) continue;
     const ImageUse& use = plan.textures.uses[index];
-    const Position position = plan.coordinates.position[index];
+    const Position position = plan.hasPixels ? plan.coordinates.position[index] : Position();
     rewriter.builder.replace(use.instruction);
     const Value coordinate = rewriter.texelOf(use);
     const Value texel = coordinate.xy();

@@ -21,7 +21,7 @@ public:
         use_(rewriter.plan.textures.uses[index]),
         instruction_(use_.instruction),
         rewrites_(rewriter.plan.rewrites[index]),
-        position_(rewriter.plan.coordinates.position[index]) {}
+        index_(index) {}
 
   void rewrite() {
     builder_.replace(instruction_);
@@ -39,7 +39,7 @@ public:
 
 private:
   Value shifted(Value xy) {
-    const Value shift = rewriter_.shifts.shift(position_);
+    const Value shift = rewriter_.shifts.shift(rewriter_.plan.coordinates.position[index_]);
     return builder_.call("rs_shifted", kVec2, {{"coordinate", xy}, {"shift", shift}}, [&](Values in) {
       // An infinity on the way leaves no shift to speak of.
       const Value moved = in[0] + select(isNan(in[1]), 0, in[1]);
@@ -72,25 +72,26 @@ private:
   /// The nearest level to the one that the sampler picks.
   Value sampledLevel() {
     const Id lod = instruction_.level();
-    if (use_.is(ImageAction::Gather) || (lod != 0 && numericConstant(rewriter_.shader.module, lod, 0) == 0)) {
-      return builder_.constant(kInt, 0);
-    }
-    builder_.require(spv::Capability::ImageQuery);
-    Value level = lod != 0                                       ? builder_.import(lod)
-                  : instruction_.wordOf(ImageOperand::Grad) != 0 ? levelOfGradients()
-                                                                 : implicitLevel();
-    if (const Id least = instruction_.optional(ImageOperand::MinLod)) level = max(level, builder_.import(least));
+    const bool isImplicit = lod == 0 && instruction_.wordOf(ImageOperand::Grad) == 0;
+    const bool mayQuery = rewriter_.shader.options.levelQueries;
+    const bool isBase = lod != 0 && numericConstant(rewriter_.shader.module, lod, 0) == 0;
+    if (use_.is(ImageAction::Gather) || isBase || (isImplicit && !mayQuery)) return builder_.constant(kInt, 0);
+
+    if (mayQuery) builder_.require(spv::Capability::ImageQuery);
+    Value level = isImplicit ? implicitLevel() : lod != 0 ? builder_.import(lod) : levelOfGradients();
+    const Id least = instruction_.optional(ImageOperand::MinLod);
+    if (least != 0) level = max(level, builder_.import(least));
     // The sampler's own choice is within the image's levels already.
-    if (instruction_.size() > instruction_.maskWord() &&
-        (instruction_[instruction_.maskWord()] & kLevelOperands) != 0) {
-      const Id image = builder_.compute(Op::OpImage, use_.imageType[1], instruction_.image());
-      rewriter_.markNonUniform(image);
-      level = min(level, toFloat(builder_.compute(Op::OpImageQueryLevels, kInt, image) - 1));
-    }
+    const bool isSamplers = isImplicit && least == 0 && instruction_.wordOf(ImageOperand::Bias) == 0;
+    if (mayQuery && !isSamplers) level = min(level, lastLevel());
     return toInt(max(level, 0) + 0.5);
   }
-  static constexpr Word kLevelOperands =
-      word(ImageOperand::Bias) | word(ImageOperand::Lod) | word(ImageOperand::Grad) | word(ImageOperand::MinLod);
+
+  Value lastLevel() {
+    const Id image = builder_.compute(Op::OpImage, use_.imageType[1], instruction_.image());
+    rewriter_.markNonUniform(image);
+    return toFloat(builder_.compute(Op::OpImageQueryLevels, kInt, image) - 1);
+  }
 
   Value levelOfGradients() {
     const uint32_t first = instruction_.wordOf(ImageOperand::Grad);
@@ -174,7 +175,7 @@ private:
   const ImageUse& use_;
   ImageInstruction instruction_;
   Flags<Feature> rewrites_;
-  Position position_;
+  uint32_t index_;
   Value coordinate_;
   Value native_;
   Value entry_;

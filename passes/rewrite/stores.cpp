@@ -15,8 +15,7 @@ using Values = llvm::ArrayRef<Value>;
 Value texelsOfPixel(Rewriter& rewriter, Value scale) {
   return rewriter.builder.call("rs_texelsOfPixel", kIVec4, {{"scale", scale}}, [&](Values in) {
     const Value ratio = in[0] / rewriter.table.target().xy();
-    const Value pixel = rewriter.pixel.load(Pixel::Part::HostPosition);
-    return join({firstOwnedTexel(pixel, ratio), firstOwnedTexel(pixel + 1, ratio)});
+    return ownedTexels(rewriter.pixel.load(Pixel::Part::HostPosition), ratio);
   });
 }
 
@@ -130,8 +129,9 @@ Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value sca
   const Value direction = rewriter.phases.direction(position);
   return builder.call(
       "rs_texelsOfCopy", kIVec4, {{"texel", texel}, {"direction", direction}, {"scale", scale}}, [&](Values in) {
-        const Value first = firstOwnedTexel(in[0], in[2]);
-        const Value end = firstOwnedTexel(in[0] + 1, in[2]);
+        const Value owned = ownedTexels(in[0], in[2]);
+        const Value first = owned.xy();
+        const Value end = owned.zw();
         const Value count = end - first;
         const Value axes = abs(in[1]);
         const Value yAxis = axes[1];

@@ -150,7 +150,11 @@ Assembly& Assembly::insertBefore(std::string_view place, std::string_view lines)
   return *this;
 }
 
-Assembly& Assembly::declare(std::string_view lines) { return insertBefore("%main = OpFunction", lines); }
+Assembly& Assembly::declare(std::string_view lines) {
+  const size_t firstFunction = text_.rfind('\n', text_.find(" = OpFunction "));
+  text_.insert(firstFunction, "\n" + std::string(lines));
+  return *this;
+}
 
 Output patchUnchecked(const Words& words, const Options& options) {
   Patcher patcher(options);

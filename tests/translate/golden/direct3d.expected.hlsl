@@ -44,7 +44,7 @@ void main_inner()
 {
     float2 _150 = gl_FragCoord.xy / rs_entry(0).xy;
     rs_fragCoord = _150;
-    rs_pixelPhase = frac(_150);
+    rs_pixelPhase = _150 - float2(int2(_150));
     float4 _55 = float4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     _entryPointOutput = (scene.Load(int3(rs_hostTexel(int3(int2(float4(_55.xy, _100, _100).xy), 0).xy, rs_pixelPhase, rs_entry(1).xy), 0)) * tint) * shade;
 }

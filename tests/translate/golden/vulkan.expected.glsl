@@ -43,7 +43,7 @@ void main()
 {
     vec2 _112 = gl_FragCoord.xy / rs_entry(0).xy;
     rs_fragCoord = _112;
-    rs_pixelPhase = fract(_112);
+    rs_pixelPhase = _112 - vec2(ivec2(_112));
     vec4 _44 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     vec2 param = uv;
     color = (texelFetch(scene, rs_hostTexel(ivec2(_44.xy), rs_pixelPhase, rs_entry(1).xy), 0) * tint) + glow(param);

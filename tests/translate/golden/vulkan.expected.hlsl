@@ -55,7 +55,7 @@ void main_inner()
 {
     float2 _112 = gl_FragCoord.xy / rs_entry(0).xy;
     rs_fragCoord = _112;
-    rs_pixelPhase = frac(_112);
+    rs_pixelPhase = _112 - float2(int2(_112));
     float4 _44 = float4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     float2 param = uv;
     color = (scene.Load(int3(rs_hostTexel(int2(_44.xy), rs_pixelPhase, rs_entry(1).xy), 0)) * tint) + glow(param);

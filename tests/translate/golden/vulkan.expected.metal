@@ -55,7 +55,7 @@ fragment main0_out main0(main0_in in [[stage_in]], constant Push& push [[buffer(
     float2 rs_pixelPhase = float2(0.5);
     float2 _112 = gl_FragCoord.xy / rs_entry(0, rs_table).xy;
     rs_fragCoord = _112;
-    rs_pixelPhase = fract(_112);
+    rs_pixelPhase = _112 - float2(int2(_112));
     float4 _44 = float4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     float2 param = in.uv;
     out.color = (scene.read(uint2(rs_hostTexel(int2(_44.xy), rs_pixelPhase, rs_entry(1, rs_table).xy)), 0) * grading.tint) + glow(param, bloom, smoothly, push);
