@@ -23,12 +23,10 @@ if(TARGET renderscale::cli)
   add_subdirectory(cli)
 endif()
 
-if(TARGET renderscale::patch)
-  # With the optional packages hidden, as on a host that has only the patcher's headers.
-  add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
-    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
-    --build-generator ${CMAKE_GENERATOR} --build-noclean
-    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-      -DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON -DCMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools=ON
-    --test-command consumer)
-endif()
+# With the optional packages hidden, as on a host that has only the patcher's headers.
+add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
+  --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
+  --build-generator ${CMAKE_GENERATOR} --build-noclean
+  --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    -DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON -DCMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools=ON
+  --test-command consumer)
