@@ -151,8 +151,8 @@ Assembly& Assembly::insertBefore(std::string_view place, std::string_view lines)
 }
 
 Assembly& Assembly::declare(std::string_view lines) {
-  const size_t firstFunction = text_.rfind('\n', text_.find(" = OpFunction "));
-  text_.insert(firstFunction, "\n" + std::string(lines));
+  const size_t firstFunction = text_.rfind('\n', text_.find(" = OpFunction ")) + 1;
+  text_.insert(firstFunction, std::string(lines) + '\n');
   return *this;
 }
 
