@@ -30,6 +30,7 @@ Builder::Builder(const Module& module)
     : Editor(module),
       pointers_(module.pool()),
       constants_(module.pool()),
+      perFunction_(module.pool()),
       functionTypes_(module.pool()),
       signatures_(module.pool()),
       helpers_(module.pool()) {
@@ -158,6 +159,15 @@ Variable Builder::localVariable(Function function, std::string_view text, Value 
   const Id id = compute(Op::OpVariable, pointer, {word(spv::StorageClass::Function), initial.id});
   name(id, text);
   return {id, initial.shape};
+}
+
+Value Builder::oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> make) {
+  const Function function = module().functionAround(cursor().offset());
+  if (const auto id = perFunction_.find({function.begin, key})) return {this, *id, shape};
+  const CursorAt at(*this, startOf(function));
+  const Value value = make();
+  perFunction_[{function.begin, key}] = value.id;
+  return value;
 }
 
 Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Parameter> parameters,

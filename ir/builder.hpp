@@ -79,6 +79,10 @@ public:
   Value load(Variable variable) { return compute(Op::OpLoad, variable.shape, variable.id); }
   void store(Variable variable, Value value) { emit(Op::OpStore, {variable.id, value.id}); }
 
+  /// A value that `make` writes once, at the start of the function that holds the cursor. `key` is a new id that stands
+  /// for it.
+  Value oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> make);
+
   struct Parameter {
     Id type;
     std::string_view name;
@@ -114,6 +118,7 @@ private:
   std::array<Id, 25> types_{};
   Map pointers_;
   Map constants_;
+  Map perFunction_;
   Map functionTypes_;  // from a hash of the signature to where it is in signatures_
   Vector<Word> signatures_;
   Vector<Helper> helpers_;

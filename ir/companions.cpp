@@ -10,16 +10,19 @@ constexpr int kMaxDepth = 32;
 
 }  // namespace
 
-Companions::Companions(const Flow& flow, Builder& builder, uint32_t fieldCount)
+Companions::Companions(const Flow& flow, Builder& builder)
     : flow_(flow),
       builder_(builder),
-      fieldCount_(fieldCount),
+
       made_(flow.module().pool()),
       promises_(flow.module().pool()) {}
 
 Id& Companions::made(NodeId node, Field field) {
-  if (made_.empty()) made_.resize(size_t{flow_.size()} * fieldCount_);
-  return made_[size_t{field} * flow_.size() + node];
+  if (endOfField_[field] == 0) {
+    endOfField_[field] = made_.size() + flow_.size();
+    made_.resize(endOfField_[field]);
+  }
+  return made_[endOfField_[field] - 1 - node];
 }
 
 Id Companions::promise(NodeId node, Field field, Id id) {

@@ -12,8 +12,9 @@ namespace renderscale::ir {
 class Companions {
 public:
   using Field = uint32_t;
+  static constexpr Field kMaxFields = 8;
 
-  Companions(const Flow& flow, Builder& builder, uint32_t fieldCount);
+  Companions(const Flow& flow, Builder& builder);
   Companions(const Companions&) = delete;
   Companions& operator=(const Companions&) = delete;
 
@@ -57,8 +58,8 @@ private:
 
   const Flow& flow_;
   Builder& builder_;
-  uint32_t fieldCount_;
   Vector<Id> made_;
+  std::array<uint32_t, kMaxFields> endOfField_{};  // in made_, once the field is in use
   Vector<Promise> promises_;
   int depth_ = 0;
 };

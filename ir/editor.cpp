@@ -168,7 +168,7 @@ Vector<Word> Editor::write() {
                                         {Section::Annotations, &annotations_},
                                         {Section::Declarations, &declarations_}}) {
     jumpTo(endOf(section));
-    code_.append(*stream);
+    code_.append(std::exchange(*stream, Vector<Word>(module_.pool())));
   }
   jumpTo({});
   if (idBound_ > kMaxIdBound) module_.exceed(3, "patching would pass SPIR-V's id limit");

@@ -11,74 +11,80 @@ namespace renderscale {
 
 using namespace passes;
 
-struct Patcher::State {
-  Result patch(std::span<const uint32_t> words, const Options& chosen);
-  Result fail(Error problem);
-  Result fail(ErrorCode code, Offset offset, const std::string& cause);
-  Result fail(const Fault& fault);
+namespace {
 
-  Options options;
-  Pool pool;
-  Vector<Word> output{pool};
-  Reporter reporter;
-  Error error;
-};
+Error errorAt(ErrorCode code, Offset offset, const std::string& cause) {
+  return {code, "word " + std::to_string(offset) + ": " + cause, offset};
+}
 
-Result Patcher::State::patch(std::span<const uint32_t> words, const Options& chosen) {
-  if (words.size_bytes() > kMaxModuleBytes) return fail({ErrorCode::TooLarge, "the module is larger than 64 MiB"});
-  // The last output goes back to the pool, unless it is what the caller passes.
-  if (words.data() != output.begin()) output = Vector<Word>(pool);
+std::optional<Error> faultOf(const Module& module) {
+  const std::optional<Fault>& fault = module.fault();
+  if (!fault) return std::nullopt;
+  const bool isTooLarge = fault->kind == Fault::Kind::TooLarge;
+  return errorAt(isTooLarge ? ErrorCode::TooLarge : ErrorCode::Malformed, fault->offset, fault->cause);
+}
 
-  const Module module(words, pool);
-  if (const auto& fault = module.fault()) return fail(*fault);
-  const Shader shader(module, chosen);
+/// Fills the report and, if the module changes, a builder. The analyses' tables end here, before the output needs
+/// its memory.
+std::optional<Error> planAndRewrite(const Module& module, const Options& options, Reporter& reporter,
+                                    std::optional<Builder>& builder) {
+  const Shader shader(module, options);
   Plan plan(shader);
 
   // A patched module still has what it was patched for, so only such modules need the search.
   const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
   if (!plan.features.empty() || llvm::any_of(plan.textures.uses, stores)) {
     if (const Offset marker = findMarker(module)) {
-      return fail(ErrorCode::AlreadyPatched, marker, "the module is already patched; start from the original");
+      return errorAt(ErrorCode::AlreadyPatched, marker, "the module is already patched; start from the original");
     }
   }
-  if (const auto& fault = module.fault()) return fail(*fault);
 
   std::optional<Table> table;
-  if (!plan.features.empty()) {
+  if (!plan.features.empty() && !module.fault()) {
     auto layout = layOutTable(shader, plan.textures.descriptors);
-    if (Error* problem = std::get_if<Error>(&layout)) return fail(std::move(*problem));
+    if (Error* problem = std::get_if<Error>(&layout)) return std::move(*problem);
     table = std::get<TableLayout>(layout).table;
-    output = rewrite(shader, plan, std::get<TableLayout>(layout));
-    words = {output.begin(), output.size()};
+    rewrite(shader, plan, std::get<TableLayout>(layout), builder.emplace(module));
   }
-  const Report& report = reporter.report(shader, plan, table);
-  if (const auto& fault = module.fault()) return fail(*fault);
-  return Result(Patched{words, report});
+  reporter.describe(shader, plan, table);
+  return faultOf(module);
 }
 
-Result Patcher::State::fail(Error problem) {
-  error = std::move(problem);
-  return Result(error);
-}
+}  // namespace
 
-Result Patcher::State::fail(ErrorCode code, Offset offset, const std::string& cause) {
-  return fail({code, "word " + std::to_string(offset) + ": " + cause, offset});
-}
+struct Patcher::State {
+  /// Leaves `words` as the result's.
+  std::optional<Error> patch(std::span<const uint32_t>& words, const Options& chosen) {
+    if (words.size_bytes() > kMaxModuleBytes) return Error{ErrorCode::TooLarge, "the module is larger than 64 MiB"};
+    // The last output goes back to the pool, unless it is what the caller passes.
+    if (words.data() != output.begin()) output = Vector<Word>(pool);
 
-Result Patcher::State::fail(const Fault& fault) {
-  return fail(fault.kind == Fault::Kind::TooLarge ? ErrorCode::TooLarge : ErrorCode::Malformed, fault.offset,
-              fault.cause);
-}
+    const Module module(words, pool);
+    if (module.fault()) return faultOf(module);
+    std::optional<Builder> builder;
+    if (auto problem = planAndRewrite(module, chosen, reporter, builder); problem || !builder) return problem;
+    output = builder->write();
+    words = {output.begin(), output.size()};
+    return faultOf(module);
+  }
+
+  Options options;
+  Pool pool;
+  Vector<Word> output{pool};
+  Reporter reporter;
+  std::optional<Error> error;
+};
 
 Patcher::Patcher(Options options) : state_(std::make_unique<State>()) { state_->options = std::move(options); }
 Patcher::Patcher(Patcher&&) noexcept = default;
 Patcher& Patcher::operator=(Patcher&&) noexcept = default;
 Patcher::~Patcher() = default;
 
-Result Patcher::patch(std::span<const uint32_t> words) & { return state_->patch(words, state_->options); }
+Result Patcher::patch(std::span<const uint32_t> words) & { return patch(words, state_->options); }
 
 Result Patcher::patch(std::span<const uint32_t> words, const Options& options) & {
-  return state_->patch(words, options);
+  state_->error = state_->patch(words, options);
+  return state_->error ? Result(*state_->error) : Result(Patched{words, state_->reporter.report()});
 }
 
 }  // namespace renderscale

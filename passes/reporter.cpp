@@ -17,7 +17,7 @@ Flags<PhaseStep> stepsOf(Facts facts) {
 
 }  // namespace
 
-const Report& Reporter::report(const Shader& shader, const Plan& plan, std::optional<Table> table) {
+void Reporter::describe(const Shader& shader, const Plan& plan, std::optional<Table> table) {
   report_.changed = !plan.features.empty();
   report_.features = plan.features;
   report_.dispatch = plan.resolution.dispatch;
@@ -27,7 +27,6 @@ const Report& Reporter::report(const Shader& shader, const Plan& plan, std::opti
   listTextures(shader, plan);
   report_.accesses.clear();
   if (shader.options.explain) listAccesses(shader, plan);
-  return report_;
 }
 
 void Reporter::listTextures(const Shader& shader, const Plan& plan) {

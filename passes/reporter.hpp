@@ -8,7 +8,8 @@ namespace renderscale::passes {
 /// Keeps one report, and the memory of its strings from one module to the next.
 class Reporter {
 public:
-  const Report& report(const Shader& shader, const Plan& plan, std::optional<Table> table);
+  void describe(const Shader& shader, const Plan& plan, std::optional<Table> table);
+  [[nodiscard]] const Report& report() const { return report_; }
 
 private:
   void listTextures(const Shader& shader, const Plan& plan);

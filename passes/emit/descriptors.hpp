@@ -8,8 +8,7 @@ namespace renderscale::passes {
 
 class Descriptors final : public Companions {
 public:
-  Descriptors(const Textures& textures, Builder& builder)
-      : Companions(textures.flow, builder, kElement + 1), textures_(textures) {}
+  Descriptors(const Textures& textures, Builder& builder) : Companions(textures.flow, builder), textures_(textures) {}
 
   Value slot(const ImageUse& use) { return of(use.source, kSlot); }
   /// An index into Textures::descriptors.

@@ -10,7 +10,7 @@ namespace renderscale::passes {
 class Phases final : public Companions {
 public:
   Phases(const Coordinates& coordinates, Builder& builder, Pixel& pixel)
-      : Companions(coordinates.flow, builder, kBias + 1), coordinates_(coordinates), pixel_(pixel) {}
+      : Companions(coordinates.flow, builder), coordinates_(coordinates), pixel_(pixel) {}
 
   Value phase(Position position);
   /// `axis` is the one whose own phase stands in where no rule fits.

@@ -37,12 +37,7 @@ Value divide(Value count, Value by) {
 }  // namespace
 
 Pixel::Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Dispatch dispatch)
-    : shader_(shader),
-      builder_(builder),
-      table_(table),
-      dispatch_(dispatch),
-      perFunction_(shader.module.pool()),
-      newInputs_(shader.module.pool()) {}
+    : shader_(shader), builder_(builder), table_(table), dispatch_(dispatch), newInputs_(shader.module.pool()) {}
 
 Variable Pixel::variable(Part part) {
   Variable& known = variables_[word(part)];
@@ -51,21 +46,13 @@ Variable Pixel::variable(Part part) {
   return known;
 }
 
-Value Pixel::cached(uint32_t what, Shape shape, llvm::function_ref<Value()> make) {
-  const Function function = shader_.module.functionAround(builder_.cursor().offset());
-  if (const auto id = perFunction_.find({function.begin, what})) return {&builder_, *id, shape};
-  const CursorAt at(builder_, builder_.startOf(function));
-  const Value value = make();
-  perFunction_[{function.begin, what}] = value.id;
-  return value;
-}
-
 Value Pixel::phase() {
-  return cached(2, kVec2, [&] { return load(Part::Phase); });
+  return builder_.oncePerFunction(variable(Part::Phase).id, kVec2, [&] { return load(Part::Phase); });
 }
 
 Value Pixel::phase(uint32_t axis) {
-  return cached(axis, kFloat, [&] { return phase()[axis]; });
+  if (axisKeys_[axis] == 0) axisKeys_[axis] = builder_.newId();
+  return builder_.oncePerFunction(axisKeys_[axis], kFloat, [&] { return phase()[axis]; });
 }
 
 void Pixel::set(Part part, llvm::function_ref<Value()> make) {

@@ -36,7 +36,6 @@ public:
 
 private:
   Variable variable(Part part);
-  Value cached(uint32_t what, Shape shape, llvm::function_ref<Value()> make);
   void set(Part part, llvm::function_ref<Value()> make);
   Value input(EntryPoint entry, BuiltIn builtIn, Shape shape);
   Value groupSize(EntryPoint entry);
@@ -49,7 +48,7 @@ private:
   ScaleTable& table_;
   Dispatch dispatch_;
   std::array<Variable, word(Part::GroupCount) + 1> variables_{};
-  Map perFunction_;
+  std::array<Id, 2> axisKeys_{};
   Map newInputs_;
 };
 

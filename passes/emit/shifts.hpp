@@ -9,7 +9,7 @@ namespace renderscale::passes {
 class Shifts final : public Companions {
 public:
   Shifts(const Shader& shader, const Coordinates& coordinates, Builder& builder, Phases& phases)
-      : Companions(coordinates.flow, builder, 1), shader_(shader), coordinates_(coordinates), phases_(phases) {}
+      : Companions(coordinates.flow, builder), shader_(shader), coordinates_(coordinates), phases_(phases) {}
 
   Value shift(Position position) { return join({of(position[0], 0), of(position[1], 0)}); }
 

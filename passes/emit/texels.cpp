@@ -29,8 +29,7 @@ Value hostSize(Value entry, Value level) {
   return sizeAt(toInt(scale * entry.zw() + 0.5), level);
 }
 
-Value scaleOf(Value entry, Value level) {
-  if (!level) return entry.xy();
+Value levelScale(Value entry, Value level) {
   return entry.builder->call("rs_levelScale", kVec2, {{"entry", entry}, {"level", level}}, [](Values in) {
     const Value host = hostSize(in[0], in[1]);
     return host / nativeSize(in[0], in[1]);

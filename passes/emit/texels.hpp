@@ -5,11 +5,10 @@
 
 namespace renderscale::passes {
 
-/// The native and host sizes of a level, as floats. An entry with no size gives 1 for both.
+/// The native and host sizes of a level, as floats. An empty `level` is the base. An entry with no size gives 1.
 ir::Value nativeSize(ir::Value entry, ir::Value level);
 ir::Value hostSize(ir::Value entry, ir::Value level);
-/// The scale of a level; an empty `level` is the base.
-ir::Value scaleOf(ir::Value entry, ir::Value level);
+ir::Value levelScale(ir::Value entry, ir::Value level);
 
 /// The host texel at a phase of a native texel. It always overlaps that texel, so it is in bounds exactly if that is.
 ir::Value hostTexel(ir::Value texel, ir::Value phase, ir::Value scale);

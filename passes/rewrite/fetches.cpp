@@ -50,8 +50,7 @@ void rewriteFetches(Rewriter& rewriter) {
     rewriter.builder.replace(use.instruction);
     const Value coordinate = rewriter.texelOf(use);
     const Value texel = coordinate.xy();
-    const Value entry = rewriter.entryOf(use);
-    const Value scale = scaleOf(entry, rewriter.levelOf(use));
+    const Value scale = rewriter.scaleOf(use);
 
     const bool mayBeWritten =
         !use.origins.isOne() || plan.textures.descriptors[use.origins.texture].usage.has(Usage::Write);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "passes/emit/marker.hpp"
+#include "passes/emit/texels.hpp"
 
 namespace renderscale::passes {
 namespace {
@@ -17,10 +18,10 @@ bool someLackSlots(const Textures& textures) {
 
 }  // namespace
 
-Rewriter::Rewriter(const Shader& source, const Plan& chosen, const TableLayout& layout)
+Rewriter::Rewriter(const Shader& source, const Plan& chosen, const TableLayout& layout, Builder& output)
     : shader(source),
       plan(chosen),
-      builder(source.module),
+      builder(output),
       table(builder, layout, someLackSlots(plan.textures)),
       pixel(source, builder, table, plan.resolution.dispatch),
       descriptors(plan.textures, builder),
@@ -30,6 +31,15 @@ Rewriter::Rewriter(const Shader& source, const Plan& chosen, const TableLayout& 
 Value Rewriter::levelOf(const ImageUse& use) {
   const Id level = use.instruction.level();
   return level == 0 || numericConstant(shader.module, level, 0) == 0 ? Value() : builder.import(level);
+}
+
+Value Rewriter::scaleOf(const ImageUse& use) {
+  const Value slot = descriptors.slot(use);
+  const Value level = levelOf(use);
+  if (level) return levelScale(table.entry(slot), level);
+  const auto base = [&] { return table.entry(slot).xy(); };
+  const bool isConstant = use.origins.isOne() && plan.textures.descriptors[use.origins.texture].count == 1;
+  return isConstant ? builder.oncePerFunction(slot.id, kVec2, base) : base();
 }
 
 Value Rewriter::texelOf(const ImageUse& use) {
@@ -62,8 +72,8 @@ void ImageWords::dropTexelOffset() {
   }
 }
 
-Vector<Word> rewrite(const Shader& shader, const Plan& plan, const TableLayout& layout) {
-  Rewriter rewriter(shader, plan, layout);
+void rewrite(const Shader& shader, const Plan& plan, const TableLayout& layout, Builder& builder) {
+  Rewriter rewriter(shader, plan, layout, builder);
   rewriteBuiltIns(rewriter);
   rewriteFetches(rewriter);
   rewriteSizeQueries(rewriter);
@@ -75,8 +85,7 @@ Vector<Word> rewrite(const Shader& shader, const Plan& plan, const TableLayout& 
   rewriter.shifts.finish();
   rewriter.phases.finish();
   rewriter.pixel.writePrologues();
-  markAsPatched(rewriter.builder);
-  return rewriter.builder.write();
+  markAsPatched(builder);
 }
 
 }  // namespace renderscale::passes

@@ -9,10 +9,12 @@
 namespace renderscale::passes {
 
 struct Rewriter {
-  Rewriter(const Shader& source, const Plan& chosen, const TableLayout& layout);
+  Rewriter(const Shader& source, const Plan& chosen, const TableLayout& layout, Builder& output);
 
   /// The table entry of the use's texture.
   Value entryOf(const ImageUse& use) { return table.entry(descriptors.slot(use)); }
+  /// The scale of the level that a fetch or store names.
+  Value scaleOf(const ImageUse& use);
   /// The level that a fetch, store or query names; empty for the base.
   Value levelOf(const ImageUse& use);
   /// The coordinate of a fetch or store with any offset added, in as many lanes as it has.
@@ -22,7 +24,7 @@ struct Rewriter {
 
   const Shader& shader;
   const Plan& plan;
-  Builder builder;
+  Builder& builder;
   ScaleTable table;
   Pixel pixel;
   Descriptors descriptors;
@@ -55,7 +57,7 @@ void guardBufferWrites(Rewriter& rewriter);
 /// The host texels of a native one that this copy of a replicated group writes: the first in xy, and the end in zw.
 Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value scale);
 
-/// Runs all rewrites, and returns the patched module.
-Vector<Word> rewrite(const Shader& shader, const Plan& plan, const TableLayout& layout);
+/// Runs all rewrites.
+void rewrite(const Shader& shader, const Plan& plan, const TableLayout& layout, Builder& builder);
 
 }  // namespace renderscale::passes

@@ -29,9 +29,7 @@ public:
     const ImageUse& use = plan.textures.uses[index];
     builder_.replace(use.instruction);
     const Value coordinate = rewriter_.texelOf(use);
-    const Value entry = rewriter_.entryOf(use);
-    const Value level = rewriter_.levelOf(use);
-    const Value scale = scaleOf(entry, level);
+    const Value scale = rewriter_.scaleOf(use);
     const Value texels = plan.resolution.dispatch == Dispatch::Replicated
                              ? texelsOfCopy(rewriter_, coordinate.xy(), plan.coordinates.position[index], scale)
                              : texelsOfPixel(rewriter_, scale);
