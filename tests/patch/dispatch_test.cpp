@@ -96,26 +96,27 @@ TEST(Dispatch, KeepsGroupsInZAndLayersAsTheyAre) {
 }
 
 TEST(Dispatch, WorksWithAnyGroupSizeHoweverItIsDeclared) {
-  for (const std::string size : {"local_size_x = 16, local_size_y = 2",
-                                 "local_size_x = 16, local_size_y = 2, local_size_x_id = 0, local_size_y_id = 1"}) {
+  const std::string copy = R"(p = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
+                              imageStore(target, p, texelFetch(source, p, 0));)";
+  for (const std::string specialized : {"", ", local_size_x_id = 0, local_size_y_id = 1"}) {
     for (const std::string prefix : {"", "barrier();"}) {
       for (const uint32_t version : {0U, 6U}) {
-        const std::string source = "#version 450\n layout(" + size + R"() in;
-          layout(binding = 0) uniform sampler2D source;
-          layout(binding = 1, rgba32f) uniform image2D target;
-          void main() { )" + prefix +
-                                   R"(
-            ivec2 p = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
-            imageStore(target, p, texelFetch(source, p, 0));
-          })";
         const Scene scene({2});
-        Pass pass = scene.pass({Stage::Compute, compile(Stage::Compute, source, {.minorVersion = version})});
+        Pass pass = scene.pass(
+            kernel({prefix + copy}, {.minorVersion = version}, "local_size_x = 16, local_size_y = 2" + specialized));
         pass.groups = {2, 12, 1};
         runPatched(pass);
-        EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same))) << source << version;
+        EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same))) << specialized << prefix << version;
       }
     }
   }
+}
+
+TEST(Dispatch, WorksWithTheTableAnywhere) {
+  underBothDispatches({"color = texelFetch(source, p + one, 0);"}, [](const Shader& tested) {
+    expectReads(tested, shifted(1, 1), {}, {.table = TableInPushConstants{16}});
+    expectReads(tested, shifted(1, 1), {}, {.table = TableInBuffer{{0, Parameters}, 64}});
+  });
 }
 
 struct NativeCase {
@@ -159,7 +160,7 @@ TEST_P(NativeKernel, RunsAsTheOriginalAndStillReadsScaledTextures) {
   EXPECT_EQ(report.dispatchReason, GetParam().reason);
   EXPECT_TRUE(texture(report, Source).scalable());
   if (GetParam().disabled.empty()) {
-    EXPECT_FALSE(texture(report, Target).scalable());
+    EXPECT_EQ(texture(report, Target).reason, Reason::NativePass);
   }
   EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same)));
   EXPECT_TRUE(scene.counters.read() == original.counters.read());
@@ -192,6 +193,20 @@ TEST(Dispatch, IsNativeWhenABufferIsUpdatedThroughItsAddress) {
     layout(buffer_reference) buffer Pointer { uint value; };
     layout(push_constant) uniform Push { Pointer pointer; };)"};
   expectNative(shader(Stage::Compute, code, {.minorVersion = 5}).words, Reason::BufferWrite);
+}
+
+TEST(Dispatch, IsNativeWhenABufferReachesAnUnknownInstruction) {
+  Assembly module(disassemble(
+      shader(Stage::Compute, {"color = data.value;", "layout(binding = 11) buffer Data { vec4 value; } data;"}).words));
+  module.insertBefore("OpImageWrite", "OpNop !0x0002EA63 %data");
+  EXPECT_EQ(patchUnchecked(module.words()).report.dispatchReason, Reason::UnknownInstruction);
+}
+
+TEST(Dispatch, IsNativeWhenItsTargetIsExempt) {
+  const Report report =
+      patch(shader(Stage::Compute, {"color = vec4(1);"}).words, {.exemptBindings = {{0, Target}}}).report;
+  EXPECT_EQ(report.dispatch, Dispatch::Native);
+  EXPECT_FALSE(report.changed);
 }
 
 TEST(Dispatch, ServesAModuleOfSeveralKernels) {

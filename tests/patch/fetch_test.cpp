@@ -1,4 +1,6 @@
 // Fetches and image loads, on each kind of image and in each stage.
+#include <regex>
+
 #include "patch/scene.hpp"
 
 namespace renderscale::test {
@@ -124,31 +126,46 @@ TEST(Fetch, ReadsTheTexelsCentreInStagesWithoutPixels) {
   }
 }
 
-void expectFetchRewritten(const Words& words, uint32_t binding, Rules rules = Rules::Vulkan) {
-  const Report report = patch(words, {}, rules).report;
-  EXPECT_TRUE(report.features.has(Feature::TexelFetch));
-  EXPECT_TRUE(texture(report, binding).scalable());
-  EXPECT_TRUE(texture(report, binding).slot.has_value());
-}
-
 TEST(Fetch, IsRewrittenInMeshAndRayTracingStages) {
-  for (const Stage stage : kUnrunStages) expectFetchRewritten(shader(stage, kCopy).words, Source);
+  for (const Stage stage : kUnrunStages) {
+    const Report report = patch(shader(stage, kCopy).words).report;
+    EXPECT_EQ(report.features, Feature::TexelFetch);
+    EXPECT_TRUE(texture(report, Source).slot.has_value());
+  }
 }
 
-TEST(Fetch, IsRewrittenWhenSparse) {
-  const std::string sparse =
-      "#extension GL_ARB_sparse_texture2 : require\n layout(binding = 11) uniform sampler2DMS multisampled;";
-  const std::pair<const char*, uint32_t> fetches[] = {
-      {"sparseTexelFetchARB(source, p, 1, color);", Source},
-      {"sparseTexelFetchOffsetARB(layered, ivec3(p, 2), 1, ivec2(3, -2), color);", Layered},
-      {"sparseTexelFetchARB(multisampled, p, 2, color);", FirstFreeBinding},
-      {"sparseImageLoadARB(storageSource, p, color);", StorageSource}};
-  for (const auto& [body, binding] : fetches) expectFetchRewritten(fragment({body, sparse}).words, binding);
+/// Turns the one sparse instruction into its plain form, which lavapipe can run.
+Words withoutResidency(const Words& words) {
+  Assembly module(disassemble(words));
+  module.replace("OpCapability SparseResidency", "").declare("%resident = OpConstant %int 0");
+  return assemble(std::regex_replace(module.text(), std::regex(R"((\S+) = OpImageSparse(\w+) (\S+) (.*))"),
+                                     "%dense = OpImage$2 %v4float $4\n $1 = OpCompositeConstruct $3 %resident %dense"));
 }
 
-TEST(Fetch, IsRewrittenOnRectangleImages) {
-  const Code code{"color = texelFetch(rectangle, p);", "layout(binding = 11) uniform sampler2DRect rectangle;"};
-  expectFetchRewritten(fragment(code).words, FirstFreeBinding, Rules::Universal);
+TEST(Fetch, IsScaledAlikeWhenSparse) {
+  const std::string sparse = "#extension GL_ARB_sparse_texture2 : require";
+  const Shader fetch = fragment({"sparseTexelFetchOffsetARB(layered, ivec3(p, 2), 1, ivec2(3, -2), color);", sparse});
+  const Shader load = fragment({"sparseImageLoadARB(storageSource, p, color);", sparse});
+  EXPECT_TRUE(patch(fetch.words).report.changed);
+  EXPECT_TRUE(patch(load.words).report.changed);
+  atEveryScale({.levels = 2}, [&](Scene& scene) {
+    scene.runLowered(fetch, {}, withoutResidency);
+    EXPECT_TRUE(everyPixel(scene.target, reading(scene.layered, shifted(3, -2), {.level = 1, .layer = 2})));
+    scene.runLowered(load, {}, withoutResidency);
+    EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same)));
+  });
+}
+
+TEST(Fetch, IsScaledAlikeOnRectangleImages) {
+  Assembly module = Assembly::copy();
+  module.insertBefore("OpMemoryModel", "OpCapability SampledRect").replace("%float 2D", "%float Rect");
+  const Shader tested = module.replace("Lod %zero", "").fragment();
+  EXPECT_TRUE(patch(tested.words, {}, Rules::Universal).report.changed);
+  const Scene scene({1.5, 2});
+  scene.runLowered(tested, {}, [](const Words& words) {  // Vulkan has no rectangle images
+    return Assembly(disassemble(words)).replace("OpCapability SampledRect", "").replace(" Rect ", " 2D ").words();
+  });
+  EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same)));
 }
 
 TEST(Fetch, LeavesImagesThatAreNotTwoDimensionalAlone) {

@@ -279,9 +279,9 @@ TEST(Module, PassesOnWhatIsNewerThanThePatcher) {
   Output output = patchUnchecked(module.words());
   EXPECT_EQ(output.report, patch(Assembly::copy().words()).report);
   for (const Words& unknown : {capability, language, instruction}) {
-    const auto found = std::ranges::search(output.words, unknown);
-    ASSERT_FALSE(found.empty());
-    output.words.erase(found.begin(), found.end());
+    const auto found = std::search(output.words.begin(), output.words.end(), unknown.begin(), unknown.end());
+    ASSERT_NE(found, output.words.end());
+    output.words.erase(found, found + std::ssize(unknown));
   }
   EXPECT_EQ(validationErrors(output.words), "");
 }

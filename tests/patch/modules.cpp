@@ -27,6 +27,10 @@ struct Frame {
   std::string epilogue;
 };
 
+Frame kernelFrame(const std::string& group, const std::string& epilogue) {
+  return {"layout(" + group + ") in;", "ivec2 p = ivec2(gl_GlobalInvocationID.xy); vec4 color;", epilogue};
+}
+
 Frame frame(Stage stage) {
   const std::string outputs = "layout(location = 0) out vec2 uv; layout(location = 1) out vec4 carried;";
   const std::string input = "layout(location = 1) in vec4 received[];";
@@ -54,9 +58,7 @@ Frame frame(Stage stage) {
           "layout(location = 0) in vec2 uv; layout(location = 1) flat in vec4 carried;"
           "layout(location = 0) out vec4 color;",
           "ivec2 p = ivec2(gl_FragCoord.xy);", ""};
-    case Stage::Compute:
-      return {"#extension GL_KHR_shader_subgroup_ballot : require\nlayout(local_size_x = 8, local_size_y = 8) in;",
-              "ivec2 p = ivec2(gl_GlobalInvocationID.xy); vec4 color;", "imageStore(target, p, color);"};
+    case Stage::Compute: return kernelFrame(kGroupOf8x8, "imageStore(target, p, color);");
     case Stage::Task: return {mesh, from("vec4(gl_GlobalInvocationID, 0)"), keep};
     case Stage::Mesh:
       return {mesh + "layout(points, max_vertices = 1, max_primitives = 1) out;",
@@ -86,10 +88,8 @@ Shader shader(Stage stage, const Code& code, CompileOptions options) {
   return compileFramed(stage, frame(stage), code, options);
 }
 
-Shader kernel(const Code& code, const CompileOptions& options) {
-  Frame withoutStore = frame(Stage::Compute);
-  withoutStore.epilogue.clear();
-  return compileFramed(Stage::Compute, withoutStore, code, options);
+Shader kernel(const Code& code, const CompileOptions& options, const std::string& group) {
+  return compileFramed(Stage::Compute, kernelFrame(group, ""), code, options);
 }
 
 Assembly Assembly::copy() {

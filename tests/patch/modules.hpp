@@ -52,8 +52,9 @@ Shader shader(Stage stage, const Code& code, CompileOptions options = {});
 inline Shader fragment(const Code& code, const CompileOptions& options = {}) {
   return shader(Stage::Fragment, code, options);
 }
-/// Groups of 8x8, with `p` as above, whose body does its own stores.
-Shader kernel(const Code& code, const CompileOptions& options = {});
+inline constexpr const char* kGroupOf8x8 = "local_size_x = 8, local_size_y = 8";
+/// A compute shader, with `p` as above, whose body does its own stores.
+Shader kernel(const Code& code, const CompileOptions& options = {}, const std::string& group = kGroupOf8x8);
 
 /// Stages that a Pass can't run, so that their shaders are only validated.
 inline constexpr std::array kUnrunStages{Stage::Task, Stage::Mesh, Stage::RayGeneration, Stage::ClosestHit,

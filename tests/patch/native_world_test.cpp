@@ -23,6 +23,14 @@ TEST(FragCoord, KeepsDepthAndW) {
                equalTo({0.25, 1, 1, 0.25}));
 }
 
+TEST(FragCoord, IsExactAtScaleOne) {
+  const Scene scene({1});
+  scene.run(fragment({"color = gl_FragCoord;"}));
+  EXPECT_TRUE(everyPixel(scene.target, [](Point at, const Texel& texel) {
+    return texel[0] == std::floor(at.x) + 0.5 && texel[1] == std::floor(at.y) + 0.5;
+  }));
+}
+
 TEST(FragCoord, HasDerivativesPerHostPixel) {
   const Shader slopes = fragment({"color = vec4(dFdx(gl_FragCoord.x), dFdy(uv.y) * targetSize.y, 0, 0);"});
   atEveryScale({}, [&](Scene& scene) {

@@ -227,6 +227,19 @@ TEST(Exempt, FetchesAreLeftAloneOneByOne) {
   EXPECT_TRUE(everyPixel(scene.target, equalTo({10, 16, 3, 5})));
 }
 
+TEST(Exempt, SizeQueriesReturnTheHostSize) {
+  Assembly module = Assembly::copy();
+  module.insertBefore("OpMemoryModel", "OpCapability ImageQuery");
+  module.replace("OpImageFetch %vec4 %image %p Lod %zero", "OpCompositeConstruct %vec4 %host %native");
+  module.insertBefore("%texel =", R"(%77 = OpImageQuerySizeLod %ivec2 %image %zero
+                                     %78 = OpImageQuerySizeLod %ivec2 %image %zero
+                                     %host = OpConvertSToF %vec2 %77
+                                     %native = OpConvertSToF %vec2 %78)");
+  const Scene scene({2});
+  scene.run(module.fragment(), {.exemptInstructions = {77}});
+  EXPECT_TRUE(everyPixel(scene.target, equalTo({96, 88, 48, 44})));
+}
+
 TEST(Exempt, LoadsOfFragCoordStayInHostPixels) {
   Assembly module = Assembly::copy();
   module.replace("OpStore %color %texel", R"(%77 = OpLoad %vec4 %position

@@ -56,6 +56,11 @@ const Case kSameForAllPixels[] = {
     {"SpecializationConstant", "c = ivec2(k, k + 2)", always({3.5, 5.5}), "layout(constant_id = 0) const int k = 3;"},
     {"FlatInput", "c = ivec2(carried.xy)", always({3.5, 5.5})},
     {"LoopCounter", "for (int i = 0; i < one + 2; ++i) c = ivec2(i, 2 * i)", always({2.5, 4.5})},
+    {"LoopCounterWithAVaryingEnd", "for (int i = 0; i <= p.x; ++i) c = ivec2(i, 5)",
+     [](Point at) {
+       return Point{floor(at.x) + 0.5, 5.5};
+     }},
+    {"ReadAtAFixedPlace", "c = ivec2(texelFetch(other, ivec2(3, 5), 0).xy) + int(counters[one])", always({3.5, 5.5})},
     {"Size", "c = textureSize(source, 0) / 2", always({24.5, 22.5})},
     {"OneAxisOnly", "c = ivec2(a.x, 5)",
      [](Point at) {
@@ -88,6 +93,7 @@ const Case kWholeFloats[] = {
     {"Sum", "c = ivec2(vec2(a) + float(one))", ofA([](double a) { return a + 1; })},
     {"Centred", "c = ivec2(vec2(a) + 0.5)", positionOfA},
     {"Flipped", "c = ivec2(40 - floor(gl_FragCoord.yx))", positionOfA},
+    {"FusedProductAndSum", "c = ivec2(fma(vec2(a), vec2(-one), vec2(42)))", ofA([](double a) { return 43 - a; })},
     {"Negated", "c = ivec2(-vec2(a) + 42)", ofA([](double a) { return 43 - a; })},
     {"Doubled", "c = ivec2(vec2(a) * 2) - 30", keepingPhase([](int a) { return 2 * a - 30; })},
     {"Modulo", "c = ivec2(mod(vec2(a), 8.0))", keepingPhase([](int a) { return a % 8; })},
@@ -116,6 +122,9 @@ const Case kFlips[] = {
 
 const Case kKeptPhases[] = {
     {"Sum", "c = one + a + 2", ofA([](double a) { return a + 3; })},
+    {"OffsetFromATable", "for (int i = 0; i <= one; ++i) c = a + offsets[i]", ofA([](double a) { return a + 2; }),
+     "const ivec2 offsets[2] = {ivec2(1), ivec2(2)};"},
+    {"LoopThatStartsThere", "for (ivec2 i = a; i.x < a.x + 3; ++i) c = i", ofA([](double a) { return a + 2; })},
     {"Difference", "c = a - 20", ofA([](double a) { return a - 20; })},
     {"Product", "c = a * 2 - 30", keepingPhase([](int a) { return 2 * a - 30; })},
     {"UniformProduct", "c = (one + 1) * a - 30", keepingPhase([](int a) { return 2 * a - 30; })},
@@ -169,6 +178,10 @@ const Case kJourneys[] = {
     {"NestedStruct", "Outer o = Outer(true, Inner[](Inner(0, p), Inner(1, a))); Outer copy = o; c = copy.inner[one].at",
      positionOfA, "struct Inner { float weight; ivec2 at; }; struct Outer { bool flag; Inner inner[2]; };"},
     {"Bitcast", "vec2 bits = intBitsToFloat(a); c = ivec2(floatBitsToUint(bits))", positionOfA},
+    {"WideAndNarrowIntegers", "c = ivec2(42l - i64vec2(42s - i16vec2(a)))", positionOfA,
+     "#extension GL_EXT_shader_explicit_arithmetic_types : require"},
+    {"WideAndNarrowFloats", "c = ivec2(dvec2(f16vec2(a)) + 0.25)", positionOfA,
+     "#extension GL_EXT_shader_explicit_arithmetic_types : require"},
     {"PrivateVariable", "if (p.x < 16) keep(a); c = kept", aOrConstant,
      "ivec2 kept = ivec2(3, 5); void keep(ivec2 at) { kept = at; }"},
     {"ReturnValue", "c = flip(p.yx)", positionOfA, "ivec2 flip(const ivec2 at) { return 40 - at; }"},

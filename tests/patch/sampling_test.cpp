@@ -224,6 +224,14 @@ TEST(Gather, ThatIsFilteredByHandReadsTheNativeFootprint) {
   }
 }
 
+TEST(Gather, ThatIsFilteredByHandMayHaveAnOffset) {
+  expectSmoothRamp(fragment({R"(vec2 texel = gl_FragCoord.xy + 4.5 + 1.0 / 64;
+                                vec2 at = (floor(texel) + 1) / sourceSize;
+                                color.x = blend(textureGatherOffset(source, at, ivec2(3), 0), fract(texel));
+                                color.y = blend(textureGatherOffset(source, at, ivec2(3), 1), fract(texel));)",
+                             kBilinear}));
+}
+
 TEST(Gather, OfDepthComparisonsThatAreFilteredByHandIsRewritten) {
   const Code code{R"(vec2 weight = fract(uv * textureSize(depth, 0) - 0.5);
                      color = vec4(blend(textureGather(depth, uv, 0.5), weight));)",

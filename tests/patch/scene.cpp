@@ -40,7 +40,7 @@ void expectScalable(const Report& report) {
 
 Scene::Scene(Scales scales, const Setting& setting)
     : target(blankImage({setting.target, scales.target})),
-      stored(blankImage(target.info())),
+      stored(blankImage({setting.stored, scales.target})),
       source(patternImage({.native = setting.source, .scale = scales.source, .levels = setting.levels})),
       layered(patternImage({.native = setting.source, .scale = scales.source, .levels = setting.levels, .layers = 3})),
       other(patternImage({{50, 40}})),

@@ -20,6 +20,7 @@ struct Setting {
   Size source{48, 44};
   uint32_t levels = 1;
   SamplerInfo sampler{};
+  Size stored = target;
 };
 
 struct Scene {
@@ -34,7 +35,7 @@ struct Scene {
   void runLowered(const Shader& shader, const Options& options, Words (*lower)(const Words&)) const;
 
   Image target;   ///< blank
-  Image stored;   ///< blank, and like the target
+  Image stored;   ///< blank, at the target's scale
   Image source;   ///< also separateSource, storageSource and sources[1]
   Image layered;  ///< like the source, with three layers
   Image other;    ///< always native; also sources[0] and sources[2]

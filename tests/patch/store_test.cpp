@@ -28,9 +28,9 @@ Words countingStores(const Words& words) {
   return assemble(text);
 }
 
-/// Runs the pass, and returns an image like its target whose x counts the stores to each texel.
-Image countStores(Pass pass) {
-  ImageInfo info = pass.target.value().info();
+/// Runs the pass, and returns an image like `written` whose x counts the stores to each texel.
+Image countStores(Pass pass, const Image& written) {
+  ImageInfo info = written.info();
   Image picture(testDevice(), info);
   info.format = VK_FORMAT_R32_SINT;
   const Image counts(testDevice(), info);
@@ -61,6 +61,7 @@ struct Case {
   Reason reason;
   Mapping reads{};  ///< for the target's touched texels; checked at whole scales unless the dispatch is scaled
   const char* declarations = "";
+  const char* group = kGroupOf8x8;
 
   friend void PrintTo(const Case& self, std::ostream* out) { *out << self.body; }
 };
@@ -74,11 +75,11 @@ const Setting kRagged{.target = {29, 22}};
 
 void expectToCoverLikeTheOriginal(const Shader& tested, const std::function<void(Scene&, const Report&)>& more) {
   const Scene original({1}, kRagged);
-  const Picture originalCounts(countStores(original.pass(tested)));
+  const Picture originalCounts(countStores(original.pass(tested), original.target));
   atEveryScale(kRagged, [&](Scene& scene) {
     const PatchedPass patched = patchPass(testDevice(), scene.pass(tested));
     EXPECT_EQ(validationErrors(patched.pass.shaders.back().words), "");
-    EXPECT_TRUE(everyPixel(countStores(patched.pass), [&](Point at, const Texel& count) {
+    EXPECT_TRUE(everyPixel(countStores(patched.pass, scene.target), [&](Point at, const Texel& count) {
       return count == originalCounts.at(at);
     })) << "counting stores";
     EXPECT_TRUE(everyPixel(scene.target, partOf(original.target, scene.source)));
@@ -98,7 +99,7 @@ TEST_P(Kernel, WritesEachHostTexelAsOftenAsTheOriginalWroteItsNativeOne) {
   const Case& param = GetParam();
   for (const Build build : {Build::Plain, Build::Optimized}) {
     SCOPED_TRACE(name(build));
-    const Shader tested = kernel({param.body, kHelpers + param.declarations}, {build});
+    const Shader tested = kernel({param.body, kHelpers + param.declarations}, {build}, param.group);
     expectToCoverLikeTheOriginal(tested, [&](Scene& scene, const Report& report) {
       EXPECT_EQ(report.dispatch, param.dispatch);
       EXPECT_EQ(report.dispatchReason, param.reason);
@@ -140,7 +141,39 @@ const Case kReplicatedKernels[] = {
       barrier();
       put(p, tile[local.y][local.x ^ 1]);)",
      Dispatch::Replicated, Reason::Cooperation, neighbourInPair, "shared vec4 tile[8][8];"},
-    replicated("Subgroup", Reason::Cooperation, "put(p, at(p + subgroupBroadcastFirst(one)));", shifted(1, 1)),
+    {"Subgroup", "put(p, at(p + subgroupBroadcastFirst(one)));", Dispatch::Replicated, Reason::Cooperation,
+     shifted(1, 1), "\n#extension GL_KHR_shader_subgroup_ballot : require"},
+    {"TileWithABorder", R"(
+      for (uint i = gl_LocalInvocationIndex; i < 100; i += 64) {
+        tile[i] = at(ivec2(gl_WorkGroupID.xy * 8 + uvec2(i % 10, i / 10)) - 1);
+      }
+      barrier();
+      put(p, tile[gl_LocalInvocationID.y * 10 + gl_LocalInvocationID.x + 2]);)",
+     Dispatch::Replicated, Reason::Cooperation, shifted(1, -1), "shared vec4 tile[100];"},
+    {"RowFoldedIntoATile", R"(
+      ivec2 q = ivec2(gl_WorkGroupID.xy * 8 + uvec2(gl_LocalInvocationID.x % 8, gl_LocalInvocationID.x / 8));
+      put(q, at(q));)",
+     Dispatch::Replicated, Reason::ComputedPosition, same, "", "local_size_x = 64"},
+    {"RowFoldedIntoTheImage", R"(
+      ivec2 q = ivec2(p.x % 32, p.x / 32 + 8 * p.y);
+      put(q, textureLod(source, (vec2(q) + 0.5) / sourceSize, 0));)",
+     Dispatch::Replicated, Reason::ComputedPosition, same, "", "local_size_x = 64"},
+    {"ImagesThroughAHelper", "putIn(first, p, at(p)); putIn(second, p, at(p + 1));", Dispatch::Replicated,
+     Reason::SeveralImages, same,
+     R"(
+      layout(binding = 1) uniform writeonly image2D first;
+      layout(binding = 10) uniform writeonly image2D second;
+      void putIn(writeonly image2D image, ivec2 p, vec4 value) { imageStore(image, p, value); })"},
+    replicated("FarOutOfBounds", Reason::ComputedPosition, "put(p + (p.x < 9 ? 0 : 0x40000000), at(p));"),
+    replicated("Rotated", Reason::ComputedPosition, "put(ivec2(21 - p.y, p.x), at(p));",
+               [](Point at) {
+                 return Point{at.y, 22 - at.x};
+               }),
+    replicated("FlippedOnBothSides", Reason::ComputedPosition, "ivec2 q = 21 - p; put(q, at(q));"),
+    replicated("FlippedByUniform", Reason::ComputedPosition, "put(one > 0 ? 21 - p : p, at(p));",
+               [](Point at) {
+                 return Point{22 - at.x, 22 - at.y};
+               }),
     replicated("Shifted", Reason::ComputedPosition, "put(p + ivec2(3, -one), at(p));", shifted(-3, 1)),
     replicated("Flipped", Reason::ComputedPosition, "put(ivec2(p.x, 21 - p.y), at(p));",
                [](Point at) {
@@ -168,6 +201,32 @@ const Case kReplicatedKernels[] = {
 
 INSTANTIATE_TEST_SUITE_P(Scaled, Kernel, testing::ValuesIn(kScaledKernels), kCaseName);
 INSTANTIATE_TEST_SUITE_P(Replicated, Kernel, testing::ValuesIn(kReplicatedKernels), kCaseName);
+
+std::vector<Shader> storesInEachKindOfPass() {
+  const std::string store = "imageStore(stored, p, vec4(1));";
+  return {fragment({store}), kernel({store}), kernel({"barrier();" + store})};
+}
+
+void expectEachTexelStoredOnce(const Scene& scene, const Shader& tested) {
+  const Image counts = countStores(patchPass(testDevice(), scene.pass(tested)).pass, scene.stored);
+  EXPECT_TRUE(everyPixel(counts, equalTo({1}))) << scene.target.info().scale << 'x';
+}
+
+TEST(Store, CoversAnImageWhoseScaleRoundsDifferentlyFromTheTargets) {
+  for (const Shader& tested : storesInEachKindOfPass()) {
+    for (const double scale : {0.3, 0.98, 1.02, 1.3, 1.97, 2.5}) {
+      expectEachTexelStoredOnce(Scene({scale}, {.target = {29, 22}, .stored = {15, 11}}), tested);
+    }
+  }
+}
+
+TEST(Store, CoversEveryTexelAcrossTheWidestImage) {
+  for (const Shader& tested : storesInEachKindOfPass()) {
+    for (const double scale : {0.9, 1.1, 1.5, 3.0, 7.0}) {
+      expectEachTexelStoredOnce(Scene({scale}, {.target = {static_cast<uint32_t>(16384 / scale), 1}}), tested);
+    }
+  }
+}
 
 TEST(FragmentStore, AtItsOwnPositionWritesEachHostTexelOnce) {
   for (const char* body :
