@@ -1,3 +1,5 @@
+add_subdirectory(pacing)
+
 find_path(RENDERSCALE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include
   DOC "The include folder of Vulkan-Headers")
 if(TARGET Vulkan::Headers OR RENDERSCALE_VULKAN_INCLUDE_DIR)

@@ -1,0 +1,96 @@
+#include "runtime/pacing/frame_log.hpp"
+
+namespace renderscale::pacing {
+namespace {
+
+/// How long a frame that was dropped without notice is held against the host.
+constexpr FrameId kDistrustFrames = 16;
+
+}  // namespace
+
+Frame& FrameLog::add() {
+  Frame& frame = frames_[++newest_ % kFrameHistory];
+  frame = {};
+  frame.id = newest_;
+  return frame;
+}
+
+Frame* FrameLog::submit(FrameId id, Time time) {
+  if (!isOpen(id)) return nullptr;
+  for (FrameId earlier = std::max(submitted_ + 1, oldest()); earlier < id; ++earlier) {
+    if (isOpen(earlier)) lastPassedOver_ = earlier;
+  }
+  submitted_ = id;
+  Frame* frame = find(id);
+  frame->submitted = time;
+  if (frame->input) frame->cpu = std::max(time - *frame->input - frame->blocked, 0ns);
+  return frame;
+}
+
+Frame* FrameLog::finish(FrameId id, Time time) {
+  Frame* frame = find(id);
+  if (frame == nullptr || !frame->submitted || id <= finished_) return nullptr;
+  // Frames that finish unreported before this one share its time.
+  int64_t sharing = 0;
+  Time began = time;
+  for (FrameId each = firstUnfinished(); each <= id; ++each) {
+    if (const auto& submitted = (*this)[each].submitted) {
+      began = std::min(began, *submitted);
+      ++sharing;
+    }
+  }
+  frame->gpuFinished = time;
+  frame->gpu = std::max(time - std::max(began, finishTime_), 0ns) / std::max<int64_t>(sharing, 1);
+  finished_ = id;
+  finishTime_ = time;
+  return frame;
+}
+
+Frame* FrameLog::show(FrameId id, Time time) {
+  Frame* frame = find(id);
+  if (frame == nullptr || !frame->submitted || id <= shown_) return nullptr;
+  frame->displayed = time;
+  shown_ = id;
+  showTime_ = time;
+  return frame;
+}
+
+void FrameLog::skip(FrameId id) {
+  if (isOpen(id)) find(id)->skipped = true;
+}
+
+bool FrameLog::submitsEveryFrame(Time now) const {
+  if (lastPassedOver_ != 0 && submitted_ - lastPassedOver_ < kDistrustFrames) return false;
+  for (FrameId id = std::max(submitted_ + 1, oldest()); id <= newest_; ++id) {
+    if (isOpen(id)) return now < gpuDeadline(id);
+  }
+  return true;
+}
+
+bool FrameLog::isReal(FrameId id, Time now) const {
+  return (*this)[id].submitted || (isOpen(id) && submitsEveryFrame(now));
+}
+
+FrameId FrameLog::realBefore(FrameId id, uint32_t count, Time now) const {
+  id = std::min(id, newest_ + 1);
+  while (id > oldest()) {
+    if (isReal(--id, now) && --count == 0) return id;
+  }
+  return 0;
+}
+
+Time FrameLog::gpuDeadline(FrameId id) const {
+  if (!holds(id) || id <= finished_) return kLongAgo;
+  const Frame& frame = (*this)[id];
+  if (frame.submitted) return std::max(*frame.submitted, finishTime_) + kGpuTimeout;
+  return isOpen(id) && frame.input ? *frame.input + kDisplayTimeout : kLongAgo;
+}
+
+Time FrameLog::displayDeadline(FrameId id) const {
+  if (!holds(id) || id <= shown_) return kLongAgo;
+  const Frame& frame = (*this)[id];
+  if (id > finished_ || !frame.submitted) return gpuDeadline(id);
+  return std::max(frame.gpuFinished.value_or(finishTime_), showTime_) + kDisplayTimeout;
+}
+
+}  // namespace renderscale::pacing

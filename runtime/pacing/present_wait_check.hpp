@@ -1,0 +1,38 @@
+// Judges whether reports of shown frames can be believed.
+#pragma once
+
+#include "runtime/pacing/durations.hpp"
+
+namespace renderscale::pacing {
+
+class PresentWaitCheck {
+public:
+  [[nodiscard]] PresentWaitFault fault() const { return fault_; }
+
+  void missing() {
+    fault_ = PresentWaitFault::Missing;
+    sound_ = 0;
+  }
+
+  /// Returns whether this report makes sense. `skipsFrames` if earlier frames got none of their own.
+  bool reported(Time ready, Time shown, bool skipsFrames) {
+    const bool early = shown < ready - kThreadSkew;
+    early_ = early ? std::min(early_ + 1, kEarlyReports) : 0;
+    sound_ = early || skipsFrames ? 0 : std::min(sound_ + 1, kSoundReports);
+    if (early_ == kEarlyReports) fault_ = PresentWaitFault::Early;
+    if (sound_ == kSoundReports) fault_ = PresentWaitFault::None;
+    return !early;
+  }
+
+private:
+  /// The two times come from two threads, which may wake in either order.
+  static constexpr Duration kThreadSkew = 250us;
+  static constexpr int kEarlyReports = 8;
+  static constexpr int kSoundReports = 16;
+
+  PresentWaitFault fault_ = PresentWaitFault::None;
+  int early_ = 0;
+  int sound_ = 0;
+};
+
+}  // namespace renderscale::pacing

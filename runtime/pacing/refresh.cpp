@@ -1,0 +1,113 @@
+#include "runtime/pacing/refresh.hpp"
+
+#include <cmath>
+
+namespace renderscale::pacing {
+namespace {
+
+constexpr size_t kRecentSamples = 8;
+/// A frame that is shown this soon after it is ready did not wait for a refresh.
+constexpr Duration kAtOnce = 300us;
+/// Intervals this long say too little about the period: its error adds up over them.
+constexpr Duration kLongestInterval = 120ms;
+constexpr Duration kShortestPeriod = 1500us;
+/// Unless frames queue for it, a slower rhythm is taken for the guest's and not the display's.
+constexpr Duration kLongestGuess = 21ms;
+constexpr int kMostRefreshesInGuess = 5;
+constexpr double kShareOnGrid = 0.75;
+/// A stated rate of 59 may mean 59.94.
+constexpr double kGuessError = 0.02;
+constexpr double kTimestampError = 0.08;
+
+}  // namespace
+
+Time RefreshGrid::nearest(Time time) const { return phase + period * std::llround(ratio(time - phase, period)); }
+
+void RefreshTracker::add(Time ready, Time shown) {
+  const Sample sample{shown, shown - samples_.back().shown, shown - ready};
+  std::shift_left(samples_.begin(), samples_.end(), 1);
+  samples_.back() = sample;
+  count_ = std::min(count_ + 1, kSamples);
+
+  grid_.reset();
+  const auto shownAtOnce = std::ranges::count_if(latest(kRecentSamples), [](Sample s) { return s.waited < kAtOnce; });
+  if (count_ < kRecentSamples || static_cast<size_t>(shownAtOnce) > kRecentSamples / 2) return;
+  if (const auto period = findPeriod()) {
+    grid_ = {findPhase(*period), *period};
+    lastPeriod_ = *period;
+  }
+}
+
+void RefreshTracker::startAfresh() {
+  count_ = 0;
+  proven_ = 0ns;
+  grid_.reset();
+}
+
+Duration RefreshTracker::likelyPeriod() const {
+  if (lastPeriod_ > 0ns) return lastPeriod_;
+  return stated_ > 0ns ? stated_ : std::min(shortInterval(/*onlyQueued=*/false), kCommonPeriod);
+}
+
+std::span<const RefreshTracker::Sample> RefreshTracker::latest(size_t count) const {
+  return std::span(samples_).last(std::min(count, count_));
+}
+
+/// A multiple of the period may fit the times too, and pacing to it would keep it fitting, at a fraction of the rate.
+/// So a period that is neither stated nor proven is taken only if the limiter allows no more frames than that anyway.
+std::optional<Duration> RefreshTracker::findPeriod() {
+  if (const auto period = refine(stated_)) return period;
+  for (const Duration guess : {shortInterval(/*onlyQueued=*/true), proven_}) {
+    if (const auto period = refine(guess)) return proven_ = *period;
+  }
+  if (stated_ > 0ns) return {};
+  const Duration shortest = shortInterval(/*onlyQueued=*/false);
+  for (int refreshes = 1; refreshes <= kMostRefreshesInGuess; ++refreshes) {
+    if (shortest / refreshes > std::min(kLongestGuess, scaled(limit_, 1 + kGuessError))) continue;
+    if (const auto period = refine(shortest / refreshes)) return period;
+  }
+  return {};
+}
+
+/// The exact period, if most intervals are whole multiples of about this one.
+std::optional<Duration> RefreshTracker::refine(Duration guess) const {
+  if (guess < kShortestPeriod) return {};
+  Duration total{};
+  int64_t refreshes = 0;
+  size_t fitting = 0;
+  for (const Sample& sample : latest(kSamples)) {
+    if (sample.interval > kLongestInterval) continue;
+    const int64_t count = std::llround(ratio(sample.interval, guess));
+    if (count == 0 || abs(sample.interval - count * guess) > scaled(guess, kTimestampError)) continue;
+    total += sample.interval;
+    refreshes += count;
+    ++fitting;
+  }
+  if (static_cast<double>(fitting) < kShareOnGrid * static_cast<double>(count_)) return {};
+  const Duration period = total / refreshes;
+  return abs(period - guess) <= scaled(guess, kGuessError) ? std::optional(period) : std::nullopt;
+}
+
+/// The lower quartile, or 0 if there are too few. A frame that queued behind another follows it by one refresh.
+Duration RefreshTracker::shortInterval(bool onlyQueued) const {
+  std::array<Duration, kSamples> intervals{};
+  size_t count = 0;
+  for (const Sample& sample : latest(kSamples)) {
+    if (!onlyQueued || sample.waited > sample.interval) intervals[count++] = sample.interval;
+  }
+  if (count < kRecentSamples / 2) return 0ns;
+  std::ranges::sort(std::span(intervals).first(count));
+  return intervals[count / 4];
+}
+
+/// A report can only come late, so the earliest ones are the most exact.
+Time RefreshTracker::findPhase(Duration period) const {
+  const RefreshGrid newest{samples_.back().shown, period};
+  std::array<Duration, kRecentSamples> offsets{};
+  std::ranges::transform(latest(kRecentSamples), offsets.begin(),
+                         [&](const Sample& sample) { return sample.shown - newest.nearest(sample.shown); });
+  std::ranges::sort(offsets);
+  return newest.phase + offsets[kRecentSamples / 4];
+}
+
+}  // namespace renderscale::pacing

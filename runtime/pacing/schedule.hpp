@@ -1,0 +1,76 @@
+// The pacer's state machine: events go in, and the times at which waits end come out. It has no clock and no lock.
+#pragma once
+
+#include <optional>
+
+#include "runtime/pacing/frame_log.hpp"
+#include "runtime/pacing/just_in_time.hpp"
+#include "runtime/pacing/limiter.hpp"
+#include "runtime/pacing/present_wait_check.hpp"
+#include "runtime/pacing/refresh.hpp"
+
+namespace renderscale::pacing {
+
+/// A wait ends when both times have come. Any event may change them.
+struct Wait {
+  Time planned = kLongAgo;
+  Time giveUp = kLongAgo;  ///< on an event that is still to come
+
+  [[nodiscard]] Time end() const { return std::max(planned, giveUp); }
+};
+
+/// The events are Pacer's, which describes them.
+class Schedule {
+public:
+  void setOptions(const PacerOptions& options);
+  void setDisplay(DisplayState display);
+
+  FrameId begin(Time now, Duration held);
+  void skip(FrameId id);
+  FrameId submitted(FrameId id, Time now);
+  void presenting(FrameId id, Time now, Duration held);
+  void blocked(FrameId id, Time since, Time now);
+  void gpuFinished(FrameId id, Time time);
+  void displayed(FrameId id, Time time);
+  void discarded(FrameId id);
+
+  [[nodiscard]] Wait beforeStart(Time now);
+  [[nodiscard]] Wait beforePresent(FrameId id, Time now);
+
+  [[nodiscard]] const FrameLog& frames() const { return frames_; }
+  [[nodiscard]] PacerStatus status() const;
+
+private:
+  [[nodiscard]] PacingMode modeInEffect() const;
+  [[nodiscard]] PacingSignal signal() const;
+  [[nodiscard]] Duration interval() const;
+  [[nodiscard]] Situation situation(Time now) const;
+  /// The wait before frame `id` starts, in the modes that only count frames.
+  [[nodiscard]] Time countedWait(FrameId id, Time now) const;
+  /// The wait until fewer than these many frames before `id` are unfinished, and unshown. 0 is any number.
+  [[nodiscard]] Time queueWait(FrameId id, uint32_t mostUnfinished, uint32_t mostUnshown, Time now) const;
+  void noticeMissingReport(Time now);
+  void learnFromShown(const Frame& frame);
+
+  PacingMode mode_ = PacingMode::JustInTime;
+  uint32_t framesInFlight_ = 1;
+  Duration guestPeriod_{};
+  Duration statedRefreshPeriod_{};
+  DisplayState display_;
+
+  FrameLog frames_;
+  Limiter limiter_;
+  RefreshTracker refresh_;
+  PresentWaitCheck presentWait_;
+  JustInTime justInTime_;
+
+  /// Kept until the next event, so that waking a little late doesn't put the frame off by a refresh.
+  std::optional<Plan> plan_;
+  Duration lastMargin_{};
+  bool marksInput_ = true;
+  bool reportSkippedFrames_ = false;
+  Time previousShown_ = kLongAgo;
+  Time lastRelease_ = kLongAgo;
+};
+
+}  // namespace renderscale::pacing
