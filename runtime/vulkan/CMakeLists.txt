@@ -12,3 +12,9 @@ if(NOT MSVC)
   # Vulkan's structures are written with designated initializers, which zero the rest.
   target_compile_options(renderscale_vulkan PRIVATE -Wno-missing-field-initializers)
 endif()
+
+find_package(Threads REQUIRED)
+target_sources(renderscale_vulkan PRIVATE
+  present/chain.cpp present/display_watcher.cpp present/gpu_watcher.cpp present/presenter.cpp present/surface.cpp
+  present/swapchain.cpp)
+target_link_libraries(renderscale_vulkan PUBLIC renderscale::pacing PRIVATE Threads::Threads)

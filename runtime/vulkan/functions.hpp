@@ -15,13 +15,28 @@
 #define RENDERSCALE_DEVICE_FUNCTIONS(X) \
   X(vkCreateFence)                      \
   X(vkCreateImageView)                  \
+  X(vkCreateSemaphore)                  \
   X(vkDestroyFence)                     \
-  X(vkDestroyImageView)
+  X(vkDestroyImageView)                 \
+  X(vkDestroySemaphore)                 \
+  X(vkQueueSubmit)                      \
+  X(vkQueueWaitIdle)                    \
+  X(vkResetFences)                      \
+  X(vkWaitForFences)
 
 // These are null unless the host has enabled their extension.
-#define RENDERSCALE_OPTIONAL_INSTANCE_FUNCTIONS(X)
+#define RENDERSCALE_OPTIONAL_INSTANCE_FUNCTIONS(X) \
+  X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)     \
+  X(vkGetPhysicalDeviceSurfaceFormatsKHR)          \
+  X(vkGetPhysicalDeviceSurfacePresentModesKHR)
 
-#define RENDERSCALE_OPTIONAL_DEVICE_FUNCTIONS(X)
+#define RENDERSCALE_OPTIONAL_DEVICE_FUNCTIONS(X) \
+  X(vkAcquireNextImageKHR)                       \
+  X(vkCreateSwapchainKHR)                        \
+  X(vkDestroySwapchainKHR)                       \
+  X(vkGetSwapchainImagesKHR)                     \
+  X(vkQueuePresentKHR)                           \
+  X(vkWaitForPresentKHR)
 
 namespace renderscale::vulkan {
 

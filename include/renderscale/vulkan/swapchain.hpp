@@ -1,0 +1,79 @@
+// A paced swapchain that recreates itself, and never hangs on a hidden window.
+//
+//   auto swapchain = renderscale::vulkan::Swapchain::create(device, {.handle = queue}, surface, &pacer, {.size =
+//   size});
+//   ...
+//   const FrameId frame = pacer.beginFrame();
+//   readInputAndRender();
+//   auto image = swapchain->acquire(frame);
+//   if (!image) return fail(image.error());
+//   if (*image) drawInto(**image);  // and submit, signalling its `rendered`
+//   swapchain->present(frame);      // with or without an image
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <renderscale/vulkan/presenter.hpp>
+
+namespace renderscale::vulkan {
+
+/// Wishes. SwapchainInfo says what the surface granted.
+struct SwapchainOptions {
+  /// The window's size in pixels. Some surfaces, such as Wayland's, have none until they are given one.
+  VkExtent2D size{};
+  /// Mailbox and immediate stand in for each other, and FIFO for all.
+  VkPresentModeKHR presentMode = VK_PRESENT_MODE_FIFO_KHR;
+  VkSurfaceFormatKHR format{VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR};
+  /// An error if the surface doesn't allow it. Use as a colour attachment is always added.
+  VkImageUsageFlags usage = 0;
+  uint32_t images = 3;
+};
+
+struct SwapchainInfo {
+  VkExtent2D size{};  ///< 0 by 0 while the window is minimized
+  VkPresentModeKHR presentMode = VK_PRESENT_MODE_FIFO_KHR;
+  VkSurfaceFormatKHR format{};
+  uint32_t images = 0;
+  uint64_t generation = 0;  ///< changes whenever the images do
+};
+
+/// The display has released it, so there is no semaphore to wait for. Its content is undefined.
+struct SwapchainImage {
+  VkImage image = VK_NULL_HANDLE;  ///< leave it in the layout VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
+  VkImageView view = VK_NULL_HANDLE;
+  VkSemaphore rendered = VK_NULL_HANDLE;  ///< your last submission must signal it
+  VkExtent2D size{};
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  uint32_t index = 0;
+};
+
+/// Use it from one thread at a time.
+class Swapchain {
+public:
+  /// The surface and the pacer must outlive the swapchain. Only the main window has the pacer. Any other has null, and
+  /// never waits: it goes without an image instead, and takes the mailbox mode for FIFO where it can.
+  static Expected<Swapchain> create(const Device& device, PresentQueue queue, VkSurfaceKHR surface, Pacer* pacer,
+                                    const SwapchainOptions& options);
+  Swapchain(Swapchain&&) noexcept;
+  Swapchain& operator=(Swapchain&&) noexcept;
+  /// Waits for the queue to be idle.
+  ~Swapchain();
+
+  /// Takes effect at the next acquire(). Options that are the same as before cost nothing.
+  void setOptions(const SwapchainOptions& options);
+  [[nodiscard]] const SwapchainOptions& options() const;
+  [[nodiscard]] const SwapchainInfo& info() const;
+
+  /// The image to draw into until present(), or null if the window can't show one now, which is no error.
+  Expected<const SwapchainImage*> acquire(FrameId frame = kUnmarkedFrame);
+  /// Call it straight after the frame's last submission. A swapchain that is out of date is no error.
+  Status present(FrameId frame = kUnmarkedFrame);
+
+private:
+  struct State;
+  explicit Swapchain(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,87 @@
+#include "runtime/vulkan/present/chain.hpp"
+
+namespace renderscale::vulkan {
+
+Chain::~Chain() {
+  const Functions& vk = queue_.vk;
+  VkDevice device = queue_.device.handle;
+  // A hidden window may keep its image until the swapchain is gone, so the fence has a chance before and after.
+  const bool pending = stage_ == Stage::Fenced && queue_.wait(fence_, kDisplayTimeout) == VK_TIMEOUT;
+  for (const SwapchainImage& image : images_) {
+    vk.vkDestroyImageView(device, image.view, nullptr);
+    vk.vkDestroySemaphore(device, image.rendered, nullptr);
+  }
+  vk.vkDestroySwapchainKHR(device, handle_, nullptr);
+  if (pending) static_cast<void>(queue_.wait(fence_, kDisplayTimeout));
+  vk.vkDestroyFence(device, fence_, nullptr);
+}
+
+Status Chain::create(const VkSwapchainCreateInfoKHR& info) {
+  VkSwapchainKHR created = VK_NULL_HANDLE;
+  VkResult result = queue_.vk.vkCreateSwapchainKHR(queue_.device.handle, &info, nullptr, &created);
+  if (result != VK_SUCCESS) return {result, "vkCreateSwapchainKHR failed"};
+  handle_ = created;
+  result = queue_.createFence(fence_);
+  return result == VK_SUCCESS ? createImages(info) : Status{result, "vkCreateFence failed"};
+}
+
+Status Chain::createImages(const VkSwapchainCreateInfoKHR& info) {
+  const Functions& vk = queue_.vk;
+  VkDevice device = queue_.device.handle;
+  uint32_t count = 0;
+  VkResult result = vk.vkGetSwapchainImagesKHR(device, handle_, &count, nullptr);
+  std::vector<VkImage> handles(count);
+  if (result == VK_SUCCESS) result = vk.vkGetSwapchainImagesKHR(device, handle_, &count, handles.data());
+
+  presented_.resize(count);
+  for (uint32_t index = 0; index < count && result == VK_SUCCESS; ++index) {
+    images_.push_back({.image = handles[index], .size = info.imageExtent, .format = info.imageFormat, .index = index});
+    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = handles[index],
+                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = info.imageFormat,
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    result = vk.vkCreateImageView(device, &view, nullptr, &images_.back().view);
+    if (result == VK_SUCCESS) result = vk.vkCreateSemaphore(device, &semaphore, nullptr, &images_.back().rendered);
+  }
+  return result == VK_SUCCESS ? Status{} : Status{result, "the swapchain's images could not be set up"};
+}
+
+VkResult Chain::acquire(Duration timeout) {
+  const Functions& vk = queue_.vk;
+  if (stage_ == Stage::Idle) {
+    VkResult result = vk.vkResetFences(queue_.device.handle, 1, &fence_);
+    if (result != VK_SUCCESS) return result;
+    result = vk.vkAcquireNextImageKHR(queue_.device.handle, handle_, static_cast<uint64_t>(timeout.count()),
+                                      VK_NULL_HANDLE, fence_, &index_);
+    if (result == VK_NOT_READY || result == VK_TIMEOUT) return VK_TIMEOUT;
+    note(result);
+    if (result < VK_SUCCESS) return result;
+    stage_ = Stage::Fenced;
+  }
+  if (const VkResult result = queue_.wait(fence_, timeout); result != VK_SUCCESS) return result;
+  stage_ = Stage::Ready;
+  cycled_ = cycled_ || presented_[index_];
+  return VK_SUCCESS;
+}
+
+VkPresentInfoKHR Chain::release() {
+  stage_ = Stage::Idle;
+  presented_[index_] = true;
+  return {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+          .waitSemaphoreCount = 1,
+          .pWaitSemaphores = &images_[index_].rendered,
+          .swapchainCount = 1,
+          .pSwapchains = &handle_,
+          .pImageIndices = &index_};
+}
+
+void Chain::note(VkResult result) {
+  // After any error the state of the image and of its semaphore is in doubt, and a new chain is the sure way on.
+  outOfDate_ = outOfDate_ || result < VK_SUCCESS;
+  suboptimal_ = suboptimal_ || result == VK_SUBOPTIMAL_KHR;
+  wasOptimal_ = wasOptimal_ || (!suboptimal_ && result == VK_SUCCESS && presented_[index_]);
+}
+
+}  // namespace renderscale::vulkan

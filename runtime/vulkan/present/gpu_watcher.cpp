@@ -1,0 +1,48 @@
+#include "runtime/vulkan/present/gpu_watcher.hpp"
+
+namespace renderscale::vulkan {
+
+GpuWatcher::GpuWatcher(const Queue& queue, Pacer& pacer)
+    : queue_(queue), pacer_(pacer), watcher_([this](const Pending& pending, auto&) { return attempt(pending); }) {}
+
+GpuWatcher::~GpuWatcher() {
+  queue_.waitIdle();
+  for (const Pending& pending : watcher_.clear()) attempt(pending);
+  for (VkFence fence : spareFences_) queue_.vk.vkDestroyFence(queue_.device.handle, fence, nullptr);
+}
+
+Status GpuWatcher::watch(FrameId frame) {
+  VkFence fence = VK_NULL_HANDLE;
+  VkResult result = takeFence(fence);
+  if (result == VK_SUCCESS) result = queue_.signal(fence);
+  if (result == VK_SUCCESS) {
+    watcher_.add({frame, fence});
+    return {};
+  }
+  queue_.vk.vkDestroyFence(queue_.device.handle, fence, nullptr);
+  pacer_.gpuFinished(frame);  // or it would wait in vain
+  return {result, "the frame's fence could not be submitted"};
+}
+
+bool GpuWatcher::attempt(const Pending& pending) {
+  // An error ends the wait too. The host hears of it from its next submission.
+  if (queue_.wait(pending.fence, kDisplayTimeout) == VK_TIMEOUT) return false;
+  pacer_.gpuFinished(pending.frame);
+  giveBack(pending.fence);
+  return true;
+}
+
+VkResult GpuWatcher::takeFence(VkFence& fence) {
+  const std::lock_guard lock(mutex_);
+  if (spareFences_.empty()) return queue_.createFence(fence);
+  fence = spareFences_.back();
+  spareFences_.pop_back();
+  return queue_.vk.vkResetFences(queue_.device.handle, 1, &fence);
+}
+
+void GpuWatcher::giveBack(VkFence fence) {
+  const std::lock_guard lock(mutex_);
+  spareFences_.push_back(fence);
+}
+
+}  // namespace renderscale::vulkan

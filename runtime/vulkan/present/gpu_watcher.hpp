@@ -1,0 +1,37 @@
+// Tells the pacer when the GPU finishes each frame.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "runtime/vulkan/present/queue.hpp"
+#include "runtime/vulkan/present/watcher.hpp"
+
+namespace renderscale::vulkan {
+
+class GpuWatcher {
+public:
+  GpuWatcher(const Queue& queue, Pacer& pacer);
+  ~GpuWatcher();
+
+  /// The frame's work is all that the queue has been given so far.
+  Status watch(FrameId frame);
+
+private:
+  struct Pending {
+    FrameId frame;
+    VkFence fence;
+  };
+
+  bool attempt(const Pending& pending);
+  VkResult takeFence(VkFence& fence);
+  void giveBack(VkFence fence);
+
+  const Queue& queue_;
+  Pacer& pacer_;
+  std::mutex mutex_;
+  std::vector<VkFence> spareFences_;
+  Watcher<Pending> watcher_;
+};
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,165 @@
+#include <renderscale/vulkan/swapchain.hpp>
+
+#include <tuple>
+#include <vector>
+
+#include "runtime/vulkan/present/chain.hpp"
+#include "runtime/vulkan/present/surface.hpp"
+
+namespace renderscale::vulkan {
+namespace {
+
+/// While a window is dragged, no chain lives long enough to prove its elders unused. This bounds their memory.
+constexpr size_t kMostRetiredChains = 4;
+/// A window that is being resized may have changed again by the time that its new chain is there.
+constexpr int kAcquireAttempts = 3;
+
+bool operator==(VkExtent2D a, VkExtent2D b) { return a.width == b.width && a.height == b.height; }
+
+auto fields(const SwapchainOptions& options) {
+  return std::tie(options.size.width, options.size.height, options.presentMode, options.format.format,
+                  options.format.colorSpace, options.usage, options.images);
+}
+
+}  // namespace
+
+struct Swapchain::State {
+  State(Queue loaded, VkSurfaceKHR window, Pacer* paced, const SwapchainOptions& wishes)
+      : queue(std::move(loaded)), surface(window), pacer(paced), options(wishes) {}
+  ~State() {
+    presenter.reset();
+    queue.waitIdle();
+  }
+
+  /// Makes a new chain if one is needed. There is none afterwards if the window is minimized.
+  Status renew() {
+    if (chain && chain->holdsImage()) return {};
+    const bool unusable = !chain || chain->isOutOfDate() || optionsChanged;
+    if (!unusable && !chain->isSuboptimal()) return {};
+
+    SwapchainOptions wishes = options;
+    // FIFO may block in vkQueuePresentKHR, which takes no timeout.
+    if (pacer == nullptr && queuesForRefresh(wishes.presentMode)) wishes.presentMode = VK_PRESENT_MODE_MAILBOX_KHR;
+    Expected<VkSwapchainCreateInfoKHR> granted = negotiate(queue.vk, queue.device.physical, surface, wishes);
+    if (!granted) return granted.error();
+    if (!unusable && !chain->wasOptimal() && granted->imageExtent == info.size) return {};
+    return replaceChain(*granted);
+  }
+
+  Status replaceChain(VkSwapchainCreateInfoKHR& granted) {
+    if (presenter) presenter->setSwapchain(VK_NULL_HANDLE);
+    if (retired.size() >= kMostRetiredChains) destroyRetired();
+    if (chain) {
+      granted.oldSwapchain = chain->handle();
+      retired.push_back(std::move(chain));
+    }
+    optionsChanged = false;
+    info = {.presentMode = granted.presentMode,
+            .format = {granted.imageFormat, granted.imageColorSpace},
+            .generation = info.generation + (granted.oldSwapchain != VK_NULL_HANDLE ? 1 : 0)};
+    if (granted.imageExtent.width == 0) {
+      destroyRetired();  // nothing took the last one's place, so it still has the surface
+      return {};
+    }
+
+    auto created = std::make_unique<Chain>(queue);
+    if (const Status status = created->create(granted); !status) return status;
+    chain = std::move(created);
+    info.size = granted.imageExtent;
+    info.images = chain->imageCount();
+    ++info.generation;
+    if (presenter) presenter->setSwapchain(chain->handle(), info.presentMode);
+    return {};
+  }
+
+  void destroyRetired() {
+    if (!retired.empty()) queue.waitIdle();
+    retired.clear();
+  }
+
+  /// Only a window that withholds its images counts as hidden, and not a GPU that is slow to finish them.
+  VkResult waitForImage(FrameId frame) {
+    if (pacer == nullptr || hidden) return chain->acquire({});
+    const Time began = pacer->now();
+    VkResult result = VK_TIMEOUT;
+    for (Duration waited{}; result == VK_TIMEOUT && waited < kGpuTimeout; waited += kDisplayTimeout) {
+      const bool gpuBusy = pacer->status().framesOnGpu > 0;
+      result = chain->acquire(kDisplayTimeout);
+      if (!gpuBusy) break;
+    }
+    pacer->blockedSince(frame, began);
+    return result;
+  }
+
+  const Queue queue;
+  VkSurfaceKHR surface;
+  Pacer* const pacer;
+  SwapchainOptions options;
+  SwapchainInfo info;
+  std::unique_ptr<Chain> chain;
+  std::vector<std::unique_ptr<Chain>> retired;
+  std::optional<Presenter> presenter;
+  bool optionsChanged = false;
+  bool hidden = false;
+};
+
+Expected<Swapchain> Swapchain::create(const Device& device, PresentQueue queue, VkSurfaceKHR surface, Pacer* pacer,
+                                      const SwapchainOptions& options) {
+  if (surface == VK_NULL_HANDLE) return Status{kMisuse, "the surface is null"};
+  Expected<Queue> loaded = Queue::load(device, queue);
+  if (!loaded) return loaded.error();
+  if (!loaded->vk.vkCreateSwapchainKHR || !loaded->vk.vkGetPhysicalDeviceSurfaceCapabilitiesKHR) {
+    return kNoSwapchainExtension;
+  }
+  auto state = std::make_unique<State>(*std::move(loaded), surface, pacer, options);
+  if (pacer != nullptr) {
+    Expected<Presenter> presenter = Presenter::create(device, std::move(queue), *pacer);
+    if (!presenter) return presenter.error();
+    state->presenter = *std::move(presenter);
+  }
+  if (const Status status = state->renew(); !status) return status;
+  return Swapchain(std::move(state));
+}
+
+Swapchain::Swapchain(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Swapchain::Swapchain(Swapchain&&) noexcept = default;
+Swapchain& Swapchain::operator=(Swapchain&&) noexcept = default;
+Swapchain::~Swapchain() = default;
+
+void Swapchain::setOptions(const SwapchainOptions& options) {
+  if (fields(options) != fields(state_->options)) state_->optionsChanged = true;
+  state_->options = options;
+}
+
+const SwapchainOptions& Swapchain::options() const { return state_->options; }
+
+const SwapchainInfo& Swapchain::info() const { return state_->info; }
+
+Expected<const SwapchainImage*> Swapchain::acquire(FrameId frame) {
+  State& state = *state_;
+  VkResult result = VK_ERROR_OUT_OF_DATE_KHR;
+  for (int attempt = 0; attempt < kAcquireAttempts && result == VK_ERROR_OUT_OF_DATE_KHR; ++attempt) {
+    if (const Status status = state.renew(); !status) return status;
+    result = state.chain ? state.waitForImage(frame) : VK_TIMEOUT;
+  }
+  state.hidden = result == VK_TIMEOUT;
+  if (result == VK_TIMEOUT || result == VK_ERROR_OUT_OF_DATE_KHR) return nullptr;
+  if (result != VK_SUCCESS) return Status{result, "no swapchain image could be acquired"};
+  if (state.chain->hasCycled()) state.retired.clear();
+  return state.chain->image();
+}
+
+Status Swapchain::present(FrameId frame) {
+  State& state = *state_;
+  Chain* chain = state.chain.get();
+  if (chain == nullptr || chain->image() == nullptr) {
+    return state.presenter ? state.presenter->endHidden(frame) : Status{};
+  }
+  const VkPresentInfoKHR info = chain->release();
+  const Status status = state.presenter ? state.presenter->present(frame, info, chain->acquireFence())
+                                        : Status{state.queue.present(info), "vkQueuePresentKHR failed"};
+  chain->note(status.code);
+  return status || status.code == VK_ERROR_OUT_OF_DATE_KHR ? Status{} : status;
+}
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,76 @@
+// A thread that waits for things in order. Vulkan gives no time for a fence or a present but that at which a wait ends.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+
+namespace renderscale::vulkan {
+
+template <class Item>
+class Watcher {
+public:
+  /// Waits briefly for the item, and returns whether that is over. It is called again until it is.
+  using Attempt = std::function<bool(const Item& item, const std::optional<Item>& next)>;
+
+  explicit Watcher(Attempt attempt) : attempt_(std::move(attempt)), thread_([this] { run(); }) {}
+  Watcher(const Watcher&) = delete;
+  Watcher& operator=(const Watcher&) = delete;
+  ~Watcher() {
+    change([&] { stopping_ = true; });
+    thread_.join();
+  }
+
+  void add(Item item) {
+    change([&] { items_.push_back(item); });
+  }
+
+  /// Returns what was left, once no attempt is in progress.
+  std::deque<Item> clear() {
+    std::unique_lock lock(mutex_);
+    clearing_ = true;
+    changed_.wait(lock, [&] { return !attempting_; });
+    clearing_ = false;
+    return std::exchange(items_, {});
+  }
+
+private:
+  template <class Change>
+  void change(Change apply) {
+    const std::lock_guard lock(mutex_);
+    apply();
+    changed_.notify_all();
+  }
+
+  void run() {
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      changed_.wait(lock, [&] { return stopping_ || (!items_.empty() && !clearing_); });
+      if (stopping_) return;
+      const Item item = items_.front();
+      const std::optional<Item> next = items_.size() > 1 ? std::optional(items_[1]) : std::nullopt;
+      attempting_ = true;
+      lock.unlock();
+      const bool over = attempt_(item, next);
+      lock.lock();
+      attempting_ = false;
+      if (over) items_.pop_front();
+      changed_.notify_all();
+    }
+  }
+
+  const Attempt attempt_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Item> items_;
+  bool attempting_ = false;
+  bool clearing_ = false;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace renderscale::vulkan
