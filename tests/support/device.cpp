@@ -79,25 +79,33 @@ void barrier(VkCommandBuffer commands) {
                        nullptr);
 }
 
-Device::Device(Validation validation) {
-  createInstance(validation == Validation::On && std::getenv("RENDERSCALE_NO_VALIDATION") == nullptr);
+void recordTimed(VkCommandBuffer commands, VkQueryPool timestamps, const Recorder& record) {
+  vkCmdResetQueryPool(commands, timestamps, 0, 2);
+  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 0);
+  record(commands);
+  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 1);
+}
+
+Device::Device(Validation validation, const Extensions& extensions) {
+  createInstance(validation == Validation::On && std::getenv("RENDERSCALE_NO_VALIDATION") == nullptr,
+                 extensions.instance);
   physical_ = bestDevice(instance());
   vkGetPhysicalDeviceProperties(physical_, &properties_);
   queueFamily_ = graphicsAndComputeFamily(physical_);
-  createDevice();
+  createDevice(extensions.device);
   vkGetDeviceQueue(handle(), queueFamily_, 0, &queue_);
 }
 
-void Device::createInstance(bool validate) {
+void Device::createInstance(bool validate, std::vector<const char*> extensions) {
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  if (validate) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = validate ? 1U : 0U,
                                   .ppEnabledLayerNames = &layer,
-                                  .enabledExtensionCount = validate ? 1U : 0U,
-                                  .ppEnabledExtensionNames = &extension};
+                                  .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
   VkInstance created = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&info, nullptr, &created);
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {
@@ -109,7 +117,7 @@ void Device::createInstance(bool validate) {
   if (validate) messenger_ = listen(created, messages_);
 }
 
-void Device::createDevice() {
+void Device::createDevice(const std::vector<const char*>& extensions) {
   VkPhysicalDeviceVulkan13Features features13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
   VkPhysicalDeviceVulkan12Features features12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                               .pNext = &features13};
@@ -126,7 +134,9 @@ void Device::createDevice() {
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queueInfo};
+                                .pQueueCreateInfos = &queueInfo,
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice created = VK_NULL_HANDLE;
   check(vkCreateDevice(physical_, &info, nullptr, &created));
   device_ = {created, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
@@ -136,11 +146,14 @@ void Device::throwOnMessages() const {
   if (!messages_.empty()) throw std::runtime_error(std::exchange(messages_, {}));
 }
 
-void Device::submit(const Recorder& record) {
-  const auto pool = create(vkCreateCommandPool, vkDestroyCommandPool,
-                           {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queueFamily_});
+Owned<VkCommandPool> Device::commandPool() const {
+  return create(vkCreateCommandPool, vkDestroyCommandPool,
+                {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queueFamily_});
+}
+
+VkCommandBuffer Device::recordIn(VkCommandPool pool, const Recorder& record) const {
   const VkCommandBufferAllocateInfo allocation{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool.get(), .commandBufferCount = 1};
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
   VkCommandBuffer commands = VK_NULL_HANDLE;
   check(vkAllocateCommandBuffers(handle(), &allocation, &commands));
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
@@ -148,6 +161,12 @@ void Device::submit(const Recorder& record) {
   record(commands);
   barrier(commands);
   check(vkEndCommandBuffer(commands));
+  return commands;
+}
+
+void Device::submit(const Recorder& record) {
+  const auto pool = commandPool();
+  VkCommandBuffer commands = recordIn(pool.get(), record);
   throwOnMessages();  // invalid commands could crash the driver
 
   const VkSubmitInfo submission{
@@ -158,19 +177,18 @@ void Device::submit(const Recorder& record) {
 }
 
 double Device::time(const Recorder& record) {
-  const auto pool = create(
-      vkCreateQueryPool, vkDestroyQueryPool,
-      {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2});
-  submit([&](VkCommandBuffer commands) {
-    vkCmdResetQueryPool(commands, pool.get(), 0, 2);
-    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.get(), 0);
-    record(commands);
-    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.get(), 1);
-  });
+  const auto pool = timestampPool();
+  submit([&](VkCommandBuffer commands) { recordTimed(commands, pool.get(), record); });
   std::array<uint64_t, 2> ticks{};
   check(vkGetQueryPoolResults(handle(), pool.get(), 0, 2, sizeof(ticks), ticks.data(), sizeof(uint64_t),
                               VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
   return static_cast<double>(ticks[1] - ticks[0]) * properties_.limits.timestampPeriod * 1e-9;
+}
+
+Owned<VkQueryPool> Device::timestampPool() const {
+  return create(
+      vkCreateQueryPool, vkDestroyQueryPool,
+      {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2});
 }
 
 Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) const {

@@ -6,8 +6,11 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include <vulkan/vulkan_core.h>
+
+#include <renderscale/vulkan/device.hpp>
 
 namespace renderscale::test {
 
@@ -26,10 +29,18 @@ enum class Validation : uint8_t { On, Off };
 
 using Recorder = std::function<void(VkCommandBuffer)>;
 
+/// Records between two timestamps, in the first two queries of the pool.
+void recordTimed(VkCommandBuffer commands, VkQueryPool timestamps, const Recorder& record);
+
+struct Extensions {
+  std::vector<const char*> instance{};
+  std::vector<const char*> device{};
+};
+
 /// A Vulkan 1.3 device, a real GPU if there is one, with every core feature that it offers.
 class Device {
 public:
-  explicit Device(Validation validation);
+  explicit Device(Validation validation, const Extensions& extensions = {});
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device() = default;
@@ -41,6 +52,8 @@ public:
   [[nodiscard]] uint32_t queueFamily() const { return queueFamily_; }
   [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
   [[nodiscard]] bool validates() const { return messenger_ != nullptr; }
+  /// As a host hands it to the library.
+  [[nodiscard]] vulkan::Device host() const { return {vkGetInstanceProcAddr, instance(), physical(), handle()}; }
 
   /// Throws if the validation layer has said anything since the last call.
   void throwOnMessages() const;
@@ -48,6 +61,11 @@ public:
   void submit(const Recorder& record);
   /// Like submit(), and returns the seconds that the commands took by the GPU's timestamps.
   double time(const Recorder& record);
+
+  // The parts of those two, for work that must not be waited for.
+  [[nodiscard]] Owned<VkCommandPool> commandPool() const;
+  [[nodiscard]] VkCommandBuffer recordIn(VkCommandPool pool, const Recorder& record) const;
+  [[nodiscard]] Owned<VkQueryPool> timestampPool() const;
 
   template <class Handle>
   using Destroy = void (*)(VkDevice, Handle, const VkAllocationCallbacks*);
@@ -69,8 +87,8 @@ public:
   [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) const;
 
 private:
-  void createInstance(bool validate);
-  void createDevice();
+  void createInstance(bool validate, std::vector<const char*> extensions);
+  void createDevice(const std::vector<const char*>& extensions);
 
   mutable std::string messages_;
   Owned<VkInstance> instance_;
