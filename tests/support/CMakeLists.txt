@@ -16,3 +16,5 @@ if(NOT MSVC)
   # Vulkan's structures are written with designated initializers, which zero the rest.
   target_compile_options(renderscale_test_support PUBLIC -Wno-missing-field-initializers)
 endif()
+
+add_subdirectory(pacing)

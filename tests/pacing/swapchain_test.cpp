@@ -1,0 +1,312 @@
+// The swapchain and the presenter on a real device and the virtual display, in real time. So that a busy machine
+// can't fail them, these check rules and counts, and time only from below.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <thread>
+
+#include <renderscale/vulkan/swapchain.hpp>
+
+#include "support/pacing/observe.hpp"
+#include "support/pacing/virtual_display.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using namespace std::chrono_literals;
+using enum PacingMode;
+using vulkan::Swapchain;
+using vulkan::SwapchainImage;
+
+struct OnVirtualDisplay : testing::Test {
+  void TearDown() override {
+    swapchain.reset();
+    EXPECT_THAT(display.record().violations, testing::IsEmpty());
+    EXPECT_EQ(display.record().swapchainsAlive, 0);
+    device.throwOnMessages();
+  }
+
+  void open(const vulkan::SwapchainOptions& options = {}, bool presentWait = true) {
+    swapchain.reset();
+    auto created =
+        Swapchain::create(display.device(), {device.queue(), presentWait}, display.surface(), &pacer, options);
+    check(created.error().code);
+    swapchain = *std::move(created);
+  }
+
+  std::optional<SwapchainImage> draw(Swapchain& target, FrameId id) {
+    const auto image = target.acquire(id);
+    check(image.error().code);
+    if (*image != nullptr) {
+      const VkSubmitInfo info{
+          .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1, .pSignalSemaphores = &(*image)->rendered};
+      check(vkQueueSubmit(device.queue(), 1, &info, VK_NULL_HANDLE));
+    }
+    check(target.present(id).code);
+    return *image != nullptr ? std::optional(**image) : std::nullopt;
+  }
+  std::optional<SwapchainImage> frame() { return draw(*swapchain, pacer.beginFrame()); }
+  SwapchainImage shownFrame() {
+    std::optional<SwapchainImage> image;
+    until([&] { return (image = frame()).has_value(); });
+    return *image;
+  }
+  void shownFrames(int count) {
+    for (int i = 0; i < count; ++i) shownFrame();
+  }
+  void stallGpu(bool stalled) {
+    display.change([=](auto& behaviour) { behaviour.gpuStalled = stalled; });
+  }
+  void untilSignalIs(PacingSignal signal) {
+    until([&] { return frame() && pacer.status().signal == signal; });
+  }
+
+  Device& device = testDevice();
+  VirtualDisplay display{device};
+  Pacer pacer;
+  std::optional<Swapchain> swapchain;
+};
+
+TEST_F(OnVirtualDisplay, FramesAreReportedFinishedAndShownInEveryMode) {
+  open();
+  for (const PacingMode mode : {Off, FramesInFlight, WaitAtPresent, WaitBeforeInput, JustInTime}) {
+    pacer.setOptions({mode});
+    shownFrames(20);
+    until([&] { return latest(pacer).gpuFinished && latest(pacer).displayed; });
+    EXPECT_GT(latest(pacer).displayed, latest(pacer).submitted);
+  }
+  EXPECT_EQ(display.record().shown, 100);
+}
+
+TEST_F(OnVirtualDisplay, TheSurfaceGrantsTheNearestThingToEachWish) {
+  display.change([](auto& behaviour) { behaviour.modes = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR}; });
+  open({.size = {1, 1}, .presentMode = VK_PRESENT_MODE_MAILBOX_KHR, .images = 100});
+  EXPECT_EQ(swapchain->info().size.width, 64);
+  EXPECT_EQ(swapchain->info().presentMode, VK_PRESENT_MODE_IMMEDIATE_KHR);
+  EXPECT_EQ(swapchain->info().format.format, VK_FORMAT_R8G8B8A8_UNORM);
+  EXPECT_EQ(swapchain->info().images, 8);
+
+  const uint64_t generation = swapchain->info().generation;
+  swapchain->setOptions(swapchain->options());
+  shownFrame();
+  EXPECT_EQ(swapchain->info().generation, generation);
+  swapchain->setOptions({.presentMode = VK_PRESENT_MODE_FIFO_RELAXED_KHR});
+  shownFrame();
+  EXPECT_NE(swapchain->info().generation, generation);
+  EXPECT_EQ(swapchain->info().presentMode, VK_PRESENT_MODE_FIFO_KHR);
+
+  swapchain->setOptions({.usage = VK_IMAGE_USAGE_STORAGE_BIT});
+  EXPECT_EQ(swapchain->acquire().error().code, VK_ERROR_FEATURE_NOT_PRESENT);
+}
+
+TEST_F(OnVirtualDisplay, MisuseIsAnError) {
+  EXPECT_EQ(Swapchain::create(display.device(), {}, display.surface(), &pacer, {}).error().code, vulkan::kMisuse);
+  EXPECT_EQ(Swapchain::create(display.device(), {device.queue()}, {}, &pacer, {}).error().code, vulkan::kMisuse);
+  EXPECT_EQ(Swapchain::create(device.host(), {device.queue()}, display.surface(), &pacer, {}).error().code,
+            VK_ERROR_EXTENSION_NOT_PRESENT);
+  EXPECT_EQ(vulkan::Presenter::create(display.device(), {device.queue()}, pacer)->present(1, {}).code, vulkan::kMisuse);
+}
+
+TEST_F(OnVirtualDisplay, EachSignalFallsBackToTheNext) {
+  open();
+  untilSignalIs(PacingSignal::PresentWait);
+  open({}, /*presentWait=*/false);
+  untilSignalIs(PacingSignal::AcquireFence);
+  open({.presentMode = VK_PRESENT_MODE_MAILBOX_KHR});
+  shownFrame();
+  EXPECT_EQ(pacer.status().signal, PacingSignal::GpuFence);
+}
+
+TEST_F(OnVirtualDisplay, TheQueueStaysBoundedWhenAcquireNeverBlocks) {
+  display.change([](auto& behaviour) { behaviour = {.refreshRate = 200, .acquireBlocks = false}; });
+  for (const auto presentMode : DisplayBehaviour{}.modes) {
+    for (const PacingMode mode : {Off, JustInTime}) {
+      pacer.setOptions({mode});
+      open({.presentMode = presentMode});
+      shownFrames(15);
+      stallGpu(true);
+      const std::jthread slowGpu([&] {
+        std::this_thread::sleep_for(30ms);
+        stallGpu(false);
+      });
+      shownFrames(15);
+      EXPECT_LE(display.record().longestQueue, swapchain->info().images);
+    }
+  }
+}
+
+TEST_F(OnVirtualDisplay, AHiddenWindowKeepsItsRateWithoutWaitingForImages) {
+  for (const bool acquireBlocks : {true, false}) {
+    pacer.setOptions({.refreshRate = 500});
+    open();
+    shownFrames(5);
+    display.change([&](auto& behaviour) { behaviour = {.hidden = true, .acquireBlocks = acquireBlocks}; });
+    until([&] { return !frame(); });
+    const size_t blockingCalls = display.record().blockingCalls;
+    const Time began = pacer.now();
+    for (int i = 0; i < 50; ++i) ASSERT_FALSE(frame());
+    EXPECT_GE(pacer.now() - began, 45 * 2ms);
+    EXPECT_EQ(display.record().blockingCalls, blockingCalls);
+
+    display.change([](auto& behaviour) { behaviour.hidden = false; });
+    untilSignalIs(PacingSignal::PresentWait);
+  }
+}
+
+TEST_F(OnVirtualDisplay, ASwapchainCanBeDestroyedWhileItsImageIsWithheld) {
+  display.change([](auto& behaviour) { behaviour = {.hidden = true, .acquireBlocks = false}; });
+  open();
+  until([&] { return !frame(); });
+  EXPECT_EQ(display.record().presents, 3);
+}
+
+TEST_F(OnVirtualDisplay, AMinimizedWindowHasNoSwapchainUntilItIsBack) {
+  open();
+  shownFrames(3);
+  display.change([](auto& behaviour) { behaviour.size = {0, 0}; });
+  for (int i = 0; i < 3; ++i) EXPECT_FALSE(frame());
+  EXPECT_EQ(display.record().swapchainsAlive, 0);
+  display.change([](auto& behaviour) { behaviour.size = {30, 20}; });
+  EXPECT_EQ(shownFrame().size.width, 30);
+}
+
+TEST_F(OnVirtualDisplay, AThousandRecreationsWithAWaitPending) {
+  pacer.setOptions({Off});
+  display.change([](auto& behaviour) { behaviour.dropsCompletions = true; });
+  open();
+  for (uint32_t i = 1; i <= 1000; ++i) {
+    until([&] { return frame() && (std::this_thread::sleep_for(200us), display.record().waitsInProgress > 0); });
+    swapchain->setOptions({.size = {i, i}});
+    ASSERT_LE(display.record().swapchainsAlive, 5);
+  }
+  EXPECT_GE(display.record().swapchainsCreated, 1000);
+}
+
+TEST_F(OnVirtualDisplay, APresentSemaphoreIsReusedOnlyOnceItsOwnImageIsBack) {
+  const std::deque<uint32_t> order{0, 1, 0, 0, 2, 1};
+  display.change(
+      [&](auto& behaviour) { behaviour = {.acquireBlocks = false, .releasesShown = true, .acquireOrder = order}; });
+  pacer.setOptions({Off});
+  open();
+  std::map<VkSemaphore, uint32_t> imageOf;
+  for (const uint32_t index : order) {
+    const SwapchainImage image = shownFrame();
+    EXPECT_EQ(image.index, index);
+    EXPECT_EQ(imageOf.try_emplace(image.rendered, index).first->second, index);
+  }
+}
+
+TEST_F(OnVirtualDisplay, DroppedCompletionsAreReportedAndFencesTakeOver) {
+  display.change([](auto& behaviour) { behaviour.dropsCompletions = true; });
+  open();
+  untilSignalIs(PacingSignal::AcquireFence);
+  EXPECT_EQ(pacer.status().fault, PresentWaitFault::Missing);
+  display.change([](auto& behaviour) { behaviour.dropsCompletions = false; });
+  untilSignalIs(PacingSignal::PresentWait);
+}
+
+TEST_F(OnVirtualDisplay, CompletionsThatComeAtOnceAreReportedAndFencesTakeOver) {
+  display.change([](auto& behaviour) { behaviour.completesAtOnce = true; });
+  open();
+  until([&] {
+    stallGpu(true);
+    if (frame()) until([&] { return latest(pacer).displayed.has_value(); });
+    std::this_thread::sleep_for(1ms);
+    stallGpu(false);
+    return pacer.waitForGpu(latest(pacer).id) && pacer.status().fault == PresentWaitFault::Early;
+  });
+  shownFrame();
+  EXPECT_EQ(pacer.status().signal, PacingSignal::AcquireFence);
+}
+
+TEST_F(OnVirtualDisplay, OutOfDateAndSuboptimalCostNoWaitForTheGpuOrTheDisplay) {
+  open();
+  for (const VkResult result : {VK_ERROR_OUT_OF_DATE_KHR, VK_SUBOPTIMAL_KHR}) {
+    for (const auto script : {&DisplayBehaviour::acquireResults, &DisplayBehaviour::presentResults}) {
+      shownFrames(6);
+      const size_t created = display.record().swapchainsCreated;
+      display.change([&](auto& behaviour) { behaviour.*script = {result}; });
+      shownFrames(6);
+      EXPECT_EQ(display.record().swapchainsCreated, created + 1);
+      EXPECT_EQ(display.record().swapchainsAlive, 1);
+    }
+  }
+  EXPECT_EQ(display.record().idleWaits, 0);
+
+  pacer.setOptions({WaitBeforeInput});
+  display.change([](auto& behaviour) { behaviour.presentResults = {VK_ERROR_OUT_OF_DATE_KHR}; });
+  shownFrame();
+  until([&] { return latest(pacer).gpuFinished.has_value(); });
+  const Time start = pacer.nextFrameStart();
+  EXPECT_LE(start, pacer.now());
+}
+
+TEST_F(OnVirtualDisplay, ASurfaceThatIsAlwaysSuboptimalIsNotRecreatedAtEveryFrame) {
+  display.change([](auto& behaviour) { behaviour.alwaysSuboptimal = true; });
+  open();
+  shownFrames(10);
+  EXPECT_EQ(display.record().swapchainsCreated, 1);
+}
+
+TEST_F(OnVirtualDisplay, AFailedRecreationIsAnErrorAndIsTriedAgain) {
+  open();
+  shownFrames(3);
+  display.change([](auto& behaviour) {
+    behaviour = {.size = {9, 9}, .createResults = {VK_ERROR_OUT_OF_DEVICE_MEMORY}};
+  });
+  EXPECT_EQ(swapchain->acquire().error().code, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+  EXPECT_EQ(shownFrame().size.width, 9);
+}
+
+TEST_F(OnVirtualDisplay, ASecondWindowNeverWaits) {
+  VirtualDisplay stuck(device, {.modes = {VK_PRESENT_MODE_FIFO_KHR}, .hidden = true, .acquireBlocks = false});
+  {
+    auto second = Swapchain::create(stuck.device(), {device.queue(), true}, stuck.surface(), nullptr, {});
+    open();
+    for (int i = 0; i < 20; ++i) {
+      EXPECT_EQ(draw(*second, kUnmarkedFrame).has_value(), i < 3);
+      shownFrame();
+    }
+    EXPECT_EQ(stuck.record().blockingCalls, 0);
+    EXPECT_EQ(pacer.status().mode, JustInTime);
+  }
+  EXPECT_THAT(stuck.record().violations, testing::IsEmpty());
+}
+
+TEST_F(OnVirtualDisplay, ThePresenterPacesAHostsOwnSwapchainAndKeepsItsPresentIds) {
+  const vulkan::Device host = display.device();
+#define LOAD(name) reinterpret_cast<PFN_##name>(host.getInstanceProcAddr(host.instance, #name))
+  const VkSwapchainCreateInfoKHR wanted{.surface = display.surface(),
+                                        .minImageCount = 2,
+                                        .imageFormat = VK_FORMAT_R8G8B8A8_UNORM,
+                                        .imageExtent = DisplayBehaviour{}.size,
+                                        .presentMode = VK_PRESENT_MODE_FIFO_KHR};
+  const auto chain = device.create(LOAD(vkCreateSwapchainKHR), LOAD(vkDestroySwapchainKHR), wanted);
+  const auto fence = device.create(vkCreateFence, LOAD(vkDestroyFence), {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  int locks = 0;
+  int unlocks = 0;
+  auto presenter = vulkan::Presenter::create(host, {device.queue(), true, [&] { ++locks; }, [&] { ++unlocks; }}, pacer);
+  presenter->setSwapchain(chain.get());
+
+  const uint64_t hostsId = 1000;
+  const VkPresentIdKHR ids{VK_STRUCTURE_TYPE_PRESENT_ID_KHR, nullptr, 1, &hostsId};
+  for (int i = 0; i < 6; ++i) {
+    uint32_t index = 0;
+    VkSwapchainKHR handle = chain.get();
+    VkFence acquired = fence.get();
+    check(LOAD(vkAcquireNextImageKHR)(host.handle, handle, 0, VK_NULL_HANDLE, acquired, &index));
+    const VkPresentInfoKHR info{
+        .pNext = i == 3 ? &ids : nullptr, .swapchainCount = 1, .pSwapchains = &handle, .pImageIndices = &index};
+    check(presenter->present(kUnmarkedFrame, info, acquired).code);
+    until([&] { return latest(pacer).displayed.has_value(); });
+    check(LOAD(vkResetFences)(host.handle, 1, &acquired));
+  }
+#undef LOAD
+  EXPECT_EQ(pacer.status().mode, WaitAtPresent);
+  EXPECT_EQ(locks, 2 * 6);
+  EXPECT_EQ(unlocks, locks);
+}
+
+}  // namespace
+}  // namespace renderscale::test

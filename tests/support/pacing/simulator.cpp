@@ -1,0 +1,103 @@
+#include "support/pacing/simulator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace renderscale::test {
+
+using namespace std::chrono_literals;
+
+Simulator::Simulator(Scenario played, PacerOptions options)
+    : scenario(std::move(played)), pacer(std::move(options), this) {
+  if (scenario.display) pacer.setDisplay(scenario.display->offers);
+}
+
+void Simulator::sleepUntil(Time time) {
+  if (events_.empty() || events_.begin()->first > time) {
+    now_ = std::max(now_, time);
+    return;
+  }
+  const auto event = events_.extract(events_.begin());
+  now_ = std::max(now_, event.key());
+  event.mapped()();
+}
+
+void Simulator::pass(Duration duration) {
+  for (const Time end = now_ + duration; now_ < end;) sleepUntil(end);
+}
+
+void Simulator::at(Time time, std::function<void()> event) { events_.emplace(time, std::move(event)); }
+
+std::vector<FrameTimings> Simulator::play(size_t count) {
+  const size_t first = frames_.size();
+  for (size_t i = 0; i < count; ++i) {
+    const FrameId id = marksInput ? pacer.beginFrame() : kUnmarkedFrame;
+    const Time input = now_;
+    const Work work = nextWork();
+    pass(work.cpu);
+    acquire(id);
+    const size_t index = submit(id, input, work);
+    pacer.waitToPresent(frames_[index].id);
+    present(index);
+  }
+  return framesFrom(first);
+}
+
+std::vector<FrameTimings> Simulator::emulate(size_t vsyncs, size_t stride) {
+  const size_t first = frames_.size();
+  Time guestFree = now_;
+  Time rendererFree = now_;
+  for (size_t vsync = 0; vsync < vsyncs; ++vsync) {
+    while (pacer.nextFrameStart() > now_) pass(pacer.nextFrameStart() - now_);
+    const FrameId id = pacer.beginFrameNow();
+    if (vsync % stride != 0) continue;
+    const Work work = nextWork();
+    guestFree = std::max(guestFree, now_) + work.cpu;
+    rendererFree = std::max(rendererFree, guestFree) + work.cpu;
+    at(rendererFree, [=, this, input = now_] { present(submit(id, input, {2 * work.cpu, work.gpu})); });
+  }
+  pass(rendererFree + 1ns - now_);
+  return framesFrom(first);
+}
+
+Work Simulator::nextWork() { return scenario.load(started_++); }
+
+/// An image is released when the one after it is shown.
+void Simulator::acquire(FrameId id) {
+  const size_t images = scenario.display ? scenario.display->images : 0;
+  if (images == 0 || shown_.size() < images) return;
+  const Time began = now_;
+  pass(shown_[shown_.size() - images + 1] - now_);
+  pacer.blockedSince(id, began);
+}
+
+size_t Simulator::submit(FrameId id, Time input, Work work) {
+  id = pacer.submitted(id);
+  const Time finished = std::max(now_, frames_.empty() ? now_ : *frames_.back().gpuFinished) + work.gpu;
+  frames_.push_back(
+      {.id = id, .input = input, .submitted = now_, .gpuFinished = finished, .cpu = work.cpu, .gpu = work.gpu});
+  at(finished, [=, this] { pacer.gpuFinished(id); });
+  return frames_.size() - 1;
+}
+
+void Simulator::present(size_t index) {
+  if (!scenario.display || reports == Reports::Hidden) return;
+  const SimulatedDisplay& display = *scenario.display;
+  FrameTimings& frame = frames_[index];
+  const Duration period = fromMs(1000 / display.rate);
+  Time shown = std::max(now_, *frame.gpuFinished) + display.lead;
+  if (!shown_.empty()) shown = std::max(shown, shown_.back() + period);
+  if (!display.variable) shown = Time((shown.time_since_epoch() + period - 1ns) / period * period);
+  shown_.push_back(shown);
+  frame.displayed = shown;
+
+  if (!display.offers.presentWait || reports == Reports::Dropped) return;
+  const Duration delay = fromMs(toMs(display.reportJitter) * noise(~index));
+  at(reports == Reports::AtOnce ? now_ : shown + delay, [this, id = frame.id] { pacer.displayed(id); });
+}
+
+std::vector<FrameTimings> Simulator::framesFrom(size_t first) const {
+  return {frames_.begin() + static_cast<ptrdiff_t>(first), frames_.end()};
+}
+
+}  // namespace renderscale::test

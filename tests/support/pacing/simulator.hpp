@@ -1,0 +1,73 @@
+// A game, a GPU and a display in simulated time, around the real pacer. The same scenario gives the same frames.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include <renderscale/pacing.hpp>
+
+#include "support/pacing/load.hpp"
+
+namespace renderscale::test {
+
+struct SimulatedDisplay {
+  double rate = 60;
+  bool variable = false;  ///< shows a frame as soon as it is ready, at up to that rate
+  Duration lead{};        ///< how long before a refresh it needs the frame
+  Duration reportJitter{};
+  DisplayState offers{.presentWait = true, .acquireFence = true};
+  size_t images = 3;  ///< in its FIFO swapchain. With 0, acquiring never waits
+};
+
+/// What the driver does with the report of a frame that is presented now.
+enum class Reports : uint8_t {
+  Honest,
+  Dropped,
+  AtOnce,
+  Hidden,  ///< there is none, and the frame is thrown away
+};
+
+struct Scenario {
+  Load load;
+  std::optional<SimulatedDisplay> display{};
+};
+
+class Simulator : public Clock {
+public:
+  explicit Simulator(Scenario scenario, PacerOptions options = {});
+
+  Time now() override { return now_; }
+  /// Returns at the next event.
+  void sleepUntil(Time time) override;
+  /// Lets this much time pass, whatever happens in it.
+  void pass(Duration duration);
+  void at(Time time, std::function<void()> event);
+
+  /// Runs a game loop, and returns what truly happened to its frames, whatever the pacer thinks.
+  std::vector<FrameTimings> play(size_t count);
+  /// Runs a guest that is started by a vsync timer, and that draws at every `stride`th vsync. Another thread, which
+  /// needs the same CPU time again, submits and presents.
+  std::vector<FrameTimings> emulate(size_t vsyncs, size_t stride = 1);
+
+  Scenario scenario;
+  Pacer pacer;
+  Reports reports = Reports::Honest;
+  bool marksInput = true;
+
+private:
+  Work nextWork();
+  void acquire(FrameId id);
+  /// Returns the frame's index in frames_.
+  size_t submit(FrameId id, Time input, Work work);
+  void present(size_t index);
+  [[nodiscard]] std::vector<FrameTimings> framesFrom(size_t first) const;
+
+  Time now_{std::chrono::hours(1)};
+  std::multimap<Time, std::function<void()>> events_;
+  std::vector<FrameTimings> frames_;
+  std::vector<Time> shown_;
+  size_t started_ = 0;
+};
+
+}  // namespace renderscale::test
