@@ -27,3 +27,4 @@ if(RENDERSCALE_BUILD_TESTS)
   # Small and short, since only its check of the pictures counts here.
   add_test(NAME bench_gpu_pictures COMMAND bench-gpu 72x44 1)
 endif()
+add_subdirectory(pacing)

@@ -1,0 +1,9 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(pacing-bench gpu_load.cpp main.cpp runs.cpp)
+renderscale_configure(pacing-bench)
+target_include_directories(pacing-bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(pacing-bench PRIVATE
+  renderscale_pacing_simulator renderscale_virtual_display CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_options(pacing-bench PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
