@@ -11,3 +11,7 @@ target_link_libraries(renderscale_translate
   PUBLIC renderscale::patch
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
     spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
+if(NOT MSVC)
+  # glslang has no type information, which the undefined-behaviour sanitizer would otherwise link to.
+  set_source_files_properties(compile.cpp includer.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+endif()
