@@ -54,18 +54,26 @@ Module read(std::string_view source, const Conversion& conversion) {
   }
 }
 
-Report patch(Patcher& patcher, Module& module, const Conversion& conversion, const Options& options) {
-  const Result result = patcher.patch(module.words, options);
+Patched patchOrThrow(Patcher& patcher, const Words& words, const Options& options) {
+  const Result result = patcher.patch(words, options);
   if (!result) throw std::runtime_error(result.error().message);
-  Report report = result->report;
-  if (report.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
-    Options moved = options;
-    moved.table = TableAtBinding{{0, kFirstOpenGlTableBinding + report.table->binding}};
-    return patch(patcher, module, conversion, moved);
-  }
-  if (report.changed) module.words.assign(result->words.begin(), result->words.end());
-  module.table = report.table;
-  return report;
+  return *result;
+}
+
+/// What the output's language needs changed in the options shows only in a first report.
+Report patch(Patcher& patcher, Module& module, const Conversion& conversion) {
+  Options options = *conversion.patch;
+  std::optional<Patched> result = patchOrThrow(patcher, module.words, options);
+  const std::optional<Table> table = result->report.table;
+  const bool moveTable = table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table);
+  const bool dropQueries = result->report.features.has(Feature::SampleOffset) && !hasLevelQueries(module, conversion);
+  if (moveTable) options.table = TableAtBinding{{0, kFirstOpenGlTableBinding + table->binding}};
+  if (dropQueries) options.levelQueries = false;
+  if (moveTable || dropQueries) result.emplace(patchOrThrow(patcher, module.words, options));
+
+  if (result->report.changed) module.words.assign(result->words.begin(), result->words.end());
+  module.table = result->report.table;
+  return result->report;
 }
 
 Source write(const Module& module, const Conversion& conversion) {
@@ -101,7 +109,7 @@ Translation Translator::translate(std::string_view source, const Conversion& con
   if (conversion.validate) validate(module.words, conversion.environment, "the shader");
 
   std::optional<Report> report;
-  if (conversion.patch) report = patch(patcher_, module, conversion, *conversion.patch);
+  if (conversion.patch) report = patch(patcher_, module, conversion);
   if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
   if (conversion.validate) validate(module.words, conversion.environment, "the output");
 

@@ -87,8 +87,10 @@ TEST_F(Arguments, SwitchRewritesOff) {
 layout(binding = 0) uniform sampler2D scene;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
-void main() { color = textureLodOffset(scene, uv, 0, ivec2(1)); })");
+void main() { color = textureOffset(scene, uv, ivec2(1)); })");
   EXPECT_EQ(inspect("")["features"], json::array({"sample_offset"}));
+  EXPECT_THAT(output("--to spvasm"), HasSubstr("OpImageQueryLod"));
+  EXPECT_THAT(output("--to spvasm --no-level-queries"), Not(HasSubstr("OpImageQueryLod")));
   EXPECT_EQ(inspect("--host-texel-offsets")["changed"], false);
   EXPECT_EQ(inspect("--host-texel-offsets --unnormalized 0:0")["features"], json::array({"unnormalized"}));
 }

@@ -134,6 +134,12 @@ TEST(PatchedSource, IsNotPatchedAgain) {
   }
 }
 
+TEST(PatchedSource, ForOpenGlIsNotPatchedAgain) {
+  const Conversion how = conversion("a.vert", Language::Glsl, Environment::OpenGl);
+  const std::string once = translated("#version 330\nvoid main() { gl_PointSize = 2.0; }", how).bytes;
+  EXPECT_THAT(errorOf(once, how), HasSubstr("already"));
+}
+
 constexpr std::string_view kTwoEntryPoints = R"(
 OpCapability Shader
 OpMemoryModel Logical GLSL450

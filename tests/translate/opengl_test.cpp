@@ -57,6 +57,9 @@ out vec4 unused;
 out float shade;
 void main() { gl_Position = vec4(corner, 0, 1); gl_PointSize = 1.0; unused = vec4(0); shade = 1.0; })";
 
+constexpr const char* kVertex300Es =
+    "#version 300 es\nin vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }";
+
 constexpr const char* kVulkanVertex = R"(#version 450
 layout(location = 0) in vec2 corner;
 void main() { gl_Position = vec4(corner, 0, 1); })";
@@ -107,13 +110,17 @@ uniform sampler2DRect source;
 uniform vec4 tint;
 void main() { gl_FragColor = texture2DRect(source, vec2(16.0 - gl_FragCoord.x, gl_FragCoord.y)) * tint; })",
          GL_TEXTURE_RECTANGLE},
-    Case{"essl300", Environment::OpenGl, Language::Glsl,
-         "#version 300 es\nin vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 300 es
+    Case{"essl300", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
 precision mediump float;
 uniform sampler2D source;
 uniform vec4 tint;
 out vec4 color;
 void main() { color = texelFetch(source, ivec2(15 - int(gl_FragCoord.x), gl_FragCoord.y), 0) * tint; })"},
+    Case{"essl300_offset", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
+precision highp float;
+uniform sampler2D source;
+out vec4 color;
+void main() { color = textureOffset(source, vec2(12.0 - gl_FragCoord.x, gl_FragCoord.y) / vec2(16, 12), ivec2(4, 0)); })"},
     Case{"essl100", Environment::OpenGl, Language::Glsl,
          "#version 100\nattribute vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 100
 precision highp float;

@@ -175,6 +175,9 @@ void addRewriteFlags(CLI::App& app, Options& options) {
   app.add_flag_callback(
       "--host-texel-offsets", [&] { options.disabled |= Feature::SampleOffset; },
       "Sampling offsets count host texels: the same as --disable sample_offset");
+  app.add_flag_callback(
+      "--no-level-queries", [&] { options.levelQueries = false; },
+      "Add no mip level queries (the default for languages that lack them)");
   addNumbers(app, "--exempt-binding", "SET:BINDING", "A texture that the shader addresses in host texels",
              [&](Numbers n) {
                options.exemptBindings.push_back({n[0], n[1]});

@@ -16,6 +16,9 @@ Source emitGlsl(const Module& module, const Conversion& conversion);
 Source emitHlsl(const Module& module, const Conversion& conversion);
 Source emitMsl(const Module& module, const Conversion& conversion);
 
+/// Whether the output's language and version can ask a texture about its mip levels without an extension.
+bool hasLevelQueries(const Module& module, const Conversion& conversion);
+
 /// Whether the output is GLSL or SPIR-V for OpenGL.
 bool isForOpenGl(const Conversion& conversion);
 

@@ -72,6 +72,23 @@ bool isForOpenGl(const Conversion& conversion) {
   }
 }
 
+bool hasLevelQueries(const Module& module, const Conversion& conversion) {
+  const OutputOptions& output = conversion.output;
+  switch (output.language) {
+    case Language::Hlsl: return output.shaderModel >= 41;
+    case Language::Msl: return output.mslVersion >= 22;
+    case Language::Glsl:
+    case Language::OpenGlGlsl:
+    case Language::Essl: {
+      CompilerGLSL compiler(module.words);
+      chooseDialect(compiler, module, conversion);
+      applyChosenVersion(compiler, output);
+      return !compiler.get_common_options().es && compiler.get_common_options().version >= 430;
+    }
+    default: return true;
+  }
+}
+
 Source emitGlsl(const Module& module, const Conversion& conversion) {
   GlslWriter compiler(module.words);
   prepare(compiler, conversion.input);
