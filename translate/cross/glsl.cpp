@@ -91,7 +91,7 @@ bool hasLevelQueries(const Module& module, const Conversion& conversion) {
 
 Source emitGlsl(const Module& module, const Conversion& conversion) {
   GlslWriter compiler(module.words);
-  prepare(compiler, conversion.input);
+  selectEntryPoint(compiler, conversion.input);
   const auto source = compiler.get_common_options();
   chooseDialect(compiler, module, conversion);
   if (!isForOpenGl(conversion)) {

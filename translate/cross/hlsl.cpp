@@ -82,7 +82,7 @@ std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text
 
 Source emitHlsl(const Module& module, const Conversion& conversion) {
   CompilerHLSL compiler(module.words);
-  const auto entry = prepare(compiler, conversion.input);
+  const auto entry = selectEntryPoint(compiler, conversion.input);
   auto options = compiler.get_hlsl_options();
   options.shader_model = conversion.output.shaderModel;
   options.use_entry_point_name = true;

@@ -17,7 +17,7 @@ BindPoint bindPoint(const spirv_cross::CompilerMSL& compiler, const Descriptor& 
 
 Source emitMsl(const Module& module, const Conversion& conversion) {
   spirv_cross::CompilerMSL compiler(module.words);
-  const auto entry = prepare(compiler, conversion.input);
+  const auto entry = selectEntryPoint(compiler, conversion.input);
   const uint32_t version = conversion.output.mslVersion;
   auto options = compiler.get_msl_options();
   options.set_msl_version(version / 10, version % 10);

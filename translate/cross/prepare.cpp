@@ -7,32 +7,6 @@
 namespace renderscale::translate {
 namespace {
 
-spirv_cross::EntryPoint selectEntryPoint(spirv_cross::Compiler& compiler, const InputOptions& input) {
-  const auto entryPoints = compiler.get_entry_points_and_stages();
-  std::string list;
-  std::vector<spirv_cross::EntryPoint> matches;
-  for (const spirv_cross::EntryPoint& entry : entryPoints) {
-    const auto stage = stageOf(entry.execution_model);
-    list += (list.empty() ? "" : ", ") + entry.name + " (" + std::string(stage ? name(*stage) : "other") + ')';
-    if (!input.entryPoint.empty() && entry.name != input.entryPoint) continue;
-    if (entryPoints.size() > 1 && input.stage && stage != input.stage) continue;
-    matches.push_back(entry);
-  }
-  if (matches.size() != 1)
-    throw std::runtime_error("pick one entry point with -fentry-point or -fshader-stage: " + list);
-  compiler.set_entry_point(matches[0].name, matches[0].execution_model);
-  return matches[0];
-}
-
-/// Such as the original entry point of a patched kernel. SPIRV-Cross would write two functions of one name.
-void renameNamesakes(spirv_cross::Compiler& compiler, const spirv_cross::EntryPoint& entry) {
-  const uint32_t function = compiler.get_entry_point(entry.name, entry.execution_model).self;
-  for (uint32_t id = 0; id < compiler.get_current_id_bound(); ++id) {
-    const std::string& name = compiler.get_name(id);
-    if (id != function && !name.empty() && (name == "main" || name == entry.name)) compiler.set_name(id, name + "Body");
-  }
-}
-
 bool isAt(const Descriptor& descriptor, const Table& table) {
   if (table.kind == TableKind::PushConstant) return descriptor.kind == Kind::PushConstants;
   return descriptor.kind == (table.kind == TableKind::Uniform ? Kind::UniformBuffer : Kind::StorageBuffer) &&
@@ -77,14 +51,21 @@ std::optional<Stage> stageOf(spv::ExecutionModel model) {
   }
 }
 
-spirv_cross::EntryPoint prepare(spirv_cross::CompilerGLSL& compiler, const InputOptions& input) {
-  spirv_cross::EntryPoint entry = selectEntryPoint(compiler, input);
-  renameNamesakes(compiler, entry);
-  // Source has no min or max that promises anything about NaN, so spelling that out would only bury the code.
-  auto options = compiler.get_common_options();
-  options.relax_nan_checks = input.language == Language::Glsl || input.language == Language::Hlsl;
-  compiler.set_common_options(options);
-  return entry;
+spirv_cross::EntryPoint selectEntryPoint(spirv_cross::Compiler& compiler, const InputOptions& input) {
+  const auto entryPoints = compiler.get_entry_points_and_stages();
+  std::string list;
+  std::vector<spirv_cross::EntryPoint> matches;
+  for (const spirv_cross::EntryPoint& entry : entryPoints) {
+    const auto stage = stageOf(entry.execution_model);
+    list += (list.empty() ? "" : ", ") + entry.name + " (" + std::string(stage ? name(*stage) : "other") + ')';
+    if (!input.entryPoint.empty() && entry.name != input.entryPoint) continue;
+    if (entryPoints.size() > 1 && input.stage && stage != input.stage) continue;
+    matches.push_back(entry);
+  }
+  if (matches.size() != 1)
+    throw std::runtime_error("pick one entry point with -fentry-point or -fshader-stage: " + list);
+  compiler.set_entry_point(matches[0].name, matches[0].execution_model);
+  return matches[0];
 }
 
 std::vector<Descriptor> descriptorsOf(const spirv_cross::Compiler& compiler, const std::optional<Table>& table) {

@@ -2,15 +2,15 @@
 #pragma once
 
 #include <renderscale/translate.hpp>
-#include <spirv_cross/spirv_glsl.hpp>
+#include <spirv_cross/spirv_cross.hpp>
 
 namespace renderscale::translate {
 
 /// None for a kind of shader that we have no name for.
 std::optional<Stage> stageOf(spv::ExecutionModel model);
 
-/// Call first. Picks the entry point that the options name, and throws unless there is exactly one such.
-spirv_cross::EntryPoint prepare(spirv_cross::CompilerGLSL& compiler, const InputOptions& input);
+/// Picks the entry point that the options name. Throws unless there is exactly one such.
+spirv_cross::EntryPoint selectEntryPoint(spirv_cross::Compiler& compiler, const InputOptions& input);
 
 enum class Kind : uint8_t {
   UniformBuffer,
