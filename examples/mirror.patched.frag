@@ -23,9 +23,9 @@ ivec2 rs_hostTexel(ivec2 texel, vec2 phase, vec2 scale)
 
 void main()
 {
-    vec2 _92 = gl_FragCoord.xy / rs_entry(0).xy;
-    rs_fragCoord = _92;
-    rs_pixelPhase = _92 - vec2(ivec2(_92));
+    vec2 _94 = gl_FragCoord.xy / rs_entry(0).xy;
+    rs_fragCoord = _94;
+    rs_pixelPhase = _94 - vec2(ivec2(_94));
     vec4 _15 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     ivec2 pixel = ivec2(_15.xy);
     color = texelFetch(scene, rs_hostTexel(ivec2(319 - pixel.x, pixel.y), vec2(1.0 - rs_pixelPhase.x, rs_pixelPhase.y), rs_entry(1).xy), 0);
