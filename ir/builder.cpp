@@ -146,18 +146,18 @@ Id Builder::exportAs(Instruction resultType, Value value, Id id) {
   return id;
 }
 
-Variable Builder::privateVariable(std::string_view text, Value initial) {
+Variable Builder::privateVariable(std::string_view itsName, Value initial) {
   const Id pointer = pointerTo(type(initial.shape), spv::StorageClass::Private);
   const Id id = declareVariable(pointer, spv::StorageClass::Private, initial.id);
-  name(id, text);
+  name(id, itsName);
   return {id, initial.shape};
 }
 
-Variable Builder::localVariable(Function function, std::string_view text, Value initial) {
+Variable Builder::localVariable(Function function, std::string_view itsName, Value initial) {
   const Id pointer = pointerTo(type(initial.shape), spv::StorageClass::Function);
   const CursorAt at(*this, variablesOf(function));
   const Id id = compute(Op::OpVariable, pointer, {word(spv::StorageClass::Function), initial.id});
-  name(id, text);
+  name(id, itsName);
   return {id, initial.shape};
 }
 
@@ -170,7 +170,7 @@ Value Builder::oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> 
   return value;
 }
 
-Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Parameter> parameters,
+Id Builder::function(std::string_view itsName, Shape result, llvm::ArrayRef<Parameter> parameters,
                      llvm::function_ref<Value(Words)> body) {
   const CursorAt at(*this, newFunction());
   Vector<Id> ids(module().pool());
@@ -178,7 +178,7 @@ Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Paramet
   for (const Parameter& parameter : parameters) ids.push(parameter.type);
   const Id signature = functionType(ids);
   const Id id = compute(Op::OpFunction, ids[0], {word(spv::FunctionControlMask::MaskNone), signature});
-  if (!text.empty()) name(id, text);
+  if (!itsName.empty()) name(id, itsName);
   ids.truncate(0);
   for (const Parameter& parameter : parameters) {
     ids.push(compute(Op::OpFunctionParameter, parameter.type, {}));
@@ -193,12 +193,12 @@ Id Builder::function(std::string_view text, Shape result, llvm::ArrayRef<Paramet
   return id;
 }
 
-Value Builder::call(std::string_view text, Shape result, std::initializer_list<Argument> arguments,
+Value Builder::call(std::string_view itsName, Shape result, std::initializer_list<Argument> arguments,
                     llvm::function_ref<Value(llvm::ArrayRef<Value>)> body) {
   const size_t count = arguments.size();
   std::array<Id, 1 + kMaxHelperParameters> operands{};
   llvm::transform(arguments, operands.begin() + 1, [](const Argument& argument) { return argument.value.id; });
-  const Helper* known = llvm::find_if(helpers_, [&](const Helper& helper) { return helper.name == text; });
+  const Helper* known = llvm::find_if(helpers_, [&](const Helper& helper) { return helper.name == itsName; });
   if (known != helpers_.end()) {
     operands[0] = known->function;
   } else {
@@ -208,11 +208,11 @@ Value Builder::call(std::string_view text, Shape result, std::initializer_list<A
       values[i] = argument.value;
       parameters[i++] = {type(argument.value.shape), argument.name};
     }
-    operands[0] = function(text, result, {parameters.data(), count}, [&](Words ids) {
+    operands[0] = function(itsName, result, {parameters.data(), count}, [&](Words ids) {
       for (size_t i = 0; i < count; ++i) values[i].id = ids[i];
       return body({values.data(), count});
     });
-    helpers_.push({text, operands[0]});
+    helpers_.push({itsName, operands[0]});
   }
   return compute(Op::OpFunctionCall, result, {operands.data(), 1 + count});
 }

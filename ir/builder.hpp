@@ -74,8 +74,8 @@ public:
   /// The way back: defines `id`, or a new id, as the value converted to one of the module's types.
   Id exportAs(Instruction resultType, Value value, Id id = 0);
 
-  Variable privateVariable(std::string_view name, Value initial);
-  Variable localVariable(Function function, std::string_view name, Value initial);
+  Variable privateVariable(std::string_view itsName, Value initial);
+  Variable localVariable(Function function, std::string_view itsName, Value initial);
   Value load(Variable variable) { return compute(Op::OpLoad, variable.shape, variable.id); }
   void store(Variable variable, Value value) { emit(Op::OpStore, {variable.id, value.id}); }
 
@@ -88,7 +88,7 @@ public:
     std::string_view name;
   };
   /// Writes a new function. `body` gets its parameters' ids, and returns its result, or nothing.
-  Id function(std::string_view name, Shape result, llvm::ArrayRef<Parameter> parameters,
+  Id function(std::string_view itsName, Shape result, llvm::ArrayRef<Parameter> parameters,
               llvm::function_ref<Value(Words)> body);
 
   struct Argument {
@@ -96,7 +96,7 @@ public:
     Value value;
   };
   /// Calls the function of this name, which `body` writes the first time. The name must be a literal.
-  Value call(std::string_view name, Shape result, std::initializer_list<Argument> arguments,
+  Value call(std::string_view itsName, Shape result, std::initializer_list<Argument> arguments,
              llvm::function_ref<Value(llvm::ArrayRef<Value>)> body);
 
   // Control flow, for new functions only.

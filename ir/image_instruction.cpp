@@ -1,8 +1,9 @@
 #include "ir/image_instruction.hpp"
 
 namespace renderscale::ir {
+namespace {
 
-std::optional<ImageOpcode> imageOpcode(Op op) {
+constexpr std::optional<ImageOpcode> imageOpcode(Op op) {
   // Both runs of sampling opcodes count through explicit level, comparison and projection as three bits.
   const auto sampling = [op](Op first, bool sparse) {
     const Word variant = word(op) - word(first);
@@ -32,8 +33,18 @@ std::optional<ImageOpcode> imageOpcode(Op op) {
   }
 }
 
+}  // namespace
+
+bool isImageOpcode(Op op) { return imageOpcode(op).has_value(); }
+
+constinit const std::array<ImageOpcode, ImageInstruction::kOpcodeCount> ImageInstruction::kOpcodes = [] {
+  std::array<ImageOpcode, kOpcodeCount> rows{};
+  for (Word op = 0; op < kOpcodeCount; ++op) rows[op] = imageOpcode(static_cast<Op>(op)).value_or(ImageOpcode{});
+  return rows;
+}();
+
 uint32_t ImageInstruction::wordOf(ImageOperand which) const {
-  if (action > ImageAction::Write || maskWord() >= size()) return 0;
+  if (action() > ImageAction::Write || maskWord() >= size()) return 0;
   const Word mask = (*this)[maskWord()];
   if ((mask & word(which)) == 0) return 0;
   // Operands follow in the order of their bits. Grad takes two words, and the bits above MakeTexelVisible none.

@@ -14,22 +14,26 @@ struct ImageOpcode {
   bool sparse = false;
 };
 
-/// None for other opcodes, and for queries whose answer doesn't depend on the image's size.
-std::optional<ImageOpcode> imageOpcode(Op op);
+/// Queries whose answer doesn't depend on the image's size don't count.
+bool isImageOpcode(Op op);
 
 using ImageOperand = spv::ImageOperandsMask;
 
-class ImageInstruction : public Instruction, public ImageOpcode {
+class ImageInstruction : public Instruction {
 public:
   /// For an instruction in Role::Image.
-  explicit ImageInstruction(Instruction instruction)
-      : Instruction(instruction), ImageOpcode(imageOpcode(instruction.op()).value_or(ImageOpcode{})) {}
+  explicit ImageInstruction(Instruction instruction) : Instruction(instruction) {}
 
-  [[nodiscard]] uint32_t imageWord() const { return action == ImageAction::Write ? 1 : 3; }
+  [[nodiscard]] ImageAction action() const { return opcode().action; }
+  [[nodiscard]] bool projects() const { return opcode().projects; }
+  [[nodiscard]] bool isSparse() const { return opcode().sparse; }
+
+  [[nodiscard]] uint32_t imageWord() const { return action() == ImageAction::Write ? 1 : 3; }
   [[nodiscard]] uint32_t coordinateWord() const { return imageWord() + 1; }
   /// Where the mask of optional operands is, or would be.
   [[nodiscard]] uint32_t maskWord() const {
-    return coordinateWord() + (compares || action == ImageAction::Gather || action == ImageAction::Write ? 2 : 1);
+    return coordinateWord() +
+           (opcode().compares || action() == ImageAction::Gather || action() == ImageAction::Write ? 2 : 1);
   }
   /// Where an optional operand starts, or 0.
   [[nodiscard]] uint32_t wordOf(ImageOperand which) const;
@@ -49,6 +53,11 @@ public:
   [[nodiscard]] Id gatherOffsets() const {
     return optional(ImageOperand::ConstOffsets) | optional(ImageOperand::Offsets);
   }
+
+private:
+  static constexpr Word kOpcodeCount = word(Op::OpImageSparseRead) + 1;
+  static const std::array<ImageOpcode, kOpcodeCount> kOpcodes;
+  [[nodiscard]] const ImageOpcode& opcode() const { return kOpcodes[std::min(word(op()), kOpcodeCount - 1)]; }
 };
 
 /// The OpTypeImage in an image type or a sampled image type; inert for other types.

@@ -6,7 +6,7 @@ namespace renderscale::ir {
 namespace {
 
 Role roleOf(Op op) {
-  if (imageOpcode(op)) return Role::Image;
+  if (isImageOpcode(op)) return Role::Image;
   if (within(op, Op::OpTypeVoid, Op::OpTypeVector) || op == Op::OpTypeFunction) return Role::UniqueType;
   if (within(op, Op::OpAtomicLoad, Op::OpAtomicXor)) return Role::Atomic;
   if (within(op, Op::OpGroupAll, Op::OpGroupSMax) ||

@@ -37,7 +37,7 @@ Flags<Feature> rewritesForScale(const Plan& plan, const ImageUse& use, bool hand
   const bool isScaled = use.origins.isOne() ? textures.descriptors[use.origins.texture].isScaled()
                                             : use.origins.texture == Origins::kSeveral && !textures.hasUnknownImage;
   if (!isScaled || !use.isFlat() || use.exempt) return {};
-  switch (use.instruction.action) {
+  switch (use.instruction.action()) {
     case ImageAction::Fetch:
     case ImageAction::Read: return Feature::TexelFetch;
     case ImageAction::QuerySize: return Feature::SizeQuery;

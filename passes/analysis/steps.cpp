@@ -139,7 +139,7 @@ private:
 
   void describeImageRead() {
     const ImageInstruction image(instruction_);
-    if (image.action == ImageAction::QuerySize) return define(Step::Uniform);
+    if (image.action() == ImageAction::QuerySize) return define(Step::Uniform);
     const Instruction imageType = imageTypeIn(shader_.module, shader_.module.typeOf(image.image()));
     if (dimensionOf(imageType) == spv::Dim::SubpassData) return define(Step::Opaque);
     addAllLanes(image.coordinate());

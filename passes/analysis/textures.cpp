@@ -108,7 +108,7 @@ Vector<NodeId> listUses(const Shader& shader, Textures& textures) {
       textures.uses.push({.instruction = image,
                           .imageType = imageTypeOf(module, module.definition(image.image())),
                           .source = traceImage(shader, textures.flow, image, image.image()),
-                          .exempt = image.action != ImageAction::Write && shader.isExempt(image.result())});
+                          .exempt = image.action() != ImageAction::Write && shader.isExempt(image.result())});
     } else if (instruction.role() == Role::Foreign || instruction.is(Op::OpExtInst)) {
       for (const Word id : instruction.from(instruction.is(Op::OpExtInst) ? 5 : 1)) {
         const Instruction value = module.find(id);
@@ -159,7 +159,7 @@ void shareReasons(Textures& textures) {
 Flags<Usage> ImageUse::usage() const {
   const Flags<Usage> offset =
       (instruction.texelOffset() | instruction.gatherOffsets()) != 0 ? Usage::Offset : Flags<Usage>();
-  switch (instruction.action) {
+  switch (instruction.action()) {
     case ImageAction::Sample: return offset | Usage::Sample;
     case ImageAction::Gather: return offset | Usage::Gather;
     case ImageAction::Fetch: return offset | Usage::Fetch;

@@ -48,7 +48,7 @@ struct ImageUse {
   [[nodiscard]] bool isFlat() const {
     return dimensionOf(imageType) == spv::Dim::Dim2D || dimensionOf(imageType) == spv::Dim::Rect;
   }
-  [[nodiscard]] bool is(ImageAction action) const { return instruction.action == action; }
+  [[nodiscard]] bool is(ImageAction action) const { return instruction.action() == action; }
   [[nodiscard]] bool readsTexel() const { return is(ImageAction::Fetch) || is(ImageAction::Read); }
   [[nodiscard]] bool samples() const { return is(ImageAction::Sample) || is(ImageAction::Gather); }
   [[nodiscard]] bool isUnnormalized() const { return origins.traits.has(Origins::Trait::Unnormalized); }

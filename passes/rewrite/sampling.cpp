@@ -48,8 +48,8 @@ private:
   }
 
   /// The divisor of a projective coordinate follows x and y.
-  Value projected(Value xy) { return instruction_.projects ? xy * coordinate_[2] : xy; }
-  Value unprojected(Value xy) { return instruction_.projects ? xy / coordinate_[2] : xy; }
+  Value projected(Value xy) { return instruction_.projects() ? xy * coordinate_[2] : xy; }
+  Value unprojected(Value xy) { return instruction_.projects() ? xy / coordinate_[2] : xy; }
 
   Value hostCoordinate(Value offset) {
     const Value host = rewrites_.has(Feature::Unnormalized) ? native_ * entry_.xy() : native_;
@@ -142,7 +142,7 @@ private:
   void gatherEachComponent() {
     const Module& module = rewriter_.shader.module;
     const Instruction type = instruction_.operand(1);
-    const Id laneType = partType(module, instruction_.sparse ? partType(module, type, 1) : type, 0)[1];
+    const Id laneType = partType(module, instruction_.isSparse() ? partType(module, type, 1) : type, 0)[1];
     Id result = 0;
     for (const uint32_t component : llvm::seq(0U, 4U)) {
       const Value offset = offsetOfComponent(component);
@@ -154,7 +154,7 @@ private:
       }
       // A sparse gather returns its residency code first.
       const std::array<Word, 2> path{1, component};
-      const Words indices = Words(path).take_back(instruction_.sparse ? 2 : 1);
+      const Words indices = Words(path).take_back(instruction_.isSparse() ? 2 : 1);
       const Id lane = builder_.newId();
       const Id next = component == 3 ? instruction_.result() : builder_.newId();
       builder_.emit(Op::OpCompositeExtract, {laneType, lane, gathered}, indices);
