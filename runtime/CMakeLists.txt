@@ -1,4 +1,5 @@
 add_subdirectory(pacing)
+add_subdirectory(policy)
 
 find_path(RENDERSCALE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include
   DOC "The include folder of Vulkan-Headers")

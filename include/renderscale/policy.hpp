@@ -1,0 +1,210 @@
+// Decides which textures are scaled, for any graphics API. It owns no image and records no command.
+//
+//   renderscale::Policy policy;
+//   policy.setScale(2);
+//   const TextureId color = policy.create({.size = {1280, 720}});
+//   ...
+//   const Decision& decision = policy.prepare(pass);  // before a draw or dispatch
+//   for (const Conversion& conversion : decision.conversions) resizeImage(conversion);
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <renderscale/report.hpp>
+#include <renderscale/scale.hpp>
+
+namespace renderscale {
+
+/// Names a texture or a view. The default names none, and neither does the id of one that was destroyed.
+struct TextureId {
+  uint32_t index = 0;  ///< small and reused, so it can index the host's own array
+  uint32_t generation = 0;
+
+  explicit operator bool() const { return generation != 0; }
+  friend bool operator==(TextureId, TextureId) = default;
+};
+
+enum class Shape : uint8_t {
+  Flat,   ///< 2D, also with layers or samples
+  Other,  ///< 1D, 3D, cube, or anything else whose size is fixed
+};
+
+enum class Texels : uint8_t { Color, Integer, DepthStencil, Compressed };
+
+struct TextureInfo {
+  Extent size{};  ///< native
+  uint32_t levels = 1;
+  uint32_t layers = 1;
+  uint32_t samples = 1;
+  uint32_t bytesPerTexel = 4;  ///< of one sample, for the memory budget
+  Shape shape = Shape::Flat;
+  Texels texels = Texels::Color;
+  uint64_t tag = 0;  ///< the host's own, such as a guest address, for its eligibility rule
+};
+
+struct ViewInfo {
+  uint32_t level = 0;  ///< the parent's level that is the view's first
+  Shape shape = Shape::Flat;
+  std::optional<Texels> texels{};  ///< the parent's, by default
+};
+
+enum class Eligibility : uint8_t {
+  Picture,  ///< scaled once it is drawn to
+  Data,     ///< scaled only where it shares a pass with a picture
+  Never,
+};
+
+/// Never, unless flat and uncompressed. Data if it has integer texels, more than 4 levels, no side above 32, a side
+/// below 8, or one side 16 times the other.
+Eligibility defaultEligibility(const TextureInfo& info);
+
+struct PolicyOptions {
+  /// Asked once for each texture and view. Of a view, only Never counts.
+  std::function<Eligibility(const TextureInfo&)> eligibility = defaultEligibility;
+  /// The device's longest side of an image, framebuffer or viewport.
+  uint32_t maxSide = 16384;
+  /// The bytes that scaling may add to the native sizes of all textures.
+  uint64_t memoryBudget = UINT64_MAX;
+  /// How long a cause must be gone before a texture recovers. It doubles, up to 16 times this, when one returns.
+  uint32_t recoveryFrames = 60;
+};
+
+/// Why a texture has its scale. See describe().
+enum class Cause : uint8_t {
+  NotDrawn,
+  Requested,
+  Override,
+  Ineligible,
+  Data,
+  Shader,
+  Readback,
+  Uploads,
+  SharedPass,
+  NativeInputs,
+  DeviceLimit,
+  MipChain,
+  Memory,
+};
+std::string_view name(Cause cause);
+std::string_view describe(Cause cause);
+
+struct TextureState {
+  Resolution resolution;
+  Scale scale;  ///< as chosen, before sizes were rounded
+  Cause cause = Cause::NotDrawn;
+  std::optional<Reason> shaderReason;  ///< with Cause::Shader
+  uint64_t bytes = 0;                  ///< an estimate, at host size; 0 for a view
+};
+
+struct Attachment {
+  TextureId texture;
+  bool readOnly = false;  ///< such as a depth buffer that is only tested; it then keeps its detail in a native pass
+
+  friend bool operator==(Attachment, Attachment) = default;
+};
+
+/// A sampled texture or a storage image, at the place where the shaders' reports name it.
+struct BoundTexture {
+  TextureId texture;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t element = 0;  ///< in a descriptor array
+};
+
+/// What one draw or dispatch works on.
+struct Pass {
+  std::span<const Attachment> attachments{};
+  std::span<const Report* const> shaders{};  ///< none is null
+  std::span<const BoundTexture> textures{};
+  Extent viewport{};  ///< native; it matters only where it is larger than the attachments
+};
+
+/// The host replaces the texture's image by one of another size, with the content resampled. Its views follow.
+struct Conversion {
+  TextureId texture;  ///< never a view
+  Extent native;
+  Extent from;
+  Extent to;
+  /// Two hints, safe to ignore. The old size may soon be wanted again, so the old image is worth keeping;
+  bool temporary = false;
+  /// and nothing has written the texture since its last conversion, so an image kept from then is still right.
+  bool unchanged = false;
+};
+
+/// A plain value: copy it to keep it past the policy's next call.
+struct Decision {
+  std::vector<Conversion> conversions;  ///< to do first
+  Resolution target;                    ///< of the pass, or of the texture that is accessed or copied to
+  std::vector<Resolution> textures;     ///< one for each of Pass::textures
+  uint64_t revision = 0;
+};
+
+/// What happens to a texture outside passes and copies.
+enum class Touch : uint8_t {
+  GpuRead,          ///< such as presenting it
+  GpuWrite,         ///< such as clearing it
+  Upload,           ///< it stays scaled, unless uploads keep coming or its scale is below 1
+  Readback,         ///< it returns to native first
+  PictureReadback,  ///< for a screenshot or thumbnail, not for the guest's logic: it stays scaled
+};
+
+/// For one thread at a time. Functions that return bool return false, and change nothing, for a bad argument.
+class Policy {
+public:
+  explicit Policy(PolicyOptions options = {});
+  Policy(Policy&&) noexcept;
+  Policy& operator=(Policy&&) noexcept;
+  ~Policy();
+
+  // Settings and structure. A texture follows them when it is next used.
+
+  /// From kMinScale to kMaxScale on each axis.
+  bool setScale(Scale scale);
+  /// For per-game fixes. It outranks the rules on data and on CPU access, but no shader's report and no limit.
+  bool overrideScale(TextureId texture, std::optional<Scale> scale);
+  bool overrideSize(TextureId texture, Extent host);
+  void setMemoryBudget(uint64_t bytes);
+
+  /// A texture starts native. Returns no id if a size or count is 0.
+  TextureId create(const TextureInfo& info);
+  TextureId createView(TextureId parent, const ViewInfo& info = {});
+  /// Separate images over the same guest memory share one scale from now on.
+  bool alias(TextureId a, TextureId b);
+  /// A texture, with its views, becomes a view of the parent's level of the same size. Before this, the host calls
+  /// alias() and copy(), and moves the content.
+  bool makeView(TextureId texture, TextureId parent, uint32_t level = 0);
+  /// A texture takes its views along.
+  bool destroy(TextureId texture);
+  void endFrame();
+
+  // Uses. Each counts its conversions as done. Ids that name nothing count as native textures.
+
+  const Decision& prepare(const Pass& pass);
+  /// Also for blits and resolves. The two may still differ in scale afterwards.
+  const Decision& copy(TextureId source, TextureId destination);
+  const Decision& touch(TextureId texture, Touch how);
+  /// Takes back the last use, because memory for its conversions ran out. Returns true if the same call will now
+  /// give a lower scale.
+  bool refuse();
+
+  /// While true, the same pass would get the same scales and no conversions, so a host can skip prepare() for a
+  /// draw whose targets, shaders and textures haven't changed. It ends with the frame at the latest.
+  [[nodiscard]] bool holds(const Decision& decision) const { return decision.revision == *revision_; }
+  [[nodiscard]] Scale scale() const;
+  [[nodiscard]] std::optional<TextureState> state(TextureId texture) const;
+  /// What counts against the memory budget.
+  [[nodiscard]] uint64_t addedBytes() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+  const uint64_t* revision_;
+};
+
+}  // namespace renderscale

@@ -1,0 +1,114 @@
+// From native units to the host's and back, with the same rounding as patched shaders.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include <renderscale/report.hpp>
+
+namespace renderscale {
+
+inline constexpr float kMinScale = 0.25F;
+inline constexpr float kMaxScale = 16;
+
+struct Scale {
+  constexpr Scale() = default;
+  constexpr Scale(float both) : x(both), y(both) {}
+  constexpr Scale(float across, float down) : x(across), y(down) {}
+
+  [[nodiscard]] constexpr bool isNative() const { return x == 1 && y == 1; }
+  friend constexpr bool operator==(Scale, Scale) = default;
+
+  float x = 1;
+  float y = 1;
+};
+
+struct Extent {
+  uint32_t width = 1;
+  uint32_t height = 1;
+
+  [[nodiscard]] constexpr Extent atLevel(uint32_t level) const {
+    return level < 32 ? Extent{std::max(1U, width >> level), std::max(1U, height >> level)} : Extent{};
+  }
+  /// Rounded to the nearest, and at least 1.
+  [[nodiscard]] Extent scaled(Scale scale) const {
+    const auto times = [](double size, float by) {
+      return std::max(1U, static_cast<uint32_t>(std::llround(size * by)));
+    };
+    return {times(width, scale.x), times(height, scale.y)};
+  }
+  friend constexpr bool operator==(Extent, Extent) = default;
+};
+
+struct Rect {
+  int32_t x = 0;
+  int32_t y = 0;
+  uint32_t width = 0;
+  uint32_t height = 0;
+
+  [[nodiscard]] constexpr bool empty() const { return width == 0 || height == 0; }
+  friend constexpr bool operator==(Rect, Rect) = default;
+};
+
+/// One direction of a Resolution. A native texel owns the host texels whose centres it holds; a centre on an edge
+/// belongs to the later one.
+struct Axis {
+  int64_t native = 1;
+  int64_t host = 1;
+
+  /// The first host texel that native texels from this one on own, kept within 0 and INT32_MAX.
+  [[nodiscard]] constexpr int32_t edge(int64_t texel) const {
+    const int64_t first = (2 * std::max<int64_t>(texel, 0) * host + native - 1) / (2 * native);
+    return static_cast<int32_t>(std::min<int64_t>(first, INT32_MAX));
+  }
+  [[nodiscard]] constexpr int64_t owner(int64_t hostTexel) const { return (2 * hostTexel + 1) * native / (2 * host); }
+  /// For viewports and other continuous positions.
+  [[nodiscard]] constexpr float toHost(float length) const {
+    return static_cast<float>(length * static_cast<double>(host) / static_cast<double>(native));
+  }
+  /// How many groups to launch for a kernel's native count.
+  [[nodiscard]] constexpr int64_t groups(Dispatch rule, uint32_t count) const {
+    if (rule == Dispatch::Scaled) return (count * host + native - 1) / native;
+    return rule == Dispatch::Replicated ? count * ((host + native - 1) / native) : count;
+  }
+};
+
+/// The two sizes of an image or of a pass. Their ratio is its exact scale, which rounding sets a little apart from
+/// the one that was asked for.
+struct Resolution {
+  Extent native;
+  Extent host = native;
+
+  [[nodiscard]] constexpr bool isNative() const { return native == host; }
+  [[nodiscard]] constexpr Axis x() const { return {native.width, host.width}; }
+  [[nodiscard]] constexpr Axis y() const { return {native.height, host.height}; }
+  [[nodiscard]] constexpr Resolution atLevel(uint32_t level) const {
+    return {native.atLevel(level), host.atLevel(level)};
+  }
+  [[nodiscard]] constexpr Scale scale() const {
+    return {static_cast<float>(host.width) / static_cast<float>(native.width),
+            static_cast<float>(host.height) / static_cast<float>(native.height)};
+  }
+
+  /// The host texels that a native rectangle owns, so rectangles that abut still do. Below scale 1 it can be empty.
+  [[nodiscard]] constexpr Rect toHost(Rect rect) const {
+    const int32_t left = x().edge(rect.x);
+    const int32_t top = y().edge(rect.y);
+    return {left, top, static_cast<uint32_t>(x().edge(int64_t{rect.x} + rect.width) - left),
+            static_cast<uint32_t>(y().edge(int64_t{rect.y} + rect.height) - top)};
+  }
+  /// Not yet within any device's limits.
+  [[nodiscard]] float lineWidth(float nativeWidth) const { return nativeWidth * std::sqrt(scale().x * scale().y); }
+  /// Depth changes less from one host pixel to the next, so the slope factor makes up for it.
+  [[nodiscard]] constexpr float depthBiasSlope(float factor) const { return factor * std::max(scale().x, scale().y); }
+  /// An occlusion query's result as the guest expects it. It is 0 only if no sample passed.
+  [[nodiscard]] uint64_t nativeSamples(uint64_t passed) const {
+    const double count = static_cast<double>(passed) * native.width * native.height / host.width / host.height;
+    return passed == 0 ? 0 : std::max<uint64_t>(1, static_cast<uint64_t>(std::llround(count)));
+  }
+
+  friend constexpr bool operator==(Resolution, Resolution) = default;
+};
+
+}  // namespace renderscale

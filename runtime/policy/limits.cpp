@@ -1,0 +1,66 @@
+#include "runtime/policy/limits.hpp"
+
+namespace renderscale::policy {
+namespace {
+
+// A lowered scale is a multiple of this, which keeps most sizes whole.
+constexpr float kStep = 0.25F;
+
+Limit ceiling(float high, Cause cause) { return {.high = std::max(high, 1.F), .cause = cause}; }
+
+Limit fitDevice(Extent native, Scale wanted, uint32_t maxSide) {
+  Limit limit;
+  const auto fit = [&](uint32_t nativeSide, uint32_t hostSide) {
+    if (hostSide <= maxSide) return;
+    const float highest = static_cast<float>(maxSide) / static_cast<float>(nativeSide);
+    limit.tighten(ceiling(std::floor(highest / kStep) * kStep, Cause::DeviceLimit));
+  };
+  const Extent host = native.scaled(wanted);
+  fit(native.width, host.width);
+  fit(native.height, host.height);
+  return limit;
+}
+
+Limit fitLevels(const TextureInfo& info, Scale wanted) {
+  const auto longSide = [](Extent size) { return std::max(size.width, size.height); };
+  const uint32_t needed = 1U << (info.levels - 1);
+  if (longSide(info.size.scaled(wanted)) >= needed) return {};
+  const float lowest = static_cast<float>(needed) / static_cast<float>(longSide(info.size));
+  return {.low = std::min(lowest, 1.F), .cause = Cause::MipChain};
+}
+
+uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> targets, Scale scale) {
+  uint64_t bytes = registry.addedBytes();
+  for (const FamilyIndex family : targets) {
+    for (const uint32_t image : registry.family(family).images) {
+      const TextureInfo& info = registry.info(image);
+      const Extent host = info.size.scaled(scale);
+      if (host == registry.hostSize(image)) continue;
+      bytes += addedBytesAt(info, host) - addedBytesAt(info, registry.hostSize(image));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Extent viewport,
+              Scale wanted) {
+  Limit limit = fitDevice(viewport, wanted, options.maxSide);
+  const auto forEachImage = [&](auto fit) {
+    for (const FamilyIndex family : targets) {
+      for (const uint32_t image : registry.family(family).images) limit.tighten(fit(registry.info(image)));
+    }
+  };
+  forEachImage([&](const TextureInfo& info) { return fitDevice(info.size, wanted, options.maxSide); });
+  for (;;) {
+    // Lowering one axis can leave too little for the levels, and raising the other takes memory.
+    forEachImage([&](const TextureInfo& info) { return fitLevels(info, limit.apply(wanted)); });
+    const Scale scale = limit.apply(wanted);
+    const float highest = std::max(scale.x, scale.y);
+    if (highest <= 1 || addedBytesAfter(registry, targets, scale) <= options.memoryBudget) return limit;
+    limit.tighten(ceiling((std::ceil(highest / kStep) - 1) * kStep, Cause::Memory));
+  }
+}
+
+}  // namespace renderscale::policy

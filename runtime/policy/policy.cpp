@@ -1,0 +1,294 @@
+// Turns the host's events into calls on the rules.
+#include <renderscale/policy.hpp>
+
+#include "runtime/policy/bindings.hpp"
+#include "runtime/policy/rules.hpp"
+
+namespace renderscale {
+
+using namespace policy;
+
+namespace {
+
+bool isValid(Scale scale) {
+  return scale.x >= kMinScale && scale.x <= kMaxScale && scale.y >= kMinScale && scale.y <= kMaxScale;
+}
+
+Extent smaller(Extent a, Extent b) { return {std::min(a.width, b.width), std::min(a.height, b.height)}; }
+
+}  // namespace
+
+struct Policy::State : Rules {
+  using Rules::Rules;
+
+  /// All that the scale of a pass's targets follows from.
+  struct Placement {
+    std::vector<Attachment> targets;  ///< the attachments, then the images that shaders write
+    size_t attachments = 0;
+    Demand demand = Demand::None;
+    Extent viewport;
+    uint64_t revision = 0;
+
+    friend bool operator==(const Placement&, const Placement&) = default;
+  };
+
+  Family* familyOf(TextureId id) {
+    const Record* record = registry.find(id);
+    return record != nullptr ? &registry.family(record->family) : nullptr;
+  }
+
+  Resolution resolutionOf(TextureId id) {
+    const Record* record = registry.find(id);
+    return record != nullptr ? record->resolution : Resolution();
+  }
+
+  /// After a change of settings or structure, which also leaves nothing to refuse.
+  bool changed() {
+    begin();
+    ++revision;
+    return true;
+  }
+
+  void banForShader(TextureId id, Reason reason) {
+    if (Family* family = familyOf(id)) ban(family->gpuBan, Cause::Shader, reason);
+  }
+
+  /// Bans what the shaders can't scale, and adds the images that they write to the targets.
+  void readReports(const Pass& pass) {
+    bool isKernel = false;
+    for (const Report* shader : pass.shaders) {
+      if (shader->reason) next.demand = Demand::Native;
+      if (shader->reason == Reason::UnknownImage) {
+        for (const BoundTexture& bound : pass.textures) banForShader(bound.texture, Reason::UnknownImage);
+      }
+      if (shader->dispatchReason && pass.attachments.empty()) {
+        isKernel = true;
+        if (shader->dispatch == Dispatch::Native) next.demand = Demand::Native;
+      }
+      for (const Texture& declared : shader->textures) {
+        const bool writes = declared.usage.hasAny({Usage::Write, Usage::Atomic});
+        if (!writes && !declared.reason) continue;
+        forEachBound(declared, pass.textures, [&](size_t index) {
+          if (declared.reason) banForShader(pass.textures[index].texture, *declared.reason);
+          if (writes) next.targets.push_back({pass.textures[index].texture});
+        });
+      }
+    }
+    if (isKernel && next.demand == Demand::None && !anyIsScaled(pass.textures)) next.demand = Demand::NativeInputs;
+  }
+
+  bool anyIsScaled(std::span<const BoundTexture> textures) {
+    return std::ranges::any_of(textures, [&](const BoundTexture& bound) {
+      const Family* family = familyOf(bound.texture);
+      return family != nullptr && isScaled(*family);
+    });
+  }
+
+  [[nodiscard]] bool isTarget(FamilyIndex family) const {
+    return std::ranges::find(targetFamilies, family) != targetFamilies.end();
+  }
+
+  void placeTargets() {
+    targetFamilies.clear();
+    for (const Attachment& target : next.targets) {
+      const Record* record = registry.find(target.texture);
+      if (record != nullptr && !isTarget(record->family)) targetFamilies.push_back(record->family);
+    }
+    const bool hasStranger = std::ranges::any_of(
+        next.targets, [&](Attachment target) { return target.texture && !registry.find(target.texture); });
+    place(targetFamilies, hasStranger ? Demand::Native : next.demand, next.viewport);
+
+    // A pass can cover no more than its smallest attachment, so that one's rounding holds for all.
+    std::optional<Resolution> smallest;
+    for (size_t i = 0; i < next.targets.size(); ++i) {
+      const Record* record = registry.find(next.targets[i].texture);
+      if (record == nullptr) continue;
+      if (!next.targets[i].readOnly) registry.family(record->family).written = true;
+      if (!smallest) smallest = record->resolution;
+      if (i >= next.attachments) continue;
+      smallest = {smaller(smallest->native, record->resolution.native),
+                  smaller(smallest->host, record->resolution.host)};
+    }
+    placedTarget = smallest.value_or(Resolution());
+  }
+
+  const Decision& prepare(const Pass& pass) {
+    begin();
+    next.targets.assign(pass.attachments.begin(), pass.attachments.end());
+    next.attachments = pass.attachments.size();
+    next.demand = Demand::None;
+    next.viewport = pass.viewport;
+    readReports(pass);
+    next.revision = revision;
+    if (next != placed) {
+      placeTargets();
+      placed = next;
+    }
+
+    decision.textures.resize(pass.textures.size());
+    for (size_t i = 0; i < pass.textures.size(); ++i) {
+      Record* record = registry.find(pass.textures[i].texture);
+      if (record != nullptr && record->settledAt != revision && !isTarget(record->family)) {
+        settle(record->family);
+        record->settledAt = revision;
+      }
+      decision.textures[i] = record != nullptr ? record->resolution : Resolution();
+    }
+    decision.target = placedTarget;
+    placed.revision = decision.revision = revision;
+    return decision;
+  }
+
+  const Decision& finishTransfer(TextureId target) {
+    decision.target = resolutionOf(target);
+    decision.textures.clear();
+    decision.revision = revision;
+    return decision;
+  }
+
+  // Draws come in runs on the same targets, so the last placement is kept.
+  Placement next;
+  Placement placed;
+  Resolution placedTarget;
+  std::vector<FamilyIndex> targetFamilies;
+};
+
+Policy::Policy(PolicyOptions options)
+    : state_(std::make_unique<State>(std::move(options))), revision_(&state_->revision) {
+  if (!state_->options.eligibility) state_->options.eligibility = defaultEligibility;
+  state_->options.recoveryFrames = std::max(state_->options.recoveryFrames, 1U);
+}
+Policy::Policy(Policy&&) noexcept = default;
+Policy& Policy::operator=(Policy&&) noexcept = default;
+Policy::~Policy() = default;
+
+bool Policy::setScale(Scale scale) {
+  if (!isValid(scale)) return false;
+  if (scale == state_->requested) return true;
+  state_->requested = scale;
+  for (Family& family : state_->registry.families()) family.outdated = family.outdated || !family.scale.isNative();
+  return state_->changed();
+}
+
+bool Policy::overrideScale(TextureId texture, std::optional<Scale> scale) {
+  Family* family = state_->familyOf(texture);
+  if (family == nullptr || !isValid(scale.value_or(Scale()))) return false;
+  family->override = scale;
+  family->outdated = true;
+  return state_->changed();
+}
+
+bool Policy::overrideSize(TextureId texture, Extent host) {
+  return overrideScale(texture, Resolution{state_->resolutionOf(texture).native, host}.scale());
+}
+
+void Policy::setMemoryBudget(uint64_t bytes) {
+  state_->options.memoryBudget = bytes;
+  state_->changed();
+}
+
+TextureId Policy::create(const TextureInfo& info) {
+  if (std::min({info.size.width, info.size.height, info.levels, info.layers, info.samples}) == 0) return {};
+  if (info.levels > 32) return {};
+  return state_->registry.addImage(info, state_->options.eligibility(info));
+}
+
+TextureId Policy::createView(TextureId parent, const ViewInfo& info) {
+  if (!state_->registry.find(parent)) return {};
+  TextureInfo seen = state_->registry.info(parent.index);
+  if (info.level >= seen.levels) return {};
+  seen.size = seen.size.atLevel(info.level);
+  seen.levels -= info.level;
+  seen.shape = info.shape;
+  seen.texels = info.texels.value_or(seen.texels);
+  const Eligibility eligibility = state_->options.eligibility(seen);
+  if (eligibility == Eligibility::Never) state_->changed();
+  return state_->registry.addView(parent.index, info.level, seen, eligibility);
+}
+
+bool Policy::alias(TextureId a, TextureId b) {
+  Registry& registry = state_->registry;
+  if (!registry.find(a) || !registry.find(b)) return false;
+  registry.unite(registry.find(a)->family, registry.find(b)->family);
+  return state_->changed();
+}
+
+bool Policy::makeView(TextureId texture, TextureId parent, uint32_t level) {
+  Registry& registry = state_->registry;
+  if (!registry.find(texture) || !registry.find(parent) || registry.isView(texture.index)) return false;
+  const TextureInfo& inner = registry.info(texture.index);
+  const TextureInfo& outer = registry.info(parent.index);
+  if (uint64_t{level} + inner.levels > outer.levels || outer.size.atLevel(level) != inner.size) return false;
+  return registry.makeView(texture.index, parent.index, level) && state_->changed();
+}
+
+bool Policy::destroy(TextureId texture) {
+  if (!state_->registry.find(texture)) return false;
+  state_->registry.remove(texture.index);
+  return state_->changed();
+}
+
+void Policy::endFrame() {
+  ++state_->now;
+  state_->changed();
+}
+
+const Decision& Policy::prepare(const Pass& pass) { return state_->prepare(pass); }
+
+const Decision& Policy::copy(TextureId source, TextureId destination) {
+  State& state = *state_;
+  state.begin();
+  const Record* from = state.registry.find(source);
+  const Record* to = state.registry.find(destination);
+  const auto isCompressed = [&](TextureId id) { return state.registry.info(id.index).texels == Texels::Compressed; };
+  if (from != nullptr && to != nullptr && isCompressed(source) != isCompressed(destination)) {
+    // Each texel of the other one is a block.
+    state.ban(state.familyOf(isCompressed(source) ? destination : source)->gpuBan, Cause::Data);
+  }
+  if (from != nullptr) state.settle(from->family);
+  if (to != nullptr) {
+    if (from == nullptr || from->resolution.isNative()) {
+      state.settleForNativeTexels(to->family);
+    } else if (from->family != to->family) {
+      state.place({&to->family, 1});
+    }
+    state.registry.family(to->family).written = true;
+  }
+  return state.finishTransfer(destination);
+}
+
+const Decision& Policy::touch(TextureId texture, Touch how) {
+  State& state = *state_;
+  state.begin();
+  if (const Record* record = state.registry.find(texture)) {
+    Family& family = state.registry.family(record->family);
+    if (how == Touch::Readback) state.ban(family.cpuBan, Cause::Readback);
+    if (how == Touch::Upload) {
+      state.noteUpload(family);
+      state.settleForNativeTexels(record->family);
+    } else {
+      state.settle(record->family);
+    }
+    if (how == Touch::Upload || how == Touch::GpuWrite) family.written = true;
+  }
+  return state.finishTransfer(texture);
+}
+
+bool Policy::refuse() { return state_->undoAndLower(); }
+
+Scale Policy::scale() const { return state_->requested; }
+
+std::optional<TextureState> Policy::state(TextureId texture) const {
+  Registry& registry = state_->registry;
+  const Record* record = registry.find(texture);
+  if (record == nullptr) return {};
+  const Family& family = registry.family(record->family);
+  const Cause cause = family.scale.isNative() ? state_->whyNative(family).value_or(family.cause) : family.cause;
+  return TextureState{
+      record->resolution, family.scale, cause, cause == Cause::Shader ? family.gpuBan.shaderReason : std::nullopt,
+      registry.isView(texture.index) ? 0 : bytesAt(registry.info(texture.index), record->resolution.host)};
+}
+
+uint64_t Policy::addedBytes() const { return state_->registry.addedBytes(); }
+
+}  // namespace renderscale

@@ -1,0 +1,65 @@
+// The live textures and views, their sizes, and the families that they form.
+#pragma once
+
+#include "runtime/policy/family.hpp"
+
+namespace renderscale::policy {
+
+using FamilyIndex = uint32_t;
+
+/// All that a draw needs of a texture, kept small so that many fit in the cache.
+struct Record {
+  uint32_t generation = 0;  ///< odd while it lives
+  FamilyIndex family = 0;
+  uint64_t settledAt = 0;  ///< the revision at which reading it last needed no conversion
+  Resolution resolution;
+};
+
+uint64_t bytesAt(const TextureInfo& info, Extent host);
+/// Beyond the native size, so 0 for a smaller one.
+uint64_t addedBytesAt(const TextureInfo& info, Extent host);
+
+class Registry {
+public:
+  [[nodiscard]] Record* find(TextureId id) {
+    const bool lives = id && id.index < records_.size() && records_[id.index].generation == id.generation;
+    return lives ? &records_[id.index] : nullptr;
+  }
+  [[nodiscard]] TextureId idOf(uint32_t index) const { return {index, records_[index].generation}; }
+  [[nodiscard]] const TextureInfo& info(uint32_t index) const { return details_[index].info; }
+  [[nodiscard]] Extent hostSize(uint32_t index) const { return records_[index].resolution.host; }
+  [[nodiscard]] bool isView(uint32_t index) const { return details_[index].image != index; }
+  [[nodiscard]] Family& family(FamilyIndex index) { return families_[index]; }
+  [[nodiscard]] std::span<Family> families() { return families_; }
+  [[nodiscard]] uint64_t addedBytes() const { return addedBytes_; }
+
+  TextureId addImage(const TextureInfo& info, Eligibility eligibility);
+  TextureId addView(uint32_t parent, uint32_t level, const TextureInfo& info, Eligibility eligibility);
+  void unite(FamilyIndex into, FamilyIndex from);
+  /// False if the parent is the image or one of its views.
+  bool makeView(uint32_t image, uint32_t parent, uint32_t level);
+  void remove(uint32_t index);
+  void resize(uint32_t image, Extent host);
+
+private:
+  struct Details {
+    TextureInfo info;
+    Eligibility eligibility = Eligibility::Never;
+    uint32_t image = 0;  ///< its own index, unless it is a view
+    uint32_t level = 0;  ///< within that image
+  };
+
+  uint32_t add(FamilyIndex family, const Details& details);
+  void release(uint32_t index);
+  void releaseStorage(uint32_t image);
+  void updateView(uint32_t view);
+
+  std::vector<Record> records_;
+  std::vector<Details> details_;
+  std::vector<uint32_t> freeRecords_;
+  std::vector<Family> families_;
+  std::vector<FamilyIndex> freeFamilies_;
+  uint64_t addedBytes_ = 0;
+};
+
+}  // namespace renderscale::policy

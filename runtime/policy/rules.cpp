@@ -1,0 +1,204 @@
+// A pass is scaled if one of its targets asks for that and none forbids it. A target of a pass that must be native
+// is not banned for it, which would spread from pass to pass. It only stops asking for a while, as data never asks,
+// and follows the targets that it is bound with. So a depth buffer that a native effect borrows goes on serving a
+// scaled scene, while a scene with a native draw in its midst stays native, depth pre-pass and all.
+#include "runtime/policy/rules.hpp"
+
+#include "runtime/policy/limits.hpp"
+
+namespace renderscale::policy {
+namespace {
+
+// Uploads in this many frames, each soon after the last, are a stream and not an occasion.
+constexpr uint32_t kStreamFrames = 3;
+constexpr Frame kStreamGap = 4;
+
+Cause whyItDoesNotAsk(const Family& family) { return family.pictures > 0 ? Cause::SharedPass : Cause::Data; }
+
+/// Growing adds no detail to what is already drawn, so a texture that is only read never moves away from native.
+Scale noFurtherThan(Scale scale, Scale bound) {
+  const auto on = [](float value, float far) { return std::clamp(value, std::min(far, 1.F), std::max(far, 1.F)); };
+  return {on(scale.x, bound.x), on(scale.y, bound.y)};
+}
+
+float higherAxis(Scale scale) { return std::max(scale.x, scale.y); }
+
+}  // namespace
+
+void Rules::ban(Ban& ban, Cause cause, std::optional<Reason> shaderReason) {
+  if (!ban.active(now)) ++revision;
+  ban.renew(now, options.recoveryFrames);
+  ban.cause = cause;
+  ban.shaderReason = shaderReason;
+}
+
+void Rules::noteUpload(Family& family) {
+  if (family.lastUpload == now) return;
+  family.uploadFrames = now - family.lastUpload <= kStreamGap ? family.uploadFrames + 1 : 1;
+  family.lastUpload = now;
+  if (family.uploadFrames >= kStreamFrames) ban(family.cpuBan, Cause::Uploads);
+}
+
+std::optional<Cause> Rules::whyNative(const Family& family) const {
+  if (family.ineligible > 0) return Cause::Ineligible;
+  if (family.gpuBan.active(now)) return family.gpuBan.cause;
+  if (family.override) return family.override->isNative() ? std::optional(Cause::Override) : std::nullopt;
+  if (family.cpuBan.active(now)) return family.cpuBan.cause;
+  return {};
+}
+
+bool Rules::isScaled(const Family& family) const {
+  return !whyNative(family) && (family.override || !family.scale.isNative() || (family.lent && !family.written));
+}
+
+bool Rules::asksForScale(const Family& family) const {
+  return family.pictures > 0 && !family.inNativePass.active(now) && !whyNative(family);
+}
+
+bool Rules::followsCompanion(const Family& family) {
+  const Record* companion = now < family.companionUntil ? registry.find(family.companion) : nullptr;
+  return companion != nullptr && asksForScale(registry.family(companion->family));
+}
+
+void Rules::noteCompanions(std::span<const FamilyIndex> targets) {
+  for (const FamilyIndex leader : targets) {
+    if (!asksForScale(registry.family(leader))) continue;
+    for (const FamilyIndex other : targets) {
+      if (other == leader) continue;
+      registry.family(other).companion = registry.idOf(registry.family(leader).images.front());
+      registry.family(other).companionUntil = now + options.recoveryFrames;
+    }
+  }
+}
+
+void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Extent viewport) {
+  std::optional<Scale> override;
+  bool asked = false;
+  for (const FamilyIndex index : targets) {
+    const Family& family = registry.family(index);
+    if (whyNative(family)) demand = Demand::Native;
+    if (!override) override = family.override;
+    asked = asked || asksForScale(family) || followsCompanion(family);
+  }
+  if (demand == Demand::Native) return placeNatively(targets);
+  noteCompanions(targets);
+
+  const bool gains = demand == Demand::None || requested.isNative();
+  const Scale wanted = override.value_or(asked && gains ? requested : Scale());
+  const Limit limit = shareLimit(targets, viewport, wanted);
+  const Scale scale = limit.apply(wanted);
+  const auto causeFor = [&](const Family& family) {
+    if (scale != wanted) return limit.cause;
+    if (override) return family.override == override ? Cause::Override : Cause::SharedPass;
+    if (!asked) return whyItDoesNotAsk(family);
+    return gains ? Cause::Requested : Cause::NativeInputs;
+  };
+  for (const FamilyIndex index : targets) move(index, scale, causeFor(registry.family(index)));
+}
+
+void Rules::placeNatively(std::span<const FamilyIndex> targets) {
+  for (const FamilyIndex index : targets) {
+    Family& family = registry.family(index);
+    const std::optional<Cause> own = whyNative(family);
+    if (!own) {
+      if (!family.inNativePass.active(now)) ++revision;
+      family.inNativePass.renew(now, options.recoveryFrames);
+    }
+    move(index, Scale(), own.value_or(followsCompanion(family) ? Cause::SharedPass : whyItDoesNotAsk(family)));
+  }
+}
+
+/// The targets take the limit into their other passes, or they would be converted back and forth. A limit that is
+/// only handed on keeps its end, so that neighbours can't hold each other down for ever.
+Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Extent viewport, Scale wanted) {
+  if (wanted.isNative()) return {};
+  Limit held;
+  for (const FamilyIndex index : targets) {
+    if (now < registry.family(index).limit.until) held.tighten(registry.family(index).limit);
+  }
+  Limit limit = limitOf(registry, options, targets, viewport, wanted);
+  limit.until = now + options.recoveryFrames;
+  limit.tighten(held);
+  // Axes that differ can fit the levels at the wanted scale and no longer at the lowered one.
+  if (wanted.x != wanted.y)
+    limit.low = std::max(limit.low, limitOf(registry, options, targets, {}, limit.apply(wanted)).low);
+  if (limit.apply(wanted) == wanted) return limit;
+  for (const FamilyIndex index : targets) registry.family(index).limit = limit;
+  return limit;
+}
+
+void Rules::settle(FamilyIndex index) {
+  Family& family = registry.family(index);
+  const std::span alone(&index, 1);
+  if (const std::optional<Cause> own = whyNative(family)) {
+    move(index, Scale(), *own);
+  } else if (family.override || (family.lent && !family.written)) {
+    place(alone);
+    family.lent = false;
+  } else if (family.outdated) {
+    const Scale wanted = noFurtherThan(family.scale, requested);
+    const Limit limit = shareLimit(alone, {}, wanted);
+    const Cause cause = family.cause == Cause::Override ? Cause::Requested : family.cause;
+    move(index, limit.apply(wanted), limit.apply(wanted) == wanted ? cause : limit.cause);
+  }
+}
+
+void Rules::settleForNativeTexels(FamilyIndex index) {
+  const Family& family = registry.family(index);
+  const bool isSmaller = std::min(family.scale.x, family.scale.y) < 1;
+  if (isSmaller && !family.override) return move(index, Scale(), Cause::NotDrawn);
+  // A lent family would go back below 1.
+  if (std::min(requested.x, requested.y) < 1) registry.family(index).lent = false;
+  settle(index);
+}
+
+void Rules::move(FamilyIndex index, Scale scale, Cause cause) {
+  Family& family = registry.family(index);
+  if (family.scale != scale || family.outdated) {
+    moves_.push_back({index, family.scale, family.cause});
+    const bool passes = cause == Cause::SharedPass || cause == Cause::NotDrawn;
+    if (family.scale != scale) family.lent = passes && !family.scale.isNative();
+    const size_t before = decision.conversions.size();
+    for (const uint32_t image : family.images) {
+      const Extent native = registry.info(image).size;
+      const Extent from = registry.hostSize(image);
+      const Extent to = native.scaled(scale);
+      if (from == to) continue;
+      decision.conversions.push_back({registry.idOf(image), native, from, to, family.lent, !family.written});
+      registry.resize(image, to);
+    }
+    if (decision.conversions.size() > before) family.written = false;
+    ++revision;
+  }
+  family.scale = scale;
+  family.cause = cause;
+  family.outdated = false;
+}
+
+bool Rules::undoAndLower() {
+  for (auto undone = decision.conversions.rbegin(); undone != decision.conversions.rend(); ++undone) {
+    registry.resize(undone->texture.index, undone->from);
+  }
+  bool lowered = false;
+  for (auto undone = moves_.rbegin(); undone != moves_.rend(); ++undone) {
+    Family& family = registry.family(undone->family);
+    const float failed = higherAxis(family.scale);
+    if (failed > 1) {
+      // The next whole scale down, unless the one that it already has is better.
+      const float had = higherAxis(undone->from);
+      family.outOfMemory.renew(now, options.recoveryFrames);
+      family.limit = {.high = std::max(std::ceil(failed) - 1, had < failed ? had : 1),
+                      .cause = Cause::Memory,
+                      .until = family.outOfMemory.until};
+      lowered = true;
+    }
+    family.scale = undone->from;
+    family.cause = undone->cause;
+    family.outdated = family.written = true;
+  }
+  ++revision;
+  begin();
+  return lowered;
+}
+
+}  // namespace renderscale::policy
