@@ -1,7 +1,14 @@
 # renderscale::vulkan. It needs Vulkan's headers and links no loader.
 renderscale_add_library(vulkan
+  commands/recorder.cpp commands/regions.cpp commands/resampler.cpp commands/table_binder.cpp
+  commands/table_memory.cpp commands/transfers.cpp
+  core/context.cpp core/dedicated_allocator.cpp core/formats.cpp core/gpu.cpp core/scratch.cpp
+  core/table_layouts.cpp core/temporary_images.cpp
+  output/output_filter.cpp
+  textures/image_store.cpp textures/texture_transfers.cpp textures/textures.cpp
   functions.cpp
 )
+target_link_libraries(renderscale_vulkan PUBLIC renderscale::policy)
 if(TARGET Vulkan::Headers)
   target_link_libraries(renderscale_vulkan PUBLIC Vulkan::Headers)
 else()
@@ -18,3 +25,9 @@ target_sources(renderscale_vulkan PRIVATE
   present/chain.cpp present/display_watcher.cpp present/gpu_watcher.cpp present/presenter.cpp present/surface.cpp
   present/swapchain.cpp)
 target_link_libraries(renderscale_vulkan PUBLIC renderscale::pacing PRIVATE Threads::Threads)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(embed-shaders
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/shaders -P ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake
+    VERBATIM)
+endif()

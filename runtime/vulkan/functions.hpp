@@ -13,15 +13,60 @@
   X(vkGetPhysicalDeviceProperties)
 
 #define RENDERSCALE_DEVICE_FUNCTIONS(X) \
+  X(vkAllocateDescriptorSets)           \
+  X(vkAllocateMemory)                   \
+  X(vkBindBufferMemory)                 \
+  X(vkBindImageMemory)                  \
+  X(vkCmdBindDescriptorSets)            \
+  X(vkCmdBindPipeline)                  \
+  X(vkCmdBlitImage)                     \
+  X(vkCmdClearAttachments)              \
+  X(vkCmdClearColorImage)               \
+  X(vkCmdClearDepthStencilImage)        \
+  X(vkCmdCopyBuffer)                    \
+  X(vkCmdCopyBufferToImage)             \
+  X(vkCmdCopyImage)                     \
+  X(vkCmdCopyImageToBuffer)             \
+  X(vkCmdDispatch)                      \
+  X(vkCmdDispatchIndirect)              \
+  X(vkCmdDraw)                          \
+  X(vkCmdPipelineBarrier)               \
+  X(vkCmdPushConstants)                 \
+  X(vkCmdResolveImage)                  \
+  X(vkCmdSetScissor)                    \
+  X(vkCmdSetViewport)                   \
+  X(vkCmdUpdateBuffer)                  \
+  X(vkCreateBuffer)                     \
+  X(vkCreateComputePipelines)           \
+  X(vkCreateDescriptorPool)             \
+  X(vkCreateDescriptorSetLayout)        \
   X(vkCreateFence)                      \
+  X(vkCreateGraphicsPipelines)          \
+  X(vkCreateImage)                      \
   X(vkCreateImageView)                  \
+  X(vkCreatePipelineLayout)             \
+  X(vkCreateSampler)                    \
   X(vkCreateSemaphore)                  \
+  X(vkCreateShaderModule)               \
+  X(vkDestroyBuffer)                    \
+  X(vkDestroyDescriptorPool)            \
+  X(vkDestroyDescriptorSetLayout)       \
   X(vkDestroyFence)                     \
+  X(vkDestroyImage)                     \
   X(vkDestroyImageView)                 \
+  X(vkDestroyPipeline)                  \
+  X(vkDestroyPipelineLayout)            \
+  X(vkDestroySampler)                   \
   X(vkDestroySemaphore)                 \
+  X(vkDestroyShaderModule)              \
+  X(vkFreeMemory)                       \
+  X(vkGetBufferMemoryRequirements)      \
+  X(vkGetImageMemoryRequirements)       \
+  X(vkMapMemory)                        \
   X(vkQueueSubmit)                      \
   X(vkQueueWaitIdle)                    \
   X(vkResetFences)                      \
+  X(vkUpdateDescriptorSets)             \
   X(vkWaitForFences)
 
 // These are null unless the host has enabled their extension.

@@ -16,7 +16,7 @@ struct Device {
   VkDevice handle = VK_NULL_HANDLE;
 };
 
-/// The code of a call that broke a rule of this library. Such a call has recorded nothing.
+/// The code of a call that broke a rule of this library. Such a call has changed no image's content.
 inline constexpr VkResult kMisuse = VK_ERROR_VALIDATION_FAILED_EXT;
 
 /// True on success.

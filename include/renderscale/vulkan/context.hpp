@@ -1,0 +1,78 @@
+// What the Vulkan helpers share: the device, memory, and the count of frames by which old objects are destroyed.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include <renderscale/policy.hpp>
+#include <renderscale/vulkan/device.hpp>
+
+namespace renderscale::vulkan {
+
+struct Allocation {
+  uint64_t handle = 0;     ///< the allocator's own, such as a VmaAllocation
+  void* mapped = nullptr;  ///< for a mapped buffer
+};
+
+/// Each bind function allocates memory and binds it. Give all three functions or none. They are called on any thread
+/// that uses the library.
+struct Allocator {
+  std::function<VkResult(VkImage, Allocation&)> bindImage{};
+  /// Mapped memory must be host-coherent. Other memory should be device-local.
+  std::function<VkResult(VkBuffer, bool mapped, Allocation&)> bindBuffer{};
+  std::function<void(Allocation)> free{};
+};
+
+struct ContextOptions {
+  /// By default, each image gets a VkDeviceMemory of its own, of which some drivers allow only 4096.
+  Allocator allocator{};
+  /// Whether the host has enabled this feature. The library itself needs none.
+  bool wideLines = false;
+};
+
+/// The descriptor set that holds nothing but a pipeline's scale tables.
+struct TableSet {
+  uint32_t index = 0;                             ///< its place in the pipeline layout
+  VkDescriptorSetLayout layout = VK_NULL_HANDLE;  ///< the context's; null if the shaders need no such set
+};
+
+struct Core;
+
+/// Thread-safe. All that is recorded through one context must go to one queue, for graphics and compute. Destroy it
+/// last, when that queue is idle.
+class Context {
+public:
+  /// Allocates 13 MB of device memory, through which images of any size are resampled.
+  static Expected<Context> create(const Device& device, ContextOptions options = {});
+  Context(Context&&) noexcept;
+  Context& operator=(Context&&) noexcept;
+  ~Context();
+
+  /// Tells the host's own count of frames or submissions, which starts at 0 or later and never falls. Commands
+  /// recorded from now on belong to `current`, and the GPU has finished every frame before `firstUnfinished`.
+  /// Memory is reused and freed only here, so call it every frame, between command buffers.
+  Status advance(uint64_t current, uint64_t firstUnfinished);
+  /// Calls the function once the current frame has finished: for the host's own old images and framebuffers.
+  void retire(std::function<void()> destroy);
+
+  /// For the layout of a pipeline whose tables Recorder is to bind.
+  Expected<TableSet> tableSet(std::span<const Report* const> shaders);
+  /// The device's limits, and half of its largest heap as the memory budget.
+  [[nodiscard]] PolicyOptions policyOptions() const;
+  /// For vkCmdSetLineWidth, within what the device allows.
+  [[nodiscard]] float lineWidth(Resolution target, float nativeWidth) const;
+
+  [[nodiscard]] Core& core() const { return *core_; }  ///< for the library's own use
+
+private:
+  explicit Context(std::unique_ptr<Core> core);
+
+  std::unique_ptr<Core> core_;
+};
+
+/// What the policy needs to know of an image with this native size.
+TextureInfo textureInfo(const VkImageCreateInfo& info);
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,110 @@
+// Vulkan commands in native units, on the host's own images and into its own command buffer. Nothing here submits.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include <renderscale/scale_table.hpp>
+#include <renderscale/vulkan/context.hpp>
+
+namespace renderscale::vulkan {
+
+/// Flipped viewports too.
+constexpr VkViewport toHost(Resolution target, const VkViewport& native) {
+  return {target.x().toHost(native.x),
+          target.y().toHost(native.y),
+          target.x().toHost(native.width),
+          target.y().toHost(native.height),
+          native.minDepth,
+          native.maxDepth};
+}
+
+/// For scissors and render areas. Below scale 1, a small one can become empty.
+constexpr VkRect2D toHost(Resolution target, const VkRect2D& native) {
+  const Rect host = target.toHost({native.offset.x, native.offset.y, native.extent.width, native.extent.height});
+  return {{host.x, host.y}, {host.width, host.height}};
+}
+
+struct Image {
+  VkImage handle = VK_NULL_HANDLE;
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  Resolution resolution{};                         ///< of level 0
+  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;  ///< the one that it is in
+  uint32_t levels = 1;
+  uint32_t layers = 1;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+  uint32_t depth = 0;  ///< of a 3D image; 0 for any other
+};
+
+struct BufferSlice {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  VkDeviceSize offset = 0;
+};
+
+struct PipelineLayout {
+  VkPipelineLayout handle = VK_NULL_HANDLE;
+  VkShaderStageFlags pushConstantStages = VK_SHADER_STAGE_ALL;  ///< of the range that holds the table, if one does
+};
+
+/// A parameter that takes one region or a range of them.
+template <class T>
+struct Regions : std::span<const T> {
+  using std::span<const T>::span;
+  Regions(const T& one) : std::span<const T>(&one, 1) {}
+};
+
+/// Keep one for each thread that records.
+class Recorder {
+public:
+  explicit Recorder(Context& context);
+  Recorder(Recorder&&) noexcept;
+  Recorder& operator=(Recorder&&) noexcept;
+  ~Recorder();
+
+  /// Call it after vkBeginCommandBuffer, and again if the host's own binds have disturbed the tables.
+  void begin(VkCommandBuffer commands);
+  [[nodiscard]] VkCommandBuffer commands() const;
+
+  // Transfers. Each stands in for the Vulkan command that it is named after, with the same layouts, usage flags and
+  // barriers, since the host's images and buffers are touched only in the transfer stage. All but blit() and resolve()
+  // keep every bit. Between scales they overwrite the compute pipeline, its descriptor sets, and the push constants.
+
+  Status copy(const Image& from, const Image& to, Regions<VkImageCopy> regions);
+  /// Copies all levels and layers between two sizes of one texture. Above scale 1, up and back down is exact.
+  Status convert(const Image& from, const Image& to);
+  Status blit(const Image& from, const Image& to, Regions<VkImageBlit> regions, VkFilter filter);
+  Status resolve(const Image& from, const Image& to, Regions<VkImageResolve> regions);
+  /// The buffer holds native texels.
+  Status upload(VkBuffer from, const Image& to, Regions<VkBufferImageCopy> regions);
+  Status readback(const Image& from, VkBuffer to, Regions<VkBufferImageCopy> regions);
+
+  /// Inside a render pass.
+  Status clearAttachments(Resolution target, Regions<VkClearAttachment> attachments, Regions<VkClearRect> rects);
+
+  // Scale tables. These three bind the set of Context::tableSet(), or write the table's push constants, and record
+  // nothing while both are as needed. Call them for pipelines with no table too, whose layouts may disturb the set.
+
+  Status bindTables(PipelineLayout layout, const Pass& pass, const Decision& decision);
+  /// Binds the table and launches the groups that the kernel's report asks for.
+  Status dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native);
+  /// Runs scaleIndirect(), calls `bindKernel` for the host to bind its pipeline, sets and push constants, and
+  /// dispatches. The table can't be in push constants, which the GPU has no way to write.
+  Status dispatchIndirect(PipelineLayout layout, const Pass& pass, const Decision& decision, BufferSlice native,
+                          const std::function<void()>& bindKernel);
+
+  // For hosts that write descriptors themselves. What these return lasts until the current frame has finished.
+
+  /// A copy of the table, fit for a uniform or a storage buffer.
+  Expected<VkDescriptorBufferInfo> writeTable(std::span<const TableEntry> table);
+  /// Returns the host's arguments for native ones, whose buffer needs TRANSFER_SRC, and completes entry 0 of a table,
+  /// whose buffer needs TRANSFER_DST. It records its own barriers, and overwrites the same state as a transfer.
+  Expected<BufferSlice> scaleIndirect(Dispatch rule, Resolution target, BufferSlice native, BufferSlice table);
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,126 @@
+// The commands of a Recorder that go with draws and dispatches.
+#include "runtime/vulkan/commands/recorder_state.hpp"
+
+namespace renderscale::vulkan {
+namespace {
+
+// In the scratch buffer, as scale_groups.comp lays it out.
+constexpr VkDeviceSize kNativeGroupsOffset = 16;
+
+Status checkPipeline(VkCommandBuffer commands, PipelineLayout layout) {
+  RENDERSCALE_TRY(checkBegun(commands));
+  return require(layout.handle != VK_NULL_HANDLE, "a pipeline layout is null");
+}
+
+Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass) {
+  RENDERSCALE_TRY(checkPipeline(commands, layout));
+  return require(pass.shaders.size() == 1 && pass.attachments.empty(), "a dispatch has one shader and no attachment");
+}
+
+}  // namespace
+
+Recorder::Recorder(Context& context) : state_(std::make_unique<State>(context.core())) {}
+Recorder::Recorder(Recorder&&) noexcept = default;
+Recorder& Recorder::operator=(Recorder&&) noexcept = default;
+Recorder::~Recorder() = default;
+
+void Recorder::begin(VkCommandBuffer commands) {
+  state_->commands = commands;
+  state_->tables.forget();
+}
+
+VkCommandBuffer Recorder::commands() const { return state_->commands; }
+
+Status Recorder::clearAttachments(Resolution target, Regions<VkClearAttachment> attachments,
+                                  Regions<VkClearRect> rects) {
+  RENDERSCALE_TRY(checkBegun(commands()));
+  for (VkClearRect rect : rects) {
+    rect.rect = toHost(target, rect.rect);
+    if (rect.rect.extent.width == 0 || rect.rect.extent.height == 0 || attachments.empty()) continue;
+    state_->vk.vkCmdClearAttachments(commands(), countOf(attachments), attachments.data(), 1, &rect);
+  }
+  return {};
+}
+
+Status Recorder::bindTables(PipelineLayout layout, const Pass& pass, const Decision& decision) {
+  RENDERSCALE_TRY(checkPipeline(commands(), layout));
+  RENDERSCALE_TRY(state_->tables.write(pass, decision, tableEntry(decision.target)));
+  state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, layout);
+  return {};
+}
+
+Status Recorder::dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native) {
+  RENDERSCALE_TRY(checkKernel(commands(), layout, pass));
+  const int64_t x = decision.target.x().groups(pass.shaders[0]->dispatch, native.x);
+  const int64_t y = decision.target.y().groups(pass.shaders[0]->dispatch, native.y);
+  const auto& most = state_->core.gpu.limits.maxComputeWorkGroupCount;
+  RENDERSCALE_TRY(require(x <= most[0] && y <= most[1] && native.z <= most[2],
+                          "a dispatch has too many groups for the device at this scale"));
+  RENDERSCALE_TRY(state_->tables.write(pass, decision, tableEntry(decision.target, native)));
+  state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_COMPUTE, layout);
+  state_->vk.vkCmdDispatch(commands(), static_cast<uint32_t>(x), static_cast<uint32_t>(y), native.z);
+  return {};
+}
+
+Status Recorder::dispatchIndirect(PipelineLayout layout, const Pass& pass, const Decision& decision, BufferSlice native,
+                                  const std::function<void()>& bindKernel) {
+  RENDERSCALE_TRY(checkKernel(commands(), layout, pass));
+  const Report& kernel = *pass.shaders[0];
+  RENDERSCALE_TRY(require(kernel.dispatch == Dispatch::Native || (kernel.table && isInBuffer(*kernel.table)),
+                          "an indirect dispatch needs its table in a buffer"));
+  RENDERSCALE_TRY(require(bindKernel != nullptr, "an indirect dispatch needs a function that binds its kernel"));
+  TableBinder& tables = state_->tables;
+  tables.forget();  // the GPU will write to this table, so no other dispatch may share it
+  RENDERSCALE_TRY(tables.write(pass, decision, tableEntry(decision.target, {})));
+  const auto arguments = scaleIndirect(kernel.dispatch, decision.target, native, tables.firstSlice());
+  if (!arguments) return arguments.error();
+  bindKernel();
+  tables.bind(commands(), VK_PIPELINE_BIND_POINT_COMPUTE, layout);
+  state_->vk.vkCmdDispatchIndirect(commands(), arguments->buffer, arguments->offset);
+  return {};
+}
+
+Expected<VkDescriptorBufferInfo> Recorder::writeTable(std::span<const TableEntry> table) {
+  RENDERSCALE_TRY(require(!table.empty() && table.size_bytes() <= INT32_MAX, "a table is empty or too long"));
+  TableMemory& memory = state_->tableMemory;
+  RENDERSCALE_TRY(memory.reserve(memory.aligned(static_cast<uint32_t>(table.size_bytes()))));
+  return VkDescriptorBufferInfo{memory.buffer(), memory.append(table), table.size_bytes()};
+}
+
+Expected<BufferSlice> Recorder::scaleIndirect(Dispatch rule, Resolution target, BufferSlice native, BufferSlice table) {
+  RENDERSCALE_TRY(checkBegun(commands()));
+  RENDERSCALE_TRY(require(native.buffer != VK_NULL_HANDLE, "the buffer of indirect arguments is null"));
+  if (rule == Dispatch::Native || target.isNative()) return native;
+  RENDERSCALE_TRY(require(table.buffer != VK_NULL_HANDLE, "the table's buffer is null"));
+  const auto room = writeTable(std::array<TableEntry, 1>{});
+  if (!room) return room.error();
+
+  const Gpu& gpu = state_->core.gpu;
+  const Scratch& scratch = state_->core.scratch;
+  const auto copy = [&](BufferSlice from, BufferSlice to, VkDeviceSize bytes) {
+    const VkBufferCopy region{from.offset, to.offset, bytes};
+    gpu.vk.vkCmdCopyBuffer(commands(), from.buffer, to.buffer, 1, &region);
+  };
+  // Either rule is a ratio, rounded up: the host's groups for this many native ones.
+  const Extent per = rule == Dispatch::Scaled ? target.native : Extent();
+  const std::array constants{static_cast<uint32_t>(target.x().groups(rule, per.width)),
+                             static_cast<uint32_t>(target.y().groups(rule, per.height)),
+                             per.width,
+                             per.height,
+                             gpu.limits.maxComputeWorkGroupCount[0],
+                             gpu.limits.maxComputeWorkGroupCount[1]};
+  const BufferSlice arguments{room->buffer, room->offset};
+
+  gpu.barrier(commands(), kAllStages, kTransferStage);
+  copy(native, {scratch.buffer(), 0}, sizeof(VkDispatchIndirectCommand));
+  scratch.run(commands(), Scratch::Kernel::ScaleGroups, constants, 1);
+  copy({scratch.buffer(), 0}, arguments, sizeof(VkDispatchIndirectCommand));
+  copy({scratch.buffer(), kNativeGroupsOffset}, {table.buffer, table.offset + offsetof(TableEntry, nativeWidth)},
+       2 * sizeof(float));
+  // The host's next write to its arguments expects to wait only for the indirect stage, which this chains to.
+  gpu.barrier(commands(), kTransferStage, kAllStages);
+  state_->tables.forget();
+  return arguments;
+}
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,27 @@
+// What a Recorder holds. Its functions are in recorder.cpp and transfers.cpp.
+#pragma once
+
+#include "runtime/vulkan/commands/resampler.hpp"
+#include "runtime/vulkan/commands/table_binder.hpp"
+
+namespace renderscale::vulkan {
+
+inline Status checkBegun(VkCommandBuffer commands) {
+  return require(commands != VK_NULL_HANDLE, "Recorder::begin() has not been given a command buffer");
+}
+
+struct Recorder::State {
+  explicit State(Core& shared) : core(shared) {}
+
+  /// Single-sampled texels, of any aspects.
+  void gather(Surface from, Surface to, VkExtent3D size, VkFormat format, VkImageAspectFlags aspects);
+
+  Core& core;
+  const Functions& vk = core.gpu.vk;
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  Resampler resampler{core};
+  TableMemory tableMemory{core};
+  TableBinder tables{core, tableMemory};
+};
+
+}  // namespace renderscale::vulkan

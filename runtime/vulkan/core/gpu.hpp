@@ -1,0 +1,131 @@
+// The host's device, and objects on it that destroy themselves.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <renderscale/vulkan/context.hpp>
+
+#include "runtime/vulkan/functions.hpp"
+
+/// Returns the Status if it is an error.
+#define RENDERSCALE_TRY(...) \
+  if (const Status tried = (__VA_ARGS__); !tried) return tried
+
+namespace renderscale::vulkan {
+
+template <class Range>
+uint32_t countOf(const Range& range) {
+  return static_cast<uint32_t>(std::size(range));
+}
+
+/// Success, or else a misuse with this message.
+inline Status require(bool condition, const char* message) { return condition ? Status() : Status{kMisuse, message}; }
+
+template <class Handle>
+using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+template <class Handle>
+class Owned {
+public:
+  Owned() = default;
+  Owned(VkDevice device, Handle handle, Destroy<Handle> destroy)
+      : device_(device), handle_(handle), destroy_(destroy) {}
+  Owned(Owned&& other) noexcept { *this = std::move(other); }
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(handle_, other.handle_);
+    std::swap(destroy_, other.destroy_);
+    return *this;
+  }
+  ~Owned() {
+    if (handle_ != VK_NULL_HANDLE) destroy_(device_, handle_, nullptr);
+  }
+
+  const Handle& operator*() const { return handle_; }
+
+private:
+  VkDevice device_ = VK_NULL_HANDLE;
+  Handle handle_ = VK_NULL_HANDLE;
+  Destroy<Handle> destroy_ = nullptr;
+};
+
+/// An image or a buffer with its memory.
+template <class Handle>
+struct Resource {
+  std::shared_ptr<Allocation> memory;  ///< first, so that it is freed last
+  Owned<Handle> handle;
+};
+
+/// With a pool of its own.
+struct DescriptorSet {
+  Owned<VkDescriptorPool> pool;
+  VkDescriptorSet handle = VK_NULL_HANDLE;
+};
+
+struct SetLayout {
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  Owned<VkDescriptorSetLayout> handle;
+};
+
+inline VkPipelineShaderStageCreateInfo shaderStage(VkShaderStageFlagBits stage, VkShaderModule shader) {
+  return {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = shader, .pName = "main"};
+}
+
+inline constexpr VkPipelineStageFlags kTransferStage = VK_PIPELINE_STAGE_TRANSFER_BIT;
+inline constexpr VkPipelineStageFlags kComputeStage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+inline constexpr VkPipelineStageFlags kAllStages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+
+class Gpu {
+public:
+  Gpu(const Device& host, const Functions& functions, Allocator allocator);
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+
+  /// For example, create(sampler, vk.vkCreateSampler, vk.vkDestroySampler, {.sType = ...}, "no sampler").
+  template <class Handle, class Info>
+  Status create(Owned<Handle>& out,
+                VkResult(VKAPI_PTR* make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                Destroy<Handle> destroy, const std::type_identity_t<Info>& info, const char* failure) const {
+    Handle handle = VK_NULL_HANDLE;
+    RENDERSCALE_TRY(Status{make(device, &info, nullptr, &handle), failure});
+    out = {device, handle, destroy};
+    return {};
+  }
+
+  template <class Make, class Info>
+  Status createPipeline(Owned<VkPipeline>& out, Make make, const Info& info) const {
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    RENDERSCALE_TRY(Status{make(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "can't create a pipeline"});
+    out = {device, pipeline, vk.vkDestroyPipeline};
+    return {};
+  }
+
+  Status createImage(Resource<VkImage>& out, const VkImageCreateInfo& info) const;
+  Status createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped) const;
+  Status createShader(Owned<VkShaderModule>& out, std::span<const uint32_t> words) const;
+  Status createSetLayout(SetLayout& out, std::vector<VkDescriptorSetLayoutBinding> bindings) const;
+  Status createPipelineLayout(Owned<VkPipelineLayout>& out, const SetLayout& set, VkPushConstantRange constants) const;
+  Status createSet(DescriptorSet& out, const SetLayout& layout) const;
+  /// One of `buffer` and `image` is null.
+  void writeDescriptor(const DescriptorSet& set, const VkDescriptorSetLayoutBinding& binding,
+                       const VkDescriptorBufferInfo* buffer, const VkDescriptorImageInfo* image = nullptr) const;
+
+  /// Between all writes of the first stages and all accesses of the second.
+  void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after) const;
+  /// For all of the image, and as a barrier between all commands.
+  void transition(VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from, VkImageLayout to) const;
+
+  VkDevice device;
+  Functions vk;
+  VkPhysicalDeviceLimits limits{};
+  VkPhysicalDeviceMemoryProperties memory{};
+
+private:
+  [[nodiscard]] std::shared_ptr<Allocation> own(Allocation allocation) const;
+
+  Allocator allocator_;
+};
+
+}  // namespace renderscale::vulkan

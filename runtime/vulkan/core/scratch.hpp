@@ -1,0 +1,38 @@
+// One buffer in which the library's own kernels do all their work, so that recording them can't fail.
+#pragma once
+
+#include "runtime/vulkan/core/gpu.hpp"
+
+namespace renderscale::vulkan {
+
+class Scratch {
+public:
+  // Its parts, in bytes. Each starts at a multiple of every texel size, as copies with images demand.
+  static constexpr uint32_t kMapBytes = 96 << 13;
+  static constexpr uint32_t kBandBytes = 96 << 16;
+  static constexpr uint32_t kSource = kMapBytes;
+  static constexpr uint32_t kTarget = kSource + kBandBytes;
+
+  enum class Kernel : uint8_t { Resample, ScaleGroups };
+
+  explicit Scratch(const Gpu& gpu) : gpu_(gpu) {}
+  Status create();
+
+  [[nodiscard]] VkBuffer buffer() const { return *buffer_.handle; }
+  /// Comes before the transfers that fill the buffer.
+  void waitForLastUse(VkCommandBuffer commands) const;
+  /// Runs after those, and before the transfers that take the results out.
+  void run(VkCommandBuffer commands, Kernel kernel, std::span<const uint32_t> constants, uint32_t groups) const;
+
+private:
+  Status createKernel(Kernel kernel, std::span<const uint32_t> words);
+
+  const Gpu& gpu_;
+  Resource<VkBuffer> buffer_;
+  SetLayout setLayout_;
+  DescriptorSet set_;
+  Owned<VkPipelineLayout> layout_;
+  std::array<Owned<VkPipeline>, 2> kernels_;
+};
+
+}  // namespace renderscale::vulkan

@@ -1,0 +1,206 @@
+#include "runtime/vulkan/textures/image_store.hpp"
+
+#include "runtime/vulkan/core/formats.hpp"
+
+namespace renderscale::vulkan {
+namespace {
+
+constexpr uint64_t kSpareFrames = 4;
+constexpr VkImageUsageFlags kTransferUsage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+
+VkImageViewCreateInfo wholeView(const VkImageCreateInfo& info) {
+  const bool layered = info.arrayLayers > 1;
+  VkImageViewType type = VK_IMAGE_VIEW_TYPE_3D;
+  if (info.imageType == VK_IMAGE_TYPE_1D) type = layered ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+  if (info.imageType == VK_IMAGE_TYPE_2D) type = layered ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+  return {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+          .viewType = type,
+          .format = info.format,
+          .subresourceRange = {aspectsOf(info.format), 0, info.mipLevels, 0, info.arrayLayers}};
+}
+
+}  // namespace
+
+Image ImageStore::describe(const Storage& storage, const Backing* backing) {
+  const VkImageCreateInfo& info = storage.info;
+  const Extent native{info.extent.width, info.extent.height};
+  return {.handle = backing != nullptr ? *backing->image.handle : VK_NULL_HANDLE,
+          .format = info.format,
+          .resolution = {native, backing != nullptr ? backing->size : native},
+          .layout = storage.layout,
+          .levels = info.mipLevels,
+          .layers = info.arrayLayers,
+          .samples = info.samples,
+          .depth = info.imageType == VK_IMAGE_TYPE_3D ? info.extent.depth : 0};
+}
+
+ImageStore::Slot& ImageStore::emplace(TextureId id, TextureId owner, const VkImageViewCreateInfo& info) {
+  slots_.resize(std::max<size_t>(slots_.size(), id.index + 1));
+  allocated_.resize(slots_.size());
+  return slots_[id.index] = {id, owner, info};
+}
+
+void ImageStore::addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout) {
+  Slot& slot = emplace(id, id, wholeView(info));
+  slot.storage = std::make_unique<Storage>(Storage{info, layout, {id}});
+  slot.storage->info.usage |= kTransferUsage;
+  slot.storage->info.initialLayout = VK_IMAGE_LAYOUT_UNDEFINED;
+}
+
+Status ImageStore::addView(TextureId id, TextureId parent, const VkImageViewCreateInfo& info) {
+  Storage& storage = storageOf(parent);
+  Owned<VkImageView> view;
+  if (storage.current) {
+    RENDERSCALE_TRY(createView(view, storage, *storage.current, info));
+  }
+  emplace(id, owner(parent), info).view = std::move(view);
+  storage.viewers.push_back(id);
+  if (storage.current) allocated_[id.index] = id.generation;
+  return {};
+}
+
+Status ImageStore::makeView(TextureId id, TextureId parent, uint32_t level, uint32_t layer,
+                            const std::function<Status()>& moveContent) {
+  Storage& target = storageOf(parent);
+  const std::vector<TextureId> moving = storageOf(id).viewers;
+  const auto movedInfo = [&](TextureId viewer) {
+    VkImageViewCreateInfo info = viewInfo(viewer);
+    info.subresourceRange.baseMipLevel += level;
+    info.subresourceRange.baseArrayLayer += layer;
+    return info;
+  };
+  std::vector<Owned<VkImageView>> views(moving.size());
+  for (size_t i = 0; i < moving.size(); ++i) {
+    RENDERSCALE_TRY(createView(views[i], target, *target.current, movedInfo(moving[i])));
+  }
+  RENDERSCALE_TRY(moveContent());
+
+  for (size_t i = 0; i < moving.size(); ++i) {
+    replaceView(moving[i], std::move(views[i]));
+    slots_[moving[i].index].viewInfo = movedInfo(moving[i]);
+    slots_[moving[i].index].owner = owner(parent);
+    target.viewers.push_back(moving[i]);
+  }
+  core_.timeline.retire(std::move(slots_[id.index].storage));
+  announce(moving);
+  return {};
+}
+
+void ImageStore::remove(TextureId id) {
+  Storage& storage = storageOf(id);
+  std::erase(storage.viewers, id);
+  if (owner(id) == id) {
+    while (!storage.viewers.empty()) remove(storage.viewers.back());
+  }
+  allocated_[id.index] = 0;
+  core_.timeline.retire(std::exchange(slots_[id.index], {}));
+}
+
+Status ImageStore::createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
+                              VkImageViewCreateInfo info) const {
+  if (storage.info.usage == kTransferUsage) return {};  // Vulkan allows such an image no views
+  info.image = *backing.image.handle;
+  const Gpu& gpu = core_.gpu;
+  return gpu.create(out, gpu.vk.vkCreateImageView, gpu.vk.vkDestroyImageView, info, "can't create an image view");
+}
+
+void ImageStore::replaceView(TextureId id, Owned<VkImageView> view) {
+  std::swap(slots_[id.index].view, view);
+  if (*view != VK_NULL_HANDLE) core_.timeline.retire(std::move(view));
+  allocated_[id.index] = id.generation;
+}
+
+void ImageStore::announce(std::span<const TextureId> ids) const {
+  if (options_.handlesChanged) std::ranges::for_each(ids, std::cref(options_.handlesChanged));
+}
+
+void ImageStore::leaveRenderPass() const {
+  if (options_.leaveRenderPass) options_.leaveRenderPass();
+}
+
+Status ImageStore::update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
+                          const Policy& policy) {
+  std::vector<Replacement> replacements;
+  for (const Conversion& conversion : conversions) replacements.push_back({conversion});
+  for (const TextureId id : used) {
+    const auto isForIt = [&](const Replacement& other) { return other.conversion.texture == owner(id); };
+    if (isAllocated(id) || std::ranges::any_of(replacements, isForIt)) continue;
+    replacements.push_back({{.texture = owner(id), .to = policy.state(owner(id))->resolution.host}});
+  }
+  if (replacements.empty()) return {};
+
+  for (Replacement& replacement : replacements) RENDERSCALE_TRY(allocate(replacement));
+  leaveRenderPass();
+  for (const Replacement& replacement : replacements) {
+    if (const Status status = fill(recorder, replacement); !status) {
+      core_.timeline.retire(std::move(replacements));  // recorded commands name them
+      return status;
+    }
+  }
+  for (Replacement& replacement : replacements) commit(replacement);
+  for (const Replacement& replacement : replacements) announce(storageOf(replacement.conversion.texture).viewers);
+  return {};
+}
+
+Status ImageStore::allocate(Replacement& replacement) const {
+  const Storage& storage = storageOf(replacement.conversion.texture);
+  const Extent size = replacement.conversion.to;
+  if (storage.spare && storage.spare->size == size) {
+    replacement.backing = storage.spare;
+  } else {
+    VkImageCreateInfo info = storage.info;
+    info.extent = {size.width, size.height, info.extent.depth};
+    replacement.backing = std::make_shared<Backing>(Backing{.size = size});
+    RENDERSCALE_TRY(core_.gpu.createImage(replacement.backing->image, info));
+  }
+  for (const TextureId viewer : storage.viewers) {
+    RENDERSCALE_TRY(createView(replacement.views.emplace_back(), storage, *replacement.backing, viewInfo(viewer)));
+  }
+  return {};
+}
+
+Status ImageStore::fill(Recorder& recorder, const Replacement& replacement) const {
+  const Storage& storage = storageOf(replacement.conversion.texture);
+  Image from = describe(storage, storage.current.get());
+  Image to = describe(storage, replacement.backing.get());
+  const auto move = [&](Image& image, VkImageLayout layout) {
+    core_.gpu.transition(recorder.commands(), image.handle, image.format, std::exchange(image.layout, layout), layout);
+  };
+  const bool isRight = replacement.backing == storage.spare && replacement.conversion.unchanged;
+  to.layout = isRight ? storage.spareLayout : VK_IMAGE_LAYOUT_UNDEFINED;
+  Status status;
+  if (storage.current && !isRight) {
+    move(from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    move(to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    status = recorder.convert(from, to);
+    move(from, storage.layout);
+  }
+  move(to, storage.layout);
+  return status;
+}
+
+void ImageStore::commit(Replacement& replacement) {
+  const TextureId id = replacement.conversion.texture;
+  Storage& storage = storageOf(id);
+  for (size_t i = 0; i < storage.viewers.size(); ++i) replaceView(storage.viewers[i], std::move(replacement.views[i]));
+  const bool keepsOld = storage.current && (replacement.conversion.temporary || replacement.backing == storage.spare);
+  if (keepsOld && !storage.spare) withSpares_.push_back(id);
+  if (storage.current) core_.timeline.retire(std::array{storage.current, storage.spare});
+  storage.spare = keepsOld ? storage.current : nullptr;
+  storage.spareLayout = storage.layout;
+  storage.spareSince = frame_;
+  storage.current = replacement.backing;
+}
+
+void ImageStore::endFrame() {
+  ++frame_;
+  std::erase_if(withSpares_, [&](TextureId id) {
+    if (!contains(id) || owner(id) != id) return true;
+    Storage& storage = storageOf(id);
+    if (frame_ - storage.spareSince < kSpareFrames) return !storage.spare;
+    core_.timeline.retire(std::move(storage.spare));
+    return true;
+  });
+}
+
+}  // namespace renderscale::vulkan

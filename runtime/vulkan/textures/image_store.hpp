@@ -1,0 +1,94 @@
+// The images and views behind texture ids, and the carrying out of conversions on them.
+#pragma once
+
+#include <renderscale/vulkan/textures.hpp>
+
+#include "runtime/vulkan/core/core.hpp"
+
+namespace renderscale::vulkan {
+
+class ImageStore {
+public:
+  ImageStore(Core& core, TexturesOptions options) : core_(core), options_(std::move(options)) {}
+  ImageStore(const ImageStore&) = delete;
+  ImageStore& operator=(const ImageStore&) = delete;
+  ~ImageStore() { core_.timeline.retire(std::move(slots_)); }
+
+  [[nodiscard]] bool contains(TextureId id) const {
+    return id && id.index < slots_.size() && slots_[id.index].id == id;
+  }
+  [[nodiscard]] bool isAllocated(TextureId id) const {
+    return id.index < allocated_.size() && allocated_[id.index] == id.generation;
+  }
+
+  // All that follows takes only ids that the store contains.
+
+  [[nodiscard]] VkImageView view(TextureId id) const { return *slots_[id.index].view; }
+  /// With the range counted within the image.
+  [[nodiscard]] const VkImageViewCreateInfo& viewInfo(TextureId id) const { return slots_[id.index].viewInfo; }
+  [[nodiscard]] TextureId owner(TextureId id) const { return slots_[id.index].owner; }
+  [[nodiscard]] const VkImageCreateInfo& imageInfo(TextureId id) const { return storageOf(id).info; }
+  [[nodiscard]] Image image(TextureId id) const { return describe(storageOf(id), storageOf(id).current.get()); }
+  void setLayout(TextureId id, VkImageLayout layout) { storageOf(id).layout = layout; }
+
+  void addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout);
+  Status addView(TextureId id, TextureId parent, const VkImageViewCreateInfo& info);
+  /// Points an allocated texture's views into an allocated parent and drops its image, if `moveContent` succeeds.
+  Status makeView(TextureId id, TextureId parent, uint32_t level, uint32_t layer,
+                  const std::function<Status()>& moveContent);
+  void remove(TextureId id);
+
+  /// Does the conversions and allocates the used textures that have no image yet: all of that, or on failure nothing.
+  Status update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
+                const Policy& policy);
+  void leaveRenderPass() const;
+  void endFrame();
+
+private:
+  struct Backing {
+    Resource<VkImage> image;
+    Extent size;
+  };
+  struct Storage {
+    VkImageCreateInfo info;
+    VkImageLayout layout;
+    std::vector<TextureId> viewers;  ///< the texture itself, then its views
+    std::shared_ptr<Backing> current;
+    std::shared_ptr<Backing> spare;  ///< the one before, while a texture goes back and forth
+    VkImageLayout spareLayout = VK_IMAGE_LAYOUT_UNDEFINED;
+    uint64_t spareSince = 0;
+  };
+  struct Slot {
+    TextureId id;
+    TextureId owner;
+    VkImageViewCreateInfo viewInfo{};
+    Owned<VkImageView> view;
+    std::unique_ptr<Storage> storage;  ///< null for a view
+  };
+  struct Replacement {
+    Conversion conversion;
+    std::shared_ptr<Backing> backing;
+    std::vector<Owned<VkImageView>> views;  ///< one for each viewer
+  };
+
+  static Image describe(const Storage& storage, const Backing* backing);
+  [[nodiscard]] Storage& storageOf(TextureId id) const { return *slots_[owner(id).index].storage; }
+  Slot& emplace(TextureId id, TextureId owner, const VkImageViewCreateInfo& info);
+  Status createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
+                    VkImageViewCreateInfo info) const;
+  void replaceView(TextureId id, Owned<VkImageView> view);
+  void announce(std::span<const TextureId> ids) const;
+
+  Status allocate(Replacement& replacement) const;
+  Status fill(Recorder& recorder, const Replacement& replacement) const;
+  void commit(Replacement& replacement);
+
+  Core& core_;
+  TexturesOptions options_;
+  std::vector<Slot> slots_;          ///< by TextureId::index
+  std::vector<uint32_t> allocated_;  ///< the generation, once there is an image: all that a draw looks at
+  std::vector<TextureId> withSpares_;
+  uint64_t frame_ = 0;
+};
+
+}  // namespace renderscale::vulkan

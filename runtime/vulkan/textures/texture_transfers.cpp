@@ -1,0 +1,122 @@
+// Transfers on owned images: the policy hears of them, and then the Recorder's command runs between barriers.
+#include "runtime/vulkan/textures/textures_state.hpp"
+
+namespace renderscale::vulkan {
+namespace {
+
+/// Makes a part of a view count from its image's first level and layer.
+Status locate(VkImageSubresourceLayers& part, const VkImageSubresourceRange& view) {
+  RENDERSCALE_TRY(
+      require(part.mipLevel < view.levelCount && uint64_t{part.baseArrayLayer} + part.layerCount <= view.layerCount,
+              "a region names a level or layer that its texture lacks"));
+  part.mipLevel += view.baseMipLevel;
+  part.baseArrayLayer += view.baseArrayLayer;
+  return {};
+}
+
+}  // namespace
+
+template <class Record>
+Status Textures::State::transfer(Recorder& recorder, TextureId from, TextureId to, Record record) {
+  const Gpu& gpu = core.gpu;
+  const bool isOneImage = from && to && store.owner(from) == store.owner(to);
+  const auto enter = [&](TextureId id, VkImageLayout best) {
+    Image image = id ? store.image(id) : Image();
+    if (image.layout != VK_IMAGE_LAYOUT_GENERAL) image.layout = isOneImage ? VK_IMAGE_LAYOUT_GENERAL : best;
+    return image;
+  };
+  const Image source = enter(from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+  const Image target = enter(to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+  const auto changeLayouts = [&](bool back) {
+    for (const auto& [id, image] : {std::pair(isOneImage ? TextureId() : from, source), std::pair(to, target)}) {
+      const VkImageLayout resting = id ? store.image(id).layout : image.layout;
+      if (resting == image.layout) continue;
+      gpu.transition(recorder.commands(), image.handle, image.format, back ? image.layout : resting,
+                     back ? resting : image.layout);
+    }
+  };
+
+  store.leaveRenderPass();
+  gpu.barrier(recorder.commands(), kAllStages, kTransferStage);
+  changeLayouts(/*back=*/false);
+  const Status status = record(source, target);
+  changeLayouts(/*back=*/true);
+  gpu.barrier(recorder.commands(), kTransferStage, kAllStages | VK_PIPELINE_STAGE_HOST_BIT);
+  return status;
+}
+
+template <class Region, class Record>
+Status Textures::State::betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions,
+                                      Record record) {
+  RENDERSCALE_TRY(check(std::array{from, to}));
+  std::vector<Region> located(regions.begin(), regions.end());
+  for (Region& region : located) {
+    RENDERSCALE_TRY(locate(region.srcSubresource, store.viewInfo(from).subresourceRange));
+    RENDERSCALE_TRY(locate(region.dstSubresource, store.viewInfo(to).subresourceRange));
+  }
+  const auto ready = use(
+      recorder, std::array{from, to}, [&]() -> auto& { return policy.copy(from, to); });
+  if (!ready) return ready.error();
+  return transfer(recorder, from, to,
+                  [&](const Image& source, const Image& target) { return record(source, target, located); });
+}
+
+template <class Record>
+Status Textures::State::withBuffer(Recorder& recorder, TextureId id, Touch how, Regions<VkBufferImageCopy> regions,
+                                   Record record) {
+  RENDERSCALE_TRY(check(id));
+  std::vector<VkBufferImageCopy> located(regions.begin(), regions.end());
+  for (VkBufferImageCopy& region : located)
+    RENDERSCALE_TRY(locate(region.imageSubresource, store.viewInfo(id).subresourceRange));
+  const auto ready = use(
+      recorder, {&id, 1}, [&]() -> auto& { return policy.touch(id, how); });
+  if (!ready) return ready.error();
+  const bool writes = how == Touch::Upload;
+  return transfer(recorder, writes ? TextureId() : id, writes ? id : TextureId(),
+                  [&](const Image& source, const Image& target) { return record(writes ? target : source, located); });
+}
+
+Status Textures::copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions) {
+  return state_->betweenImages(recorder, from, to, regions,
+                               [&](const auto&... located) { return recorder.copy(located...); });
+}
+
+Status Textures::blit(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageBlit> regions, VkFilter filter) {
+  return state_->betweenImages(recorder, from, to, regions,
+                               [&](const auto&... located) { return recorder.blit(located..., filter); });
+}
+
+Status Textures::resolve(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageResolve> regions) {
+  return state_->betweenImages(recorder, from, to, regions,
+                               [&](const auto&... located) { return recorder.resolve(located...); });
+}
+
+Status Textures::upload(Recorder& recorder, VkBuffer from, TextureId to, Regions<VkBufferImageCopy> regions) {
+  return state_->withBuffer(recorder, to, Touch::Upload, regions, [&](const Image& image, const auto& located) {
+    return recorder.upload(from, image, located);
+  });
+}
+
+Status Textures::readback(Recorder& recorder, TextureId from, VkBuffer to, Regions<VkBufferImageCopy> regions,
+                          Touch how) {
+  RENDERSCALE_TRY(require(how == Touch::Readback || how == Touch::PictureReadback, "that Touch is no readback"));
+  return state_->withBuffer(recorder, from, how, regions, [&](const Image& image, const auto& located) {
+    return recorder.readback(image, to, located);
+  });
+}
+
+Status Textures::clear(Recorder& recorder, TextureId texture, const VkClearValue& value) {
+  if (const auto ready = touch(recorder, texture, Touch::GpuWrite); !ready) return ready.error();
+  const VkImageSubresourceRange& range = state_->store.viewInfo(texture).subresourceRange;
+  const Functions& vk = state_->core.gpu.vk;
+  return state_->transfer(recorder, {}, texture, [&](const Image&, const Image& image) {
+    if (range.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT) {
+      vk.vkCmdClearColorImage(recorder.commands(), image.handle, image.layout, &value.color, 1, &range);
+    } else {
+      vk.vkCmdClearDepthStencilImage(recorder.commands(), image.handle, image.layout, &value.depthStencil, 1, &range);
+    }
+    return Status();
+  });
+}
+
+}  // namespace renderscale::vulkan

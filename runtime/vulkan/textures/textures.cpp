@@ -1,0 +1,183 @@
+#include "runtime/vulkan/core/formats.hpp"
+#include "runtime/vulkan/textures/textures_state.hpp"
+
+namespace renderscale::vulkan {
+namespace {
+
+constexpr const char* kBadScale = "a scale is outside 0.25 to 16, or an id names no texture";
+
+/// Whatever the host's options say, only some images can be converted, and only so far.
+PolicyOptions withinReach(const Context& context, const std::optional<PolicyOptions>& given) {
+  PolicyOptions options = given.value_or(context.policyOptions());
+  options.maxSide = std::min(options.maxSide, context.policyOptions().maxSide);
+  if (!options.eligibility) return options;
+  options.eligibility = [rule = std::move(options.eligibility)](const TextureInfo& info) {
+    return defaultEligibility(info) == Eligibility::Never ? Eligibility::Never : rule(info);
+  };
+  return options;
+}
+
+/// Makes a range that counts from the parent's count from the image's. False if it reaches outside the parent's.
+bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t parentCount) {
+  static_assert(VK_REMAINING_MIP_LEVELS == VK_REMAINING_ARRAY_LAYERS);
+  if (first >= parentCount) return false;
+  const uint32_t remaining = parentCount - first;
+  if (count == VK_REMAINING_MIP_LEVELS) count = remaining;
+  first += parentFirst;
+  return count > 0 && count <= remaining;
+}
+
+bool isRestingLayout(VkImageLayout layout) {
+  return layout != VK_IMAGE_LAYOUT_UNDEFINED && layout != VK_IMAGE_LAYOUT_PREINITIALIZED;
+}
+constexpr const char* kBadLayout = "an image can't be kept in this layout";
+
+}  // namespace
+
+Textures::Textures(Context& context, TexturesOptions options) {
+  PolicyOptions policyOptions = withinReach(context, options.policy);
+  state_ = std::make_unique<State>(context.core(), std::move(policyOptions), std::move(options));
+}
+Textures::Textures(Textures&&) noexcept = default;
+Textures& Textures::operator=(Textures&&) noexcept = default;
+Textures::~Textures() = default;
+
+Status Textures::setScale(Scale scale) {
+  return require(state_->policy.setScale(scale), "a scale is outside 0.25 to 16");
+}
+
+Status Textures::overrideScale(TextureId texture, std::optional<Scale> scale) {
+  return require(state_->policy.overrideScale(texture, scale), kBadScale);
+}
+
+Status Textures::overrideSize(TextureId texture, Extent host) {
+  return require(state_->policy.overrideSize(texture, host), kBadScale);
+}
+
+void Textures::setMemoryBudget(uint64_t bytes) { state_->policy.setMemoryBudget(bytes); }
+
+void Textures::endFrame() {
+  state_->policy.endFrame();
+  state_->store.endFrame();
+}
+
+const Policy& Textures::policy() const { return state_->policy; }
+
+Expected<TextureId> Textures::create(const VkImageCreateInfo& info, VkImageLayout layout, uint64_t tag) {
+  RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
+  const auto mostLevels = std::bit_width(std::max({info.extent.width, info.extent.height, info.extent.depth}));
+  RENDERSCALE_TRY(
+      require(info.mipLevels <= static_cast<uint32_t>(mostLevels), "an image has more levels than its size allows"));
+  RENDERSCALE_TRY(
+      require((info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0, "a transient image can't be copied"));
+  TextureInfo described = textureInfo(info);
+  described.tag = tag;
+  const TextureId id = state_->policy.create(described);
+  RENDERSCALE_TRY(require(!!id, "an image has a size or count of 0"));
+  state_->store.addImage(id, info, layout);
+  return id;
+}
+
+Expected<TextureId> Textures::createView(TextureId parent, const VkImageViewCreateInfo& info) {
+  RENDERSCALE_TRY(state_->check(parent));
+  VkImageSubresourceRange outer = state_->store.viewInfo(parent).subresourceRange;
+  const uint32_t depth = state_->store.image(parent).depth;
+  if (depth != 0) outer.layerCount = depth;  // a 2D view takes slices as layers
+  VkImageViewCreateInfo nested = info;
+  VkImageSubresourceRange& range = nested.subresourceRange;
+  if (info.viewType == VK_IMAGE_VIEW_TYPE_3D) range.layerCount = 1;
+  RENDERSCALE_TRY(require(nest(range.baseMipLevel, range.levelCount, outer.baseMipLevel, outer.levelCount) &&
+                              nest(range.baseArrayLayer, range.layerCount, outer.baseArrayLayer, outer.layerCount),
+                          "a view reaches outside its parent"));
+  const bool isFlat = info.viewType == VK_IMAGE_VIEW_TYPE_2D || info.viewType == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+  const TextureId id = state_->policy.createView(
+      parent, {info.subresourceRange.baseMipLevel, isFlat ? Shape::Flat : Shape::Other, texelsOf(info.format)});
+  const Status status = state_->store.addView(id, parent, nested);
+  if (status) return id;
+  state_->policy.destroy(id);
+  return status;
+}
+
+Status Textures::alias(TextureId a, TextureId b) {
+  RENDERSCALE_TRY(state_->check(std::array{a, b}));
+  state_->policy.alias(a, b);
+  return {};
+}
+
+Status Textures::makeView(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level, uint32_t layer) {
+  ImageStore& store = state_->store;
+  RENDERSCALE_TRY(state_->check(std::array{texture, parent}));
+  RENDERSCALE_TRY(require(store.owner(texture) == texture && store.owner(parent) != texture,
+                          "only a texture with an image of its own can become a view, and not of itself"));
+  const Image inner = store.image(texture);
+  const Image outer = store.image(parent);
+  const VkImageSubresourceRange within = store.viewInfo(parent).subresourceRange;
+  VkImageSubresourceRange range{aspectsOf(inner.format), level, inner.levels, layer, inner.layers};
+  RENDERSCALE_TRY(require(nest(range.baseMipLevel, range.levelCount, within.baseMipLevel, within.levelCount) &&
+                              nest(range.baseArrayLayer, range.layerCount, within.baseArrayLayer, within.layerCount) &&
+                              outer.resolution.native.atLevel(range.baseMipLevel) == inner.resolution.native &&
+                              inner.samples == outer.samples && inner.depth == 0 && outer.depth == 0,
+                          "the parent has no such levels and layers of the texture's size"));
+  RENDERSCALE_TRY(
+      require(inner.format == outer.format || (store.imageInfo(parent).flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) != 0,
+              "the parent has another format, and is not mutable"));
+
+  std::vector<VkImageCopy> levels;
+  for (uint32_t i = 0; i < inner.levels; ++i) {
+    const Extent size = inner.resolution.native.atLevel(i);
+    levels.push_back({{range.aspectMask, i, 0, inner.layers},
+                      {},
+                      {range.aspectMask, level + i, layer, inner.layers},
+                      {},
+                      {size.width, size.height, 1}});
+  }
+  state_->policy.alias(parent, texture);
+  const auto ready = state_->use(
+      recorder, std::array{texture, parent}, [&]() -> auto& { return state_->policy.copy(texture, parent); });
+  if (!ready) return ready.error();
+  RENDERSCALE_TRY(store.makeView(texture, parent, range.baseMipLevel, range.baseArrayLayer,
+                                 [&] { return copy(recorder, texture, parent, levels); }));
+  state_->policy.makeView(texture, parent, level);
+  return {};
+}
+
+Status Textures::destroy(TextureId texture) {
+  RENDERSCALE_TRY(state_->check(texture));
+  state_->policy.destroy(texture);
+  state_->store.remove(texture);
+  return {};
+}
+
+Status Textures::setLayout(TextureId texture, VkImageLayout layout) {
+  RENDERSCALE_TRY(state_->check(texture));
+  RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
+  state_->store.setLayout(texture, layout);
+  return {};
+}
+
+VkImageView Textures::view(TextureId texture) const {
+  return state_->store.contains(texture) ? state_->store.view(texture) : VK_NULL_HANDLE;
+}
+
+Image Textures::image(TextureId texture) const {
+  return state_->store.contains(texture) ? state_->store.image(texture) : Image();
+}
+
+Expected<const Decision*> Textures::prepare(Recorder& recorder, const Pass& pass) {
+  State& state = *state_;
+  state.unallocated.clear();
+  const auto note = [&](TextureId id) {
+    if (id && !state.store.isAllocated(id)) state.unallocated.push_back(id);
+  };
+  for (const Attachment& attachment : pass.attachments) note(attachment.texture);
+  for (const BoundTexture& bound : pass.textures) note(bound.texture);
+  return state.use(
+      recorder, state.unallocated, [&]() -> auto& { return state.policy.prepare(pass); });
+}
+
+Expected<const Decision*> Textures::touch(Recorder& recorder, TextureId texture, Touch how) {
+  return state_->use(
+      recorder, {&texture, 1}, [&]() -> auto& { return state_->policy.touch(texture, how); });
+}
+
+}  // namespace renderscale::vulkan

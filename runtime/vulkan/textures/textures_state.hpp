@@ -1,0 +1,52 @@
+// What Textures holds. Its functions are in textures.cpp and texture_transfers.cpp.
+#pragma once
+
+#include "runtime/vulkan/commands/recorder_state.hpp"
+#include "runtime/vulkan/textures/image_store.hpp"
+
+namespace renderscale::vulkan {
+
+inline bool isOutOfMemory(Status status) {
+  return status.code == VK_ERROR_OUT_OF_DEVICE_MEMORY || status.code == VK_ERROR_OUT_OF_HOST_MEMORY ||
+         status.code == VK_ERROR_TOO_MANY_OBJECTS;
+}
+
+struct Textures::State {
+  State(Core& shared, PolicyOptions policyOptions, TexturesOptions options)
+      : core(shared), policy(std::move(policyOptions)), store(shared, std::move(options)) {}
+
+  Status check(std::span<const TextureId> ids) const {
+    return require(std::ranges::all_of(ids, [&](TextureId id) { return store.contains(id); }),
+                   "an id names no texture");
+  }
+  Status check(TextureId id) const { return check({&id, 1}); }
+
+  /// Asks the policy and brings the images in line with it, at ever lower scales while memory runs out.
+  template <class Decide>
+  Expected<const Decision*> use(Recorder& recorder, std::span<const TextureId> ids, Decide decide) {
+    RENDERSCALE_TRY(checkBegun(recorder.commands()));
+    RENDERSCALE_TRY(check(ids));
+    for (;;) {
+      const Decision& decision = decide();
+      if (decision.conversions.empty() && ids.empty()) return &decision;
+      const Status status = store.update(recorder, decision.conversions, ids, policy);
+      if (status) return &decision;
+      if (!policy.refuse() || !isOutOfMemory(status)) return status;
+    }
+  }
+
+  /// Records a transfer between barriers. Either id may be none.
+  template <class Record>
+  Status transfer(Recorder& recorder, TextureId from, TextureId to, Record record);
+  template <class Region, class Record>
+  Status betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions, Record record);
+  template <class Record>
+  Status withBuffer(Recorder& recorder, TextureId id, Touch how, Regions<VkBufferImageCopy> regions, Record record);
+
+  Core& core;
+  Policy policy;
+  ImageStore store;
+  std::vector<TextureId> unallocated;  ///< of the pass at hand
+};
+
+}  // namespace renderscale::vulkan
