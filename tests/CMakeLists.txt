@@ -16,6 +16,7 @@ endfunction()
 renderscale_add_test(harness_tests SOURCES support/harness_test.cpp)
 add_subdirectory(pacing)
 add_subdirectory(patch)
+add_subdirectory(runtime)
 
 if(TARGET renderscale::translate)
   add_subdirectory(translate)

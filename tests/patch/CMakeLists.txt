@@ -19,4 +19,4 @@ renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
   scene.cpp
   store_test.cpp)
 
-renderscale_add_test(allocation_tests LIBRARIES patch_test_modules SOURCES allocation_test.cpp)
+renderscale_add_test(allocation_tests LIBRARIES patch_test_modules renderscale_count_allocations SOURCES allocation_test.cpp)

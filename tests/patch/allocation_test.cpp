@@ -1,22 +1,8 @@
 // A program of its own, because it replaces operator new.
-#include <cstdlib>
-
 #include <gtest/gtest.h>
 
 #include "patch/modules.hpp"
-
-namespace {
-size_t allocations = 0;
-}
-
-// Not inlined, so that the compiler doesn't see free() meet a pointer from new.
-[[gnu::noinline]] void* operator new(size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-[[gnu::noinline]] void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
+#include "support/count_allocations.hpp"
 
 namespace renderscale::test {
 namespace {
@@ -31,9 +17,9 @@ TEST(Patcher, StopsAllocatingOnceItIsWarm) {
                            kernel({"barrier(); imageStore(target, p.yx, vec4(1)); counters[0] = 1;"}).words};
   Patcher patcher({.slots = {{{0, Sources}, 4}}, .exemptBindings = {{0, Other}}});
   const auto allocationsOfARound = [&] {
-    const size_t before = allocations;
+    const size_t before = allocationsSoFar();
     for (const Words& words : modules) EXPECT_TRUE(patcher.patch(words));
-    return allocations - before;
+    return allocationsSoFar() - before;
   };
   EXPECT_GT(allocationsOfARound(), 0U);
   allocationsOfARound();  // buffers that trade places may take a second round to all grow

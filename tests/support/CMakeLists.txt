@@ -5,7 +5,7 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang REQUIRED)
 
-add_library(renderscale_test_support STATIC device.cpp pass.cpp patched_pass.cpp resources.cpp spirv.cpp)
+add_library(renderscale_test_support STATIC device.cpp pass.cpp patched_pass.cpp pipelines.cpp resources.cpp spirv.cpp)
 add_library(renderscale::test_support ALIAS renderscale_test_support)
 renderscale_configure(renderscale_test_support)
 target_include_directories(renderscale_test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
@@ -18,3 +18,11 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(pacing)
+
+add_library(renderscale_count_allocations OBJECT count_allocations.cpp)
+renderscale_configure(renderscale_count_allocations)
+target_include_directories(renderscale_count_allocations PUBLIC ..)
+
+add_library(renderscale_scaling_host STATIC scaling/host.cpp scaling/program.cpp)
+renderscale_configure(renderscale_scaling_host)
+target_link_libraries(renderscale_scaling_host PUBLIC renderscale::test_support renderscale::vulkan)

@@ -87,7 +87,7 @@ void recordTimed(VkCommandBuffer commands, VkQueryPool timestamps, const Recorde
 }
 
 Device::Device(Validation validation, const Extensions& extensions) {
-  createInstance(validation == Validation::On && std::getenv("RENDERSCALE_NO_VALIDATION") == nullptr,
+  createInstance(std::getenv("RENDERSCALE_NO_VALIDATION") == nullptr ? validation : Validation::Off,
                  extensions.instance);
   physical_ = bestDevice(instance());
   vkGetPhysicalDeviceProperties(physical_, &properties_);
@@ -96,11 +96,17 @@ Device::Device(Validation validation, const Extensions& extensions) {
   vkGetDeviceQueue(handle(), queueFamily_, 0, &queue_);
 }
 
-void Device::createInstance(bool validate, std::vector<const char*> extensions) {
+void Device::createInstance(Validation validation, std::vector<const char*> extensions) {
+  const bool validate = validation != Validation::Off;
   const char* layer = "VK_LAYER_KHRONOS_validation";
   if (validate) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  const bool checksHazards = validation == Validation::Synchronization;
+  if (checksHazards) extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+  const auto hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &hazards};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pNext = checksHazards ? &features : nullptr,
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = validate ? 1U : 0U,
                                   .ppEnabledLayerNames = &layer,
@@ -151,13 +157,18 @@ Owned<VkCommandPool> Device::commandPool() const {
                 {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queueFamily_});
 }
 
-VkCommandBuffer Device::recordIn(VkCommandPool pool, const Recorder& record) const {
+VkCommandBuffer Device::beginIn(VkCommandPool pool) const {
   const VkCommandBufferAllocateInfo allocation{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
   VkCommandBuffer commands = VK_NULL_HANDLE;
   check(vkAllocateCommandBuffers(handle(), &allocation, &commands));
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vkBeginCommandBuffer(commands, &begin));
+  return commands;
+}
+
+VkCommandBuffer Device::recordIn(VkCommandPool pool, const Recorder& record) const {
+  VkCommandBuffer commands = beginIn(pool);
   record(commands);
   barrier(commands);
   check(vkEndCommandBuffer(commands));

@@ -24,8 +24,8 @@ void check(VkResult result);
 /// Makes all earlier commands finish, and their writes visible to later ones and to the CPU.
 void barrier(VkCommandBuffer commands);
 
-/// Setting RENDERSCALE_NO_VALIDATION in the environment turns On into Off, for machines without the layer.
-enum class Validation : uint8_t { On, Off };
+/// Setting RENDERSCALE_NO_VALIDATION in the environment turns any into Off, for machines without the layer.
+enum class Validation : uint8_t { Off, On, Synchronization };
 
 using Recorder = std::function<void(VkCommandBuffer)>;
 
@@ -64,6 +64,7 @@ public:
 
   // The parts of those two, for work that must not be waited for.
   [[nodiscard]] Owned<VkCommandPool> commandPool() const;
+  [[nodiscard]] VkCommandBuffer beginIn(VkCommandPool pool) const;
   [[nodiscard]] VkCommandBuffer recordIn(VkCommandPool pool, const Recorder& record) const;
   [[nodiscard]] Owned<VkQueryPool> timestampPool() const;
 
@@ -87,7 +88,7 @@ public:
   [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) const;
 
 private:
-  void createInstance(bool validate, std::vector<const char*> extensions);
+  void createInstance(Validation validation, std::vector<const char*> extensions);
   void createDevice(const std::vector<const char*>& extensions);
 
   mutable std::string messages_;

@@ -20,16 +20,6 @@ std::vector<Object*> handles(const std::vector<std::shared_ptr<Object>>& owners)
 
 uint32_t elements(const Descriptor& descriptor) { return std::max(1U, count(descriptor.images)); }
 
-VkShaderStageFlagBits stageBit(Stage stage) {
-  constexpr std::array kBits{VK_SHADER_STAGE_VERTEX_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-                             VK_SHADER_STAGE_GEOMETRY_BIT,
-                             VK_SHADER_STAGE_FRAGMENT_BIT,
-                             VK_SHADER_STAGE_COMPUTE_BIT};
-  return kBits.at(static_cast<size_t>(stage));
-}
-
 void writeDescriptor(const Device& device, VkDescriptorSet set, const Descriptor& descriptor) {
   std::vector<VkDescriptorImageInfo> images(elements(descriptor),
                                             {descriptor.sampler.get(), VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL});
@@ -44,60 +34,6 @@ void writeDescriptor(const Device& device, VkDescriptorSet set, const Descriptor
                                    .pImageInfo = images.data(),
                                    .pBufferInfo = &buffer};
   vkUpdateDescriptorSets(device.handle(), 1, &write, 0, nullptr);
-}
-
-using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
-
-VkPipeline computePipeline(const Device& device, const Stages& stages, VkPipelineLayout layout) {
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages.at(0), .layout = layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
-  return pipeline;
-}
-
-VkPipeline graphicsPipeline(const Device& device, const Stages& stages, VkPipelineLayout layout, const Pass& pass) {
-  const Image& target = pass.target.value();
-  const Size size = target.size();
-  const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
-  const VkRect2D scissor{{0, 0}, {size.width, size.height}};
-  const VkPipelineColorBlendAttachmentState overwrite{.colorWriteMask = 0xF};
-
-  const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                .colorAttachmentCount = 1,
-                                                .pColorAttachmentFormats = &target.info().format};
-  const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = pass.topology};
-  const VkPipelineTessellationStateCreateInfo tessellation{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
-  const VkPipelineViewportStateCreateInfo viewports{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                                                    .viewportCount = 1,
-                                                    .pViewports = &viewport,
-                                                    .scissorCount = 1,
-                                                    .pScissors = &scissor};
-  const VkPipelineRasterizationStateCreateInfo rasterization{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo multisample{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = target.info().samples};
-  const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                  .attachmentCount = 1,
-                                                  .pAttachments = &overwrite};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = count(stages),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pTessellationState = &tessellation,
-                                          .pViewportState = &viewports,
-                                          .pRasterizationState = &rasterization,
-                                          .pMultisampleState = &multisample,
-                                          .pColorBlendState = &blend,
-                                          .layout = layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateGraphicsPipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
-  return pipeline;
 }
 
 }  // namespace
@@ -134,7 +70,12 @@ Descriptor storageBuffer(uint32_t binding, Buffer buffer) {
 Pipeline::Pipeline(const Device& device, Pass pass) : pass_(std::move(pass)) {
   createLayout(device);
   if (!pass_.descriptors.empty()) createSets(device);
-  createPipeline(device);
+  DrawState state{.topology = pass_.topology};
+  if (pass_.target) {
+    state.color = pass_.target->info().format;
+    state.samples = pass_.target->info().samples;
+  }
+  pipeline_ = createPipeline(device, pass_.shaders, layout_.get(), state);
 }
 
 void Pipeline::createLayout(const Device& device) {
@@ -177,25 +118,6 @@ void Pipeline::createSets(const Device& device) {
   for (const Descriptor& descriptor : pass_.descriptors) writeDescriptor(device, sets_[descriptor.set], descriptor);
 }
 
-void Pipeline::createPipeline(const Device& device) {
-  std::vector<Owned<VkShaderModule>> modules;
-  Stages stages;
-  for (const Shader& shader : pass_.shaders) {
-    modules.push_back(device.create(vkCreateShaderModule, vkDestroyShaderModule,
-                                    {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = shader.words.size() * sizeof(uint32_t),
-                                     .pCode = shader.words.data()}));
-    stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                      .stage = stageBit(shader.stage),
-                      .module = modules.back().get(),
-                      .pName = shader.entryPoint.c_str()});
-  }
-  device.throwOnMessages();  // an invalid module could crash the driver
-  pipeline_ = device.own(pass_.isDispatch() ? computePipeline(device, stages, layout_.get())
-                                            : graphicsPipeline(device, stages, layout_.get(), pass_),
-                         vkDestroyPipeline);
-}
-
 void Pipeline::record(VkCommandBuffer commands) const {
   const VkPipelineBindPoint point =
       pass_.isDispatch() ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
@@ -227,6 +149,7 @@ void Pipeline::draw(VkCommandBuffer commands) const {
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &color};
   vkCmdBeginRendering(commands, &rendering);
+  coverWith(commands, rendering.renderArea);
   vkCmdDraw(commands, pass_.vertices, 1, 0, 0);
   vkCmdEndRendering(commands);
 }

@@ -6,16 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "support/pipelines.hpp"
 #include "support/resources.hpp"
-#include "support/spirv.hpp"
 
 namespace renderscale::test {
-
-struct Shader {
-  Stage stage = Stage::Fragment;
-  Words words;
-  std::string entryPoint = "main";
-};
 
 /// A triangle over the whole target. `layout(location = 0) out vec2 uv` runs from 0 to 1 across it.
 const Shader& fullScreenTriangle();
@@ -65,7 +59,7 @@ public:
 private:
   void createLayout(const Device& device);
   void createSets(const Device& device);
-  void createPipeline(const Device& device);
+
   void draw(VkCommandBuffer commands) const;
 
   Pass pass_;

@@ -28,6 +28,12 @@ VkImageSubresourceRange everything(VkImageAspectFlags aspect) {
   return {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
 }
 
+void copy(Device& device, const Buffer& from, const Buffer& to, const VkBufferCopy& region) {
+  device.submit([&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, from.handle(), to.handle(), 1, &region); });
+}
+
+}  // namespace
+
 VkImageUsageFlags everyUsage(const Device& device, VkFormat format) {
   VkFormatProperties properties;
   vkGetPhysicalDeviceFormatProperties(device.physical(), format, &properties);
@@ -41,18 +47,13 @@ VkImageUsageFlags everyUsage(const Device& device, VkFormat format) {
          given(VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
 }
 
-void copy(Device& device, const Buffer& from, const Buffer& to, const VkBufferCopy& region) {
-  device.submit([&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, from.handle(), to.handle(), 1, &region); });
-}
-
-}  // namespace
-
 Buffer::Buffer(Device& device, const Bytes& content, Memory memory) : device_(&device), size_(content.size()) {
   buffer_ = device.create(vkCreateBuffer, vkDestroyBuffer,
                           {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                            .size = size_,
                            .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                                    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                    VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device.handle(), handle(), &needs);
   memory_ = device.allocate(needs, memory == Memory::Device

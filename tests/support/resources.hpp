@@ -28,7 +28,7 @@ std::vector<T> fromBytes(const Bytes& bytes) {
 
 enum class Memory : uint8_t { Device, Mappable };
 
-/// Usable as a uniform buffer, a storage buffer and in copies.
+/// Usable as a uniform buffer, a storage buffer, indirect arguments and in copies.
 class Buffer {
 public:
   Buffer(Device& device, const Bytes& content, Memory memory = Memory::Device);
@@ -70,6 +70,8 @@ struct Subresource {
   uint32_t level = 0;
   uint32_t layer = 0;
 };
+
+VkImageUsageFlags everyUsage(const Device& device, VkFormat format);
 
 /// A 2D image with every usage that its format allows. It always has the layout VK_IMAGE_LAYOUT_GENERAL.
 class Image {

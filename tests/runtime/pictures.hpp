@@ -1,0 +1,67 @@
+// Texels and shaders that several of the runtime's tests share.
+#pragma once
+
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "printers.hpp"
+#include "support/scaling/host.hpp"
+
+namespace renderscale::test {
+
+inline constexpr Extent kOdd{61, 47};
+inline constexpr Extent kEven{64, 48};
+
+inline const PolicyOptions kEverythingIsAPicture{
+    .eligibility = [](const TextureInfo&) { return Eligibility::Picture; }};
+
+/// A fragment shader whose `color` is this expression.
+inline std::string painting(const std::string& color, const std::string& declarations = "") {
+  return declarations + "\nlayout(location = 0) out vec4 color;\nvoid main() { color = " + color + "; }";
+}
+inline constexpr const char* kSource = "layout(binding = 0) uniform sampler2D source;";
+/// Differs from each host pixel to the next, so any detail that is lost shows.
+inline constexpr const char* kFineDetail = "vec4(fract(gl_FragCoord.xy * 0.13), uv)";
+
+inline Bytes noise(Extent size, uint32_t seed = 1, uint32_t texelBytes = 4) {
+  std::minstd_rand random(seed + 1);
+  Bytes bytes(size_t{size.width} * size.height * texelBytes);
+  for (std::byte& byte : bytes) byte = static_cast<std::byte>(random() >> 8);
+  return bytes;
+}
+
+/// Gives the texture the scale that a draw to it would.
+inline Resolution asTarget(Host& host, TextureId id) {
+  const Attachment attachment{id};
+  return must(host.textures.prepare(host.recorder, {.attachments = {&attachment, 1}}))->target;
+}
+
+inline TextureId noisyTarget(Host& host, Extent size, uint32_t seed = 1, const TextureOptions& options = {}) {
+  const TextureId id = host.texture(size, options);
+  host.upload(id, noise(size, seed));
+  asTarget(host, id);
+  return id;
+}
+
+/// Each host texel has the value of the native texel that holds its centre.
+inline Bytes enlarged(const Bytes& native, Resolution resolution) {
+  const auto [from, to] = resolution;
+  const auto texels = fromBytes<uint32_t>(native);
+  std::vector<uint32_t> host;
+  for (uint32_t y = 0; y < to.height; ++y) {
+    for (uint32_t x = 0; x < to.width; ++x) {
+      host.push_back(
+          texels[(2 * y + 1) * from.height / (2 * to.height) * from.width + (2 * x + 1) * from.width / (2 * to.width)]);
+    }
+  }
+  return toBytes(host);
+}
+
+inline testing::AssertionResult same(const Bytes& actual, const Bytes& expected) {
+  if (actual == expected) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << actual.size() << " and " << expected.size() << " bytes, which first differ at "
+                                     << std::ranges::mismatch(actual, expected).in1 - actual.begin();
+}
+
+}  // namespace renderscale::test

@@ -1,0 +1,283 @@
+// Which textures are scaled, and how they recover.
+#include <renderscale/scale_table.hpp>
+
+#include "policy_fixture.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using Scaling = PolicyFixture;
+
+const Report kCountingShader{.reason = Reason::Atomics};
+
+/// Reads binding 0 and writes binding 1.
+Report kernel(Dispatch dispatch, std::optional<Reason> ofOutput = {}) {
+  return {
+      .dispatch = dispatch,
+      .dispatchReason = Reason::OwnPosition,
+      .textures = {{.binding = 0, .usage = Usage::Fetch}, {.binding = 1, .usage = Usage::Write, .reason = ofOutput}}};
+}
+
+TEST_F(Scaling, StartsWhenATextureIsFirstDrawnTo) {
+  const TextureId shadows =
+      policy.create({.size = {512, 256}, .layers = 4, .samples = 4, .texels = Texels::DepthStencil});
+  EXPECT_EQ(read(shadows), Scale(1));
+  EXPECT_EQ(cause(shadows), Cause::NotDrawn);
+  policy.setScale({2, 0.5});
+  const Decision first = run({{shadows}});
+  ASSERT_EQ(first.conversions.size(), 1U);
+  EXPECT_EQ(first.conversions[0].from, (Extent{512, 256}));
+  EXPECT_EQ(first.conversions[0].to, (Extent{1024, 128}));
+  EXPECT_EQ(policy.state(shadows)->bytes, 1024U * 128 * 4 * 4 * 4);
+  EXPECT_TRUE(run({{shadows}}).conversions.empty());
+}
+
+TEST_F(Scaling, IsNeverForOtherKindsNorTheirViewsAndPasses) {
+  for (const TextureInfo info :
+       {TextureInfo{.size = kScreen, .shape = Shape::Other}, {.size = kScreen, .texels = Texels::Compressed}}) {
+    const TextureId view = policy.createView(policy.create(info), {.texels = Texels::Color});
+    const TextureId neighbour = picture();
+    EXPECT_EQ(draw(view, neighbour), Scale(1));
+    EXPECT_EQ(cause(view), Cause::Ineligible);
+    EXPECT_EQ(cause(neighbour), Cause::SharedPass);
+  }
+}
+
+TEST_F(Scaling, EndsForTheWholeFamilyWhileOneViewForbidsIt) {
+  const TextureId parent = policy.create({.size = kScreen, .levels = 2});
+  const TextureId sibling = policy.createView(parent, {.level = 1});
+  draw(sibling);
+  EXPECT_EQ(size(sibling), kScreen);
+  const TextureId cube = policy.createView(parent, {.shape = Shape::Other});
+  EXPECT_EQ(read(sibling), Scale(1));
+  EXPECT_EQ(size(parent), kScreen);
+  policy.destroy(cube);
+  EXPECT_EQ(draw(parent), Scale(2));
+}
+
+TEST_F(Scaling, EndsForTheParentOfATextureThatBecameAViewLater) {
+  const TextureId early = picture({320, 180});
+  draw(early);
+  const TextureId parent = policy.create({.size = kScreen, .levels = 2});
+  EXPECT_FALSE(policy.makeView(early, parent, 0));
+  ASSERT_TRUE(policy.makeView(early, parent, 1));
+  EXPECT_EQ(read(parent), Scale(2));
+  const Decision decision = policy.touch(early, Touch::Readback);
+  ASSERT_EQ(decision.conversions.size(), 1U);
+  EXPECT_EQ(decision.conversions[0].texture, parent);
+  EXPECT_EQ(draw(parent), Scale(1));
+  EXPECT_EQ(policy.addedBytes(), 0U);
+}
+
+TEST_F(Scaling, IsSharedByAliases) {
+  const TextureId color = picture();
+  const TextureId bits = policy.create({.size = kScreen, .texels = Texels::Integer});
+  policy.alias(color, bits);
+  EXPECT_EQ(run({{color}}).conversions.size(), 2U);
+  EXPECT_EQ(policy.touch(bits, Touch::Readback).conversions.size(), 2U);
+  EXPECT_EQ(cause(color), Cause::Readback);
+}
+
+TEST_F(Scaling, FollowsAShadersReport) {
+  const TextureId a = picture();
+  const TextureId b = picture();
+  draw(a, b);
+  const Decision decision = run({}, {.textures = {{.binding = 1, .reason = Reason::ImageAtomics}}}, {a, b});
+  EXPECT_EQ(decision.textures[0].scale(), Scale(2));
+  EXPECT_EQ(decision.textures[1].scale(), Scale(1));
+  EXPECT_EQ(policy.state(b)->shaderReason, Reason::ImageAtomics);
+  EXPECT_EQ(run({}, {.reason = Reason::UnknownImage}, {a}).textures[0].scale(), Scale(1));
+  EXPECT_EQ(run({{picture()}}, kCountingShader).target.scale(), Scale(1));
+}
+
+TEST_F(Scaling, ReachesKernelsThatAllowItAndWorkOnScaledImages) {
+  const TextureId scaled = picture();
+  draw(scaled);
+  const TextureId output = picture();
+  EXPECT_EQ(run({}, kernel(Dispatch::Scaled), {picture(), output}).target.scale(), Scale(1));
+  EXPECT_EQ(cause(output), Cause::NativeInputs);
+  EXPECT_EQ(run({}, kernel(Dispatch::Replicated), {scaled, output}).target.scale(), Scale(2));
+  EXPECT_EQ(run({}, kernel(Dispatch::Native, Reason::NativePass), {scaled, output}).target.scale(), Scale(1));
+  EXPECT_EQ(read(scaled), Scale(2));
+}
+
+TEST_F(Scaling, TravelsWithCopies) {
+  const TextureId scaled = picture();
+  draw(scaled);
+  EXPECT_EQ(policy.copy(scaled, picture()).target.scale(), Scale(2));
+  EXPECT_EQ(policy.copy(picture(), scaled).target.scale(), Scale(2));
+  EXPECT_EQ(policy.copy(scaled, picture({1, 1})).target.scale(), Scale(1));
+  policy.copy(scaled, policy.create({.size = kScreen, .texels = Texels::Compressed}));
+  EXPECT_EQ(size(scaled), kScreen);
+}
+
+TEST_F(Scaling, SurvivesOccasionalUploadsAndPicturesButNotAStream) {
+  const TextureId id = picture();
+  draw(id);
+  for (int i = 0; i < 10; ++i, wait(30)) {
+    for (const Touch how : {Touch::Upload, Touch::Upload, Touch::Upload, Touch::PictureReadback}) {
+      EXPECT_TRUE(policy.touch(id, how).conversions.empty());
+    }
+  }
+  for (int i = 0; i < 3; ++i, wait(2)) policy.touch(id, Touch::Upload);
+  EXPECT_EQ(size(id), kScreen);
+  EXPECT_EQ(cause(id), Cause::Uploads);
+}
+
+TEST_F(Scaling, IsForDataOnlyBesideAPicture) {
+  for (const TextureInfo info : {TextureInfo{{1, 1}},
+                                 {{256, 1}},
+                                 {{32, 32}},
+                                 {{1024, 32}},
+                                 {.size = kScreen, .levels = 10},
+                                 {.size = kScreen, .texels = Texels::Integer}}) {
+    const TextureId data = policy.create(info);
+    EXPECT_EQ(draw(data), Scale(1));
+    EXPECT_EQ(cause(data), Cause::Data);
+    EXPECT_EQ(draw(data, picture()), Scale(2));
+    EXPECT_EQ(draw(data), Scale(2)) << "such as for a clear of its own";
+    wait(kRecovery);
+    EXPECT_EQ(draw(data), Scale(1));
+  }
+}
+
+TEST_F(Scaling, ReturnsOnceTheCauseHasBeenGoneForAWhile) {
+  const TextureId color = picture();
+  const TextureId depth = picture();
+  policy.touch(color, Touch::Readback);
+  for (uint32_t frame = 0; frame < kRecovery; ++frame, wait(1)) EXPECT_EQ(draw(color, depth), Scale(1));
+  EXPECT_EQ(draw(color, depth), Scale(2));
+}
+
+TEST_F(Scaling, DoesNotFlapUnderAPeriodicCause) {
+  const TextureId id = picture();
+  size_t late = 0;
+  for (uint32_t frame = 0; frame < 5000; ++frame, wait(1)) {
+    size_t conversions = run({{id}}).conversions.size();
+    if (frame % 200 == 0) conversions += policy.touch(id, Touch::Readback).conversions.size();
+    if (frame > 400) late += conversions;
+  }
+  EXPECT_EQ(late, 0U);
+}
+
+TEST_F(Scaling, LendsADepthBufferToANativePassAndTakesItBack) {
+  const TextureId color = picture();
+  const TextureId depth = picture();
+  const TextureId blur = picture();
+  for (int frame = 0; frame < 200; ++frame, wait(1)) {
+    ASSERT_EQ(draw(depth), Scale(2));
+    ASSERT_EQ(draw(color, depth), Scale(2));
+    const Decision lending = run({{blur}, {depth, true}}, kCountingShader);
+    ASSERT_EQ(lending.conversions.size(), 1U);
+    ASSERT_TRUE(lending.conversions[0].temporary);
+    ASSERT_TRUE(run({{blur}, {depth, true}}, kCountingShader, {depth}).conversions.empty());
+    const Decision back = run({}, {}, {depth});
+    ASSERT_EQ(back.conversions.size(), 1U);
+    ASSERT_TRUE(back.conversions[0].unchanged);
+  }
+}
+
+// A depth pre-pass at another scale than its scene would fail the scene's test for equal depth.
+TEST_F(Scaling, LeavesASceneWithANativeDrawWhollyNativeUntilThatIsGone) {
+  const TextureId color = picture();
+  const TextureId depth = picture();
+  const auto frame = [&](const Report& shader) {
+    const size_t conversions = run({{depth}}).conversions.size() + run({{color}, {depth}}).conversions.size();
+    const size_t all = conversions + run({{color}, {depth}}, shader).conversions.size();
+    wait(1);
+    return all;
+  };
+  frame(kCountingShader);
+  for (int i = 0; i < 200; ++i) ASSERT_EQ(frame(kCountingShader), 0U);
+  for (uint32_t i = 0; i < kRecovery; ++i) frame({});
+  EXPECT_EQ(draw(color, depth), Scale(2));
+}
+
+TEST_F(Scaling, TakesTheHostsRuleAndOverrides) {
+  restart({.eligibility = [](const TextureInfo& info) {
+    return info.tag == 7 ? Eligibility::Never : Eligibility::Picture;
+  }});
+  EXPECT_EQ(draw(policy.create({.size = kScreen, .tag = 7})), Scale(1));
+  EXPECT_EQ(draw(picture({4, 4})), Scale(2));
+
+  const TextureId id = picture();
+  ASSERT_TRUE(policy.overrideSize(id, {2561, 1079}));
+  EXPECT_EQ(policy.touch(id, Touch::Readback).target.host, (Extent{2561, 1079}));
+  EXPECT_EQ(cause(id), Cause::Override);
+  policy.overrideScale(id, 3);
+  EXPECT_EQ(draw(picture(), id), Scale(3));
+  policy.overrideScale(id, {});
+  EXPECT_EQ(read(id), Scale(1));
+}
+
+TEST_F(Scaling, ShrinksButNeverGrowsATextureThatIsOnlyRead) {
+  const TextureId id = picture();
+  draw(id);
+  policy.setScale(4);
+  EXPECT_EQ(read(id), Scale(2));
+  policy.setScale(1);
+  EXPECT_EQ(read(id), Scale(1));
+}
+
+TEST_F(Scaling, DecisionsHoldUntilSomethingChanges) {
+  const TextureId id = picture();
+  const std::vector<std::function<void()>> changes{[&] { policy.setScale(3); },
+                                                   [&] { wait(1); },
+                                                   [&] { policy.alias(id, picture()); },
+                                                   [&] { run({{id}}, kCountingShader); },
+                                                   [&] { policy.touch(id, Touch::Readback); },
+                                                   [&] { policy.destroy(id); }};
+  for (const auto& change : changes) {
+    const Decision decision = run({{id}});
+    read(picture());
+    EXPECT_TRUE(policy.holds(decision));
+    change();
+    EXPECT_FALSE(policy.holds(decision));
+  }
+}
+
+TEST_F(Scaling, RefusesBadArgumentsAndStaleIds) {
+  for (const float scale : {0.24F, 16.1F, NAN}) EXPECT_FALSE(policy.setScale({2, scale}));
+  EXPECT_FALSE(picture({0, 5}));
+  const TextureId old = picture();
+  const TextureId view = policy.createView(old);
+  EXPECT_FALSE(policy.createView(old, {.level = 1}));
+  EXPECT_FALSE(policy.makeView(old, view));
+  ASSERT_TRUE(policy.destroy(old));
+  const TextureId successor = picture();
+  EXPECT_FALSE(policy.destroy(old));
+  EXPECT_FALSE(policy.state(view));
+  EXPECT_EQ(draw(successor, old), Scale(1));
+}
+
+TEST(Table, HasAnEntryForEachBoundElementAndNativeOnesElsewhere) {
+  const Report vertex{.textures = {{.set = 1, .binding = 0, .slot = 1}}};
+  const Report fragment{.textures = {{.binding = 0, .count = 0, .slot = 2}, {.binding = 5}}};
+  const std::vector<BoundTexture> bound{{{}, 0, 0, 1}, {{}, 1, 0}, {{}, 0, 5}, {{}, 0, 0, 99}};
+  const Resolution doubled{{10, 20}, {20, 40}};
+  std::array<TableEntry, 5> table{};
+  table.fill({9, 9, 9, 9});
+  fillTable(table, tableEntry(doubled, {3, 4}), std::array{&vertex, &fragment}, bound,
+            std::vector{doubled, {{4, 8}, {6, 4}}, doubled, doubled});
+  EXPECT_EQ(table, (std::array<TableEntry, 5>{{{2, 2, 3, 4}, {1.5, 0.5, 4, 8}, {}, {2, 2, 10, 20}, {}}}));
+}
+
+TEST(Units, RectanglesHoldExactlyTheTexelsThatTheyOwn) {
+  for (int64_t host = 5; host < 100; ++host) {
+    const Axis axis{20, host};
+    for (int64_t texel = 0; texel < host; ++texel) {
+      ASSERT_LE(axis.edge(axis.owner(texel)), texel);
+      ASSERT_GT(axis.edge(axis.owner(texel) + 1), texel);
+    }
+    ASSERT_EQ(axis.edge(20), host);
+  }
+  EXPECT_EQ((Axis{2, 3}.owner(1)), 1) << "a centre on an edge";
+  const Resolution fourfold{{10, 10}, {40, 20}};
+  EXPECT_EQ(fourfold.toHost({1, 1, INT32_MAX, 2}), (Rect{4, 2, INT32_MAX - 4, 4}));
+  EXPECT_EQ(fourfold.depthBiasSlope(1.5), 6);
+  EXPECT_EQ(fourfold.nativeSamples(1), 1U);
+  EXPECT_EQ(fourfold.nativeSamples(0), 0U);
+}
+
+}  // namespace
+}  // namespace renderscale::test

@@ -1,0 +1,176 @@
+// Scale tables of every kind, and the dispatches that go by them.
+#include <thread>
+
+#include "faulty_loader.hpp"
+#include "pictures.hpp"
+#include "support/pass.hpp"
+
+namespace renderscale::test {
+namespace {
+
+const std::array kTableKinds{Options{}, Options{.table = TableAtBinding{{1, 7}}},
+                             Options{.table = TableInPushConstants{32}},
+                             Options{.slots = {{{0, 0}, 5000}}}};  // too long for a uniform buffer
+
+constexpr const char* kImages = R"(
+  layout(binding = 0) uniform sampler2D sources[2];
+  layout(binding = 1, rgba8) uniform readonly image2D stored;)";
+
+TEST(Tables, OneSlotServesScaledAndNativeImagesInTurn) {
+  for (const Options& options : kTableKinds) {
+    Host host(2);
+    const Program& mix = host.program(
+        {.fragment = painting(
+             "vec4(texelFetch(sources[0], p, 0).r, texelFetch(sources[1], p, 0).g, imageLoad(stored, p).ba)", kImages),
+         .options = options});
+    const TextureId scaled = noisyTarget(host, kEven);
+    const TextureId native = host.texture(kEven);
+    host.upload(native, noise(kEven));
+    std::vector<TextureId> outputs;
+    for (const std::vector<TextureId>& inputs : {std::vector{scaled, scaled, scaled},
+                                                 {native, scaled, native},
+                                                 {scaled, scaled, scaled},
+                                                 {scaled, native, scaled}}) {
+      outputs.push_back(host.texture(kEven));
+      host.draw(mix, {.color = outputs.back(), .textures = inputs});
+    }
+    for (const TextureId output : outputs) EXPECT_TRUE(same(host.hostTexels(output), host.hostTexels(scaled)));
+  }
+}
+
+TEST(Tables, EachStageGetsItsOwn) {
+  Host host(2);
+  const Program& program = host.program(
+      {.fragment = painting("vec4(textureSize(second, 0), size) / 255",
+                            "layout(binding = 1) uniform sampler2D second; layout(location = 0) flat in ivec2 size;"),
+       .vertex = kSource + std::string(R"(
+        layout(location = 0) flat out ivec2 size;
+        void main() {
+          size = textureSize(source, 0);
+          gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);
+        })")});
+  const TextureId output = host.texture(kEven);
+  host.draw(program, {.color = output, .textures = {noisyTarget(host, {0x33, 0x44}), noisyTarget(host, {0x55, 0x22})}});
+  EXPECT_EQ(fromBytes<uint32_t>(host.hostTexels(output))[0], 0x44332255U);
+}
+
+TEST(Tables, AreBoundOnlyWhenTheyChange) {
+  Host host(2, {.loader = faultyLoader});
+  const Program& program = host.program({painting(kFineDetail)});
+  const TextureId a = noisyTarget(host, kEven);
+  const TextureId b = noisyTarget(host, kOdd);
+  const size_t before = faults.setsBound;
+  for (const TextureId id : {a, a, a, b, b}) host.draw(program, {id});
+  EXPECT_EQ(faults.setsBound - before, 2U);
+  host.endFrame();
+  host.draw(program, {b});
+  EXPECT_EQ(faults.setsBound - before, 3U) << "a new command buffer has none";
+  host.finish();
+}
+
+TEST(Tables, CanGoInTheHostsOwnBufferOrDescriptor) {
+  Host host(2);
+  const Resolution doubled{kEven, kEven.scaled(2)};
+  const Image target(host.device, {.native = {kEven.width, kEven.height}, .scale = 2, .format = VK_FORMAT_R32_SFLOAT});
+  const Words words =
+      compile(Stage::Fragment, "#version 450\n" + painting("gl_FragCoord.xxxx * factor",
+                                                           "layout(binding = 0) uniform Guest { float factor; };"));
+  Patcher patcher({.table = TableInBuffer{{0, 0}, 16}});
+  const Result patched = patcher.patch(words);
+  const std::array shaders{&patched->report};
+  EXPECT_EQ(host.context.tableSet(shaders).error().code, vulkan::kMisuse);
+
+  std::array<TableEntry, 2> uniforms{{{10}}};
+  fillTable(std::span(uniforms).subspan(1), tableEntry(doubled), shaders, {}, {});
+  const VkDescriptorBufferInfo first = must(host.recorder.writeTable(uniforms));
+  const VkDescriptorBufferInfo second = must(host.recorder.writeTable(uniforms));
+  EXPECT_GE(second.offset, first.offset + first.range);
+  EXPECT_EQ(second.offset % host.device.properties().limits.minUniformBufferOffsetAlignment, 0U);
+  run(host.device,
+      {.shaders = {fullScreenTriangle(), {Stage::Fragment, {patched->words.begin(), patched->words.end()}}},
+       .descriptors = {uniformBuffer(0, host.buffer(toBytes(uniforms)))},
+       .target = target});
+  EXPECT_EQ(fromBytes<float>(target.read(4))[1], 7.5F);
+}
+
+constexpr const char* kKernelStart = R"(
+  layout(local_size_x = 8, local_size_y = 8) in;
+  layout(binding = 0) uniform sampler2D source;
+  layout(binding = 1, rgba8) uniform writeonly image2D target;
+  void main() {
+    const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    vec4 texel = vec4(texelFetch(source, at, 0).rg, vec2(gl_NumWorkGroups.xy) / 255);)";
+
+TEST(Dispatches, CoverTheSameNativeTexelsDirectlyAndIndirectly) {
+  for (const Dispatch rule : {Dispatch::Scaled, Dispatch::Replicated}) {
+    std::string kernel = kKernelStart;
+    if (rule == Dispatch::Replicated) kernel += "barrier();";
+    Host host(1);
+    const Program& program = host.program({.compute = kernel + "imageStore(target, at, texel); }"});
+    ASSERT_EQ(program.shaders()[0]->dispatch, rule);
+    Bytes native;
+    for (const Scale scale : {Scale(1), Scale(2), Scale(1.3F, 3), Scale(0.5)}) {
+      must(host.textures.setScale(scale));
+      for (const Launch launch : {Launch::Direct, Launch::Indirect}) {
+        const TextureId output = noisyTarget(host, kOdd, 2);
+        const Resolution target = host.dispatch(program, {noisyTarget(host, kOdd), output}, {5, 3}, launch);
+        ASSERT_EQ(target.host, kOdd.scaled(scale));
+        if (native.empty()) native = host.hostTexels(output);
+        EXPECT_TRUE(same(host.hostTexels(output), enlarged(native, target))) << name(rule) << " at " << scale.x;
+      }
+    }
+  }
+}
+
+/// Each thread records many more tables than fit in one block of memory, over several frames in flight.
+TEST(Tables, AreSafeWithSeveralThreadsAndFramesInFlight) {
+  constexpr uint32_t kThreads = 3;
+  constexpr uint32_t kFrames = 6;
+  constexpr uint32_t kRows = 16;
+  Host host(2, {.policy = kEverythingIsAPicture, .loader = faultyLoader});
+  // Marks the texel that the table gives as the source's size.
+  const Program& mark = host.program({.compute = kSource + std::string(R"(
+      layout(binding = 1, r32ui) uniform uimage2D counts;
+      void main() { imageAtomicAdd(counts, textureSize(source, 0) - 1, 1); })"),
+                                      .options = {.slots = {{{0, 0}, 4000}}}});
+  const std::array ids{noisyTarget(host, kEven), host.texture({kThreads * kFrames, kRows}, {VK_FORMAT_R32_UINT})};
+  must(host.textures.clear(host.recorder, ids[1], {}));
+  const std::array<BoundTexture, 2> bound{{{ids[0], 0, 0}, {ids[1], 0, 1}}};
+  const renderscale::Pass pass{{}, mark.shaders(), bound};
+
+  std::deque<vulkan::Recorder> recorders;
+  std::vector<Owned<VkCommandPool>> pools;
+  for (uint32_t i = 0; i < kThreads; ++i) {
+    recorders.emplace_back(host.context);
+    pools.push_back(host.device.commandPool());
+  }
+  int64_t objectsOnceWarm = 0;
+  for (uint32_t frame = 0; frame < kFrames; ++frame) {
+    host.endFrame();
+    const VkDescriptorSet set = host.descriptors(mark, ids);
+    std::array<VkCommandBuffer, kThreads> recorded{};
+    const auto record = [&](uint32_t thread) {
+      recorded[thread] = host.device.recordIn(pools[thread].get(), [&](VkCommandBuffer commands) {
+        recorders[thread].begin(commands);
+        mark.bind(commands, set, {});
+        for (uint32_t row = 1; row <= kRows; ++row) {
+          const Extent claimed{frame * kThreads + thread + 1, row};
+          barrier(commands);
+          must(recorders[thread].dispatch(mark.layout(), pass, {.textures = {{claimed, claimed.scaled(2)}, {}}}, {}));
+        }
+      });
+    };
+    std::vector<std::jthread> threads;
+    for (uint32_t i = 0; i < kThreads; ++i) threads.emplace_back(record, i);
+    threads.clear();
+    const VkSubmitInfo info{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = kThreads, .pCommandBuffers = recorded.data()};
+    check(vkQueueSubmit(host.device.queue(), 1, &info, VK_NULL_HANDLE));
+    if (frame == kFrames - 3) objectsOnceWarm = faults.liveObjects;
+  }
+  EXPECT_EQ(faults.liveObjects, objectsOnceWarm) << "memory is reused";
+  EXPECT_TRUE(same(host.hostTexels(ids[1]), toBytes(std::vector<uint32_t>(size_t{kThreads} * kFrames * kRows, 1))));
+}
+
+}  // namespace
+}  // namespace renderscale::test

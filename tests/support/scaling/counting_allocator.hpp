@@ -1,0 +1,50 @@
+// A host's own allocator, which keeps count and can refuse large images. It maps nothing.
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include <renderscale/vulkan/context.hpp>
+
+#include "support/device.hpp"
+
+namespace renderscale::test {
+
+class CountingAllocator {
+public:
+  explicit CountingAllocator(const Device& device) : device_(device) {}
+
+  vulkan::Allocator functions() {
+    return {[this](VkImage image, vulkan::Allocation& out) {
+              VkMemoryRequirements needs;
+              vkGetImageMemoryRequirements(device_.handle(), image, &needs);
+              if (needs.size > largestImage) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+              return vkBindImageMemory(device_.handle(), image, allocate(needs, out), 0);
+            },
+            [this](VkBuffer buffer, bool /*mapped*/, vulkan::Allocation& out) {
+              VkMemoryRequirements needs;
+              vkGetBufferMemoryRequirements(device_.handle(), buffer, &needs);
+              return vkBindBufferMemory(device_.handle(), buffer, allocate(needs, out), 0);
+            },
+            [this](vulkan::Allocation allocation) { bytes -= blocks_.extract(allocation.handle).mapped().second; }};
+  }
+
+  VkDeviceSize largestImage = UINT64_MAX;
+  VkDeviceSize bytes = 0;
+  VkDeviceSize peak = 0;
+
+private:
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, vulkan::Allocation& out) {
+    const auto memory = device_.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    out.handle = ++lastHandle_;
+    blocks_[out.handle] = {memory, needs.size};
+    peak = std::max(peak, bytes += needs.size);
+    return memory.get();
+  }
+
+  const Device& device_;
+  std::map<uint64_t, std::pair<Owned<VkDeviceMemory>, VkDeviceSize>> blocks_;
+  uint64_t lastHandle_ = 0;
+};
+
+}  // namespace renderscale::test
