@@ -20,3 +20,8 @@ renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
   store_test.cpp)
 
 renderscale_add_test(allocation_tests LIBRARIES patch_test_modules renderscale_count_allocations SOURCES allocation_test.cpp)
+
+if(TARGET renderscale_report_json)
+  renderscale_add_test(golden_tests LIBRARIES patch_test_modules renderscale_report_json SOURCES golden_test.cpp)
+  target_compile_definitions(golden_tests PRIVATE GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/shaders")
+endif()
