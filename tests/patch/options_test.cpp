@@ -277,7 +277,8 @@ TEST(CacheKey, DiffersForAllOptionsThatCanChangeTheOutput) {
                          {.exemptBindings = {{1, 0}}},
                          {.exemptInstructions = {1}},
                          {.exemptInstructions = {0, 1}},
-                         {.unnormalizedBindings = {{0, 1}}}};
+                         {.unnormalizedBindings = {{0, 1}}},
+                         {.levelQueries = false}};
   std::set<uint64_t> keys;
   for (const Options& options : all) {
     EXPECT_TRUE(keys.insert(cacheKey(options)).second) << "option set " << keys.size();

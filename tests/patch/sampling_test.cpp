@@ -34,19 +34,35 @@ TEST(SampleOffset, KeepsItsNativeDistance) {
   }
 }
 
+void expectOffsetAtLevelOne(const Shader& tested, const Options& options = {}) {
+  const Mapping reads = [](Point at) { return Point{(at.x + 8) / 2 + 3, (at.y + 8) / 2 - 2}; };
+  atEveryScale({.source = {64, 48}, .levels = 2}, [&](Scene& scene) {
+    scene.run(tested, options);
+    EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, reads, {.level = 1})));
+  });
+}
+
 TEST(SampleOffset, CountsTexelsOfTheSampledLevel) {
   // Each samples level 1 at every scale: it is the last one, and the derivatives ask for more.
   for (const char* expression :
        {"textureLodOffset(source, at, 1, ivec2(3, -2))", "textureLodOffset(source, at, 7, ivec2(3, -2))",
         "textureOffset(source, at, ivec2(3, -2), 8)",
         "textureGradOffset(source, at, vec2(0.5, 0), vec2(0, 0.5), ivec2(3, -2))"}) {
-    const Shader tested = fragment(sampling(expression));
-    const Mapping reads = [](Point at) { return Point{(at.x + 8) / 2 + 3, (at.y + 8) / 2 - 2}; };
-    atEveryScale({.source = {64, 48}, .levels = 2}, [&](Scene& scene) {
-      scene.run(tested);
-      EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, reads, {.level = 1}))) << expression;
-    });
+    SCOPED_TRACE(expression);
+    expectOffsetAtLevelOne(fragment(sampling(expression)));
   }
+}
+
+TEST(SampleOffset, CanDoWithoutLevelQueries) {
+  const Options options{.levelQueries = false};
+  const Shader implicit = fragment(sampling("textureOffset(source, at, ivec2(3, -2))"));
+  const Shader explicitLevel = fragment(sampling("textureLodOffset(source, at, 1, ivec2(3, -2))"));
+  for (const Shader& tested : {implicit, explicitLevel}) {
+    const std::string text = disassemble(patch(tested.words, options).words);
+    EXPECT_EQ(text.find("OpImageQueryL"), std::string::npos) << "neither Lod nor Levels";
+  }
+  expectReads(implicit, sampledAt(3, -2), {}, options);
+  expectOffsetAtLevelOne(explicitLevel, options);
 }
 
 TEST(SampleOffset, LeavesTheLayerAlone) {

@@ -15,6 +15,8 @@ target_link_libraries(renderscale_test_support
 if(NOT MSVC)
   # Vulkan's structures are written with designated initializers, which zero the rest.
   target_compile_options(renderscale_test_support PUBLIC -Wno-missing-field-initializers)
+  # glslang has no type information, which the sanitizers would otherwise ask for.
+  set_source_files_properties(spirv.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 endif()
 
 add_subdirectory(pacing)
