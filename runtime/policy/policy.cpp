@@ -112,6 +112,13 @@ struct Policy::State : Rules {
     placedTarget = smallest.value_or(Resolution());
   }
 
+  void settleForDraws(Record& record) {
+    settle(record.family);
+    // Most textures are plainly native, and no passing of time changes that.
+    const Family& family = registry.family(record.family);
+    record.settledUntil = family.scale.isNative() && !family.override && !family.lent ? UINT64_MAX : revision;
+  }
+
   const Decision& prepare(const Pass& pass) {
     begin();
     next.targets.assign(pass.attachments.begin(), pass.attachments.end());
@@ -128,10 +135,7 @@ struct Policy::State : Rules {
     decision.textures.resize(pass.textures.size());
     for (size_t i = 0; i < pass.textures.size(); ++i) {
       Record* record = registry.find(pass.textures[i].texture);
-      if (record != nullptr && record->settledAt != revision && !isTarget(record->family)) {
-        settle(record->family);
-        record->settledAt = revision;
-      }
+      if (record != nullptr && record->settledUntil < revision && !isTarget(record->family)) settleForDraws(*record);
       decision.textures[i] = record != nullptr ? record->resolution : Resolution();
     }
     decision.target = placedTarget;
@@ -174,7 +178,7 @@ bool Policy::overrideScale(TextureId texture, std::optional<Scale> scale) {
   Family* family = state_->familyOf(texture);
   if (family == nullptr || !isValid(scale.value_or(Scale()))) return false;
   family->override = scale;
-  family->outdated = true;
+  state_->registry.unsettle(state_->registry.find(texture)->family);
   return state_->changed();
 }
 

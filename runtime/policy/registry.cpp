@@ -84,7 +84,15 @@ void Registry::unite(FamilyIndex into, FamilyIndex from) {
   keepLonger(family.cpuBan, other.cpuBan);
   keepLonger(family.inNativePass, other.inNativePass);
   keepLonger(family.limit, other.limit);
-  family.outdated = family.written = true;
+  family.written = true;
+  unsettle(into);
+}
+
+void Registry::unsettle(FamilyIndex index) {
+  Family& family = families_[index];
+  family.outdated = true;
+  for (const uint32_t image : family.images) records_[image].settledUntil = 0;
+  for (const uint32_t view : family.views) records_[view].settledUntil = 0;
 }
 
 bool Registry::makeView(uint32_t image, uint32_t parent, uint32_t level) {

@@ -11,7 +11,7 @@ using FamilyIndex = uint32_t;
 struct Record {
   uint32_t generation = 0;  ///< odd while it lives
   FamilyIndex family = 0;
-  uint64_t settledAt = 0;  ///< the revision at which reading it last needed no conversion
+  uint64_t settledUntil = 0;  ///< up to this revision, reading it needs no look at its family
   Resolution resolution;
 };
 
@@ -40,6 +40,8 @@ public:
   bool makeView(uint32_t image, uint32_t parent, uint32_t level);
   void remove(uint32_t index);
   void resize(uint32_t image, Extent host);
+  /// Makes the next read of each member look at the family.
+  void unsettle(FamilyIndex index);
 
 private:
   struct Details {

@@ -158,6 +158,7 @@ void Rules::move(FamilyIndex index, Scale scale, Cause cause) {
     moves_.push_back({index, family.scale, family.cause});
     const bool passes = cause == Cause::SharedPass || cause == Cause::NotDrawn;
     if (family.scale != scale) family.lent = passes && !family.scale.isNative();
+    registry.unsettle(index);
     const size_t before = decision.conversions.size();
     for (const uint32_t image : family.images) {
       const Extent native = registry.info(image).size;
@@ -194,7 +195,8 @@ bool Rules::undoAndLower() {
     }
     family.scale = undone->from;
     family.cause = undone->cause;
-    family.outdated = family.written = true;
+    family.written = true;
+    registry.unsettle(undone->family);
   }
   ++revision;
   begin();

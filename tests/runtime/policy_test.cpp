@@ -219,6 +219,18 @@ TEST_F(Scaling, ShrinksButNeverGrowsATextureThatIsOnlyRead) {
   EXPECT_EQ(read(id), Scale(1));
 }
 
+TEST_F(Scaling, ReachesATextureThatWasReadAsNativeBefore) {
+  const std::array ids{picture(), picture(), picture()};
+  for (const TextureId id : ids) read(id);
+  draw(ids[0]);
+  policy.alias(ids[1], ids[0]);
+  policy.overrideScale(ids[2], 3);
+  EXPECT_EQ(read(ids[1]), Scale(2));
+  EXPECT_EQ(read(ids[2]), Scale(3));
+  policy.setScale(1);
+  EXPECT_EQ(read(ids[0]), Scale(1));
+}
+
 TEST_F(Scaling, DecisionsHoldUntilSomethingChanges) {
   const TextureId id = picture();
   const std::vector<std::function<void()>> changes{[&] { policy.setScale(3); },

@@ -1,4 +1,5 @@
 // Scale tables of every kind, and the dispatches that go by them.
+#include <set>
 #include <thread>
 
 #include "faulty_loader.hpp"
@@ -60,9 +61,15 @@ TEST(Tables, AreBoundOnlyWhenTheyChange) {
   const TextureId a = noisyTarget(host, kEven);
   const TextureId b = noisyTarget(host, kOdd);
   const size_t before = faults.setsBound;
-  for (const TextureId id : {a, a, a, b, b}) host.draw(program, {id});
+  std::set<uint64_t> revisions;
+  for (const TextureId id : {a, a, a, b, b}) {
+    host.draw(program, {id});
+    revisions.insert(host.recorder.tablesRevision());
+  }
   EXPECT_EQ(faults.setsBound - before, 2U);
+  EXPECT_EQ(revisions.size(), 2U);
   host.endFrame();
+  EXPECT_FALSE(revisions.contains(host.recorder.tablesRevision()));
   host.draw(program, {b});
   EXPECT_EQ(faults.setsBound - before, 3U) << "a new command buffer has none";
   host.finish();

@@ -83,10 +83,14 @@ public:
   /// Inside a render pass.
   Status clearAttachments(Resolution target, Regions<VkClearAttachment> attachments, Regions<VkClearRect> rects);
 
-  // Scale tables. These three bind the set of Context::tableSet(), or write the table's push constants, and record
-  // nothing while both are as needed. Call them for pipelines with no table too, whose layouts may disturb the set.
+  // Scale tables. The commands here bind the set of Context::tableSet(), or write the table's push constants, and
+  // record nothing while both are as needed. Call them for pipelines with no table too, whose layouts may disturb the
+  // set.
 
   Status bindTables(PipelineLayout layout, const Pass& pass, const Decision& decision);
+  /// While this stays the same, so do the bound tables. A host that keeps it beside a Decision which still holds can
+  /// skip both prepare() and bindTables() when it comes back to that pass and layout.
+  [[nodiscard]] uint64_t tablesRevision() const { return *tablesRevision_; }
   /// Binds the table and launches the groups that the kernel's report asks for.
   Status dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native);
   /// Runs scaleIndirect(), calls `bindKernel` for the host to bind its pipeline, sets and push constants, and
@@ -105,6 +109,7 @@ public:
 private:
   struct State;
   std::unique_ptr<State> state_;
+  const uint64_t* tablesRevision_;
 };
 
 }  // namespace renderscale::vulkan

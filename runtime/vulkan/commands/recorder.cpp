@@ -19,7 +19,8 @@ Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& 
 
 }  // namespace
 
-Recorder::Recorder(Context& context) : state_(std::make_unique<State>(context.core())) {}
+Recorder::Recorder(Context& context)
+    : state_(std::make_unique<State>(context.core())), tablesRevision_(&state_->tables.revision()) {}
 Recorder::Recorder(Recorder&&) noexcept = default;
 Recorder& Recorder::operator=(Recorder&&) noexcept = default;
 Recorder::~Recorder() = default;

@@ -22,7 +22,7 @@ Status TableBinder::write(const Pass& pass, const Decision& decision, TableEntry
   RENDERSCALE_TRY(require(decision.textures.size() == pass.textures.size(), "the decision is for another pass"));
   fill(pass, decision, target);
   if (isWritten_ && next_ == written_) return {};
-  isWritten_ = false;
+  forget();
   std::swap(next_, written_);
   RENDERSCALE_TRY(store(pass));
   isWritten_ = true;
@@ -63,6 +63,7 @@ Expected<const TableLayouts::Layout*> TableBinder::layoutFor(const Pass& pass) {
 
 void TableBinder::bind(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout) {
   if (layout.handle == boundLayout_ && point == boundPoint_) return;
+  ++revision_;
   boundLayout_ = layout.handle;
   boundPoint_ = point;
   const Functions& vk = core_.gpu.vk;

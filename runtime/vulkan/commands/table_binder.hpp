@@ -16,7 +16,11 @@ public:
   /// Where the first table in a buffer was written; null if there is none.
   [[nodiscard]] BufferSlice firstSlice() const;
   /// For when the command buffer's state, or the written tables, can no longer be trusted.
-  void forget() { isWritten_ = false; }
+  void forget() {
+    isWritten_ = false;
+    ++revision_;
+  }
+  [[nodiscard]] const uint64_t& revision() const { return revision_; }
 
 private:
   struct Content {
@@ -43,6 +47,7 @@ private:
   VkDescriptorSet set_ = VK_NULL_HANDLE;
   std::vector<uint32_t> offsets_;
 
+  uint64_t revision_ = 1;
   VkPipelineLayout boundLayout_ = VK_NULL_HANDLE;
   VkPipelineBindPoint boundPoint_ = VK_PIPELINE_BIND_POINT_GRAPHICS;
 };
