@@ -1,0 +1,29 @@
+find_package(Vulkan REQUIRED)
+find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
+
+add_executable(example-host main.cpp plain_vulkan.cpp)
+renderscale_configure(example-host)
+target_link_libraries(example-host PRIVATE renderscale::patch renderscale::vulkan Vulkan::Vulkan)
+target_include_directories(example-host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT MSVC)
+  target_compile_options(example-host PRIVATE -Wno-missing-field-initializers)
+endif()
+
+# They stand for what an emulator's recompiler makes, so they are compiled and not yet patched.
+foreach(shader guest.vert guest.frag)
+  add_custom_command(OUTPUT ${shader}.inc
+    COMMAND ${RENDERSCALE_GLSLANG} --quiet -V -x -o ${shader}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+    DEPENDS ${shader}
+    VERBATIM)
+  target_sources(example-host PRIVATE ${shader}.inc)
+endforeach()
+
+if(RENDERSCALE_BUILD_TESTS)
+  # The one test on Vulkan 1.1, with render passes and no optional feature. Only a scaled picture has a soft edge.
+  add_test(NAME example_host COMMAND example-host 3 disc.pgm)
+  set_tests_properties(example_host PROPERTIES
+    LABELS runtime
+    ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+    PASS_REGULAR_EXPRESSION "at 960x540.*covers 201[0-9][0-9] pixels, 4[0-9][0-9] of them in part"
+    FAIL_REGULAR_EXPRESSION "Validation")
+endif()
