@@ -1,0 +1,23 @@
+// The parts of bench-runtime. Each prints a table.
+#pragma once
+
+#include <chrono>
+
+#include "support/device.hpp"
+
+namespace renderscale::bench {
+
+template <class Work>
+double secondsOf(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Recording draws with the runtime and without. The fastest round counts.
+void measureDraws(test::Device& device, int rounds);
+/// The runtime's own time for a draw, as the live textures grow in number.
+void measureGrowth(test::Device& device, int rounds);
+void measureScaleChanges(test::Device& device);
+
+}  // namespace renderscale::bench
