@@ -50,14 +50,6 @@ Vector<EntryPoint> entryPoints(const Module& module) {
   return entries;
 }
 
-Instruction executionMode(const Module& module, Id function, spv::ExecutionMode mode) {
-  for (const Instruction candidate : module.section(Section::ExecutionModes)) {
-    const bool isMode = candidate.is(Op::OpExecutionMode) || candidate.is(Op::OpExecutionModeId);
-    if (isMode && candidate[1] == function && candidate[2] == word(mode)) return candidate;
-  }
-  return module.at(0);
-}
-
 Vector<SourceLine> sourceLines(const Module& module, llvm::ArrayRef<Offset> instructions) {
   Vector<SourceLine> lines(module.pool());
   Id file = 0;

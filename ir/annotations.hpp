@@ -51,9 +51,6 @@ public:
 
 Vector<EntryPoint> entryPoints(const Module& module);
 
-/// The OpExecutionMode or OpExecutionModeId that gives a function this mode; inert if there is none.
-Instruction executionMode(const Module& module, Id function, spv::ExecutionMode mode);
-
 struct SourceLine {
   std::string_view file;
   uint32_t line = 0;

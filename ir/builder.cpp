@@ -6,6 +6,8 @@ namespace renderscale::ir {
 namespace {
 
 constexpr size_t kMaxHelperParameters = 8;
+// Only a malformed module, which declares one function type over and over, has more.
+constexpr uint32_t kMaxCollisions = 16;
 
 Word hashOf(Words words) {
   Word hash = 1;
@@ -42,7 +44,7 @@ Builder::Builder(const Module& module)
         types_[slotOf(shape)] = declaration[1];
     } else {
       Map::Key key{hashOf(declaration.from(2)), 1};
-      while (functionTypes_.find(key)) ++key.second;
+      while (functionTypes_.find(key) && key.second < kMaxCollisions) ++key.second;
       functionTypes_[key] = signatures_.size();
       signatures_.push(declaration.size() - 2);
       signatures_.append(declaration.from(1));

@@ -52,9 +52,9 @@ std::optional<Flow::Source> Flow::movedFrom(Instruction instruction, uint32_t la
     case Op::OpCopyObject:
     case Op::OpCopyLogical: return Source{{instruction[3], lane}};
     case Op::OpCompositeExtract: {
-      if (module_.isGlobal(instruction.operand(3))) return Source{{instruction[3], 0}};
       const Extent extent = part(instruction[3], 4);
-      return extent.count != 0 ? Source{{instruction[3], extent.first + lane}} : Source{};
+      if (extent.count != 0) return Source{{instruction[3], extent.first + lane}};
+      return Source{.lane = {}, .leaf = module_.isGlobal(instruction.operand(3)) ? kConstant : kUnknown};
     }
     case Op::OpCompositeInsert: {
       const Extent extent = part(instruction[4], 5);
@@ -107,7 +107,7 @@ Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
     // These have cells, and are no values.
     if (definition.is(Op::OpFunction) || (definition.is(Op::OpVariable) && isLocal(module_, definition))) return {};
     if (module_.isGlobal(definition) && !definition.is(Op::OpVariable)) {
-      return {.lane = {}, .leaf = definition.is(Op::OpUndef) ? kUndefined : kConstant};
+      return {.lane = {}, .leaf = definition.is(Op::OpUndef) ? kUndefined : kConstant, .constant = operand};
     }
     const auto moved = moves < kMaxMoves ? movedFrom(definition, operand.index) : std::nullopt;
     if (!moved) return {operand};
@@ -118,12 +118,12 @@ Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
 }
 
 NodeId Flow::trace(Instruction user, Lane operand) {
-  const auto [lane, leaf] = sourceOf(user, operand);
+  const auto [lane, leaf, constant] = sourceOf(user, operand);
   return lane.id == 0 ? leaf : pending(Form::Operation, lane, Point::after(module_.find(lane.id)));
 }
 
 NodeId Flow::traced(Instruction user, Lane operand) const {
-  const auto [lane, leaf] = sourceOf(user, operand);
+  const auto [lane, leaf, constant] = sourceOf(user, operand);
   if (lane.id == 0) return leaf;
   const NodeId node = nodeFor(Form::Operation, lane);
   return node != 0 ? node : kUnknown;

@@ -58,6 +58,9 @@ public:
   /// The same if it has been traced, and otherwise kUnknown.
   [[nodiscard]] NodeId traced(Instruction user, Lane operand) const;
 
+  /// The lane of a constant that an operand is certain to be, or none with id 0.
+  [[nodiscard]] Lane constantBehind(Instruction user, Lane operand) const { return sourceOf(user, operand).constant; }
+
   /// Follows all traced lanes to their sources. `describe` gets each Operation, and may call define() on it.
   void complete(llvm::function_ref<void(NodeId)> describe);
   void define(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
@@ -131,6 +134,7 @@ private:
   struct Source {
     Lane lane;
     NodeId leaf = kUnknown;
+    Lane constant{};
   };
   [[nodiscard]] Source sourceOf(Instruction user, Lane operand) const;
   [[nodiscard]] std::optional<Source> movedFrom(Instruction instruction, uint32_t lane) const;
@@ -150,7 +154,6 @@ private:
   void expandCell(NodeId node);
   void addWrite(NodeId node, Instruction write, uint32_t pointerWord);
   void addArguments(NodeId node, Instruction parameter);
-  [[nodiscard]] Instruction parameterFor(Instruction call, uint32_t argumentWord) const;
 
   const Module& module_;
   Lanes& lanes_;

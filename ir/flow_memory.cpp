@@ -1,5 +1,7 @@
 // The part of the flow graph that passes through variables and calls. A cell joins all writes to its lane, in any
 // order. A pointer parameter has cells of its own, copied in before each call and out after it.
+#include <llvm/ADT/STLExtras.h>
+
 #include "ir/flow.hpp"
 
 namespace renderscale::ir {
@@ -30,16 +32,6 @@ NodeId Flow::read(const Site& site, uint32_t lane) {
   return along(0, extent.first + lane, [&](uint32_t at) { return along(1, at, readLane); });
 }
 
-Instruction Flow::parameterFor(Instruction call, uint32_t argumentWord) const {
-  const Function callee = module_.functionAround(call.operand(3).offset());
-  uint32_t index = 4;
-  for (const Instruction instruction : module_.between(callee.begin, callee.end)) {
-    if (instruction.is(Op::OpLabel)) break;
-    if (instruction.is(Op::OpFunctionParameter) && index++ == argumentWord) return instruction;
-  }
-  return module_.at(0);
-}
-
 void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
   const Lane target = nodes_[node].value;
   const Extent extent = extentOf(module_, lanes_, write[pointerWord]);
@@ -63,9 +55,11 @@ void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
     value = trace(write, {write[2], lane});
   } else if (write.is(Op::OpCopyMemory)) {
     value = read({write, point, write[2]}, lane);
-  } else if (const Instruction parameter = isCall ? parameterFor(write, pointerWord) : module_.at(0)) {
-    if (!spend(pointerWord) || !writes_.isWritten(parameter)) return;
-    value = add(Form::Read, {}, point, cell(parameter.result(), lane));
+  } else if (isCall) {
+    const Vector<Instruction> parameters = module_.parametersAround(write.operand(3));
+    const uint32_t index = pointerWord - kFirstArgumentWord;
+    if (!spend(parameters.size()) || index >= parameters.size() || !writes_.isWritten(parameters[index])) return;
+    value = add(Form::Read, {}, point, cell(parameters[index].result(), lane));
   }
   for (uint32_t term = 0; term < extent.termCount; ++term) {
     const NodeId unchanged = add(Form::Read, {}, point, node);
@@ -78,11 +72,11 @@ void Flow::addArguments(NodeId node, Instruction parameter) {
   const uint32_t lane = nodes_[node].value.index;
   const Function function = module_.functionAround(parameter.offset());
   if (function.begin == 0) return sources_.push({kUnknown, {}});
-  uint32_t argumentWord = 4;
-  for (const Instruction earlier : module_.between(function.begin, parameter.offset())) {
-    argumentWord += earlier.is(Op::OpFunctionParameter);
-  }
-  if (!spend(argumentWord)) return;
+  const Vector<Instruction> parameters = module_.parametersAround(parameter);
+  const auto earlier =
+      llvm::count_if(parameters, [&](Instruction other) { return other.offset() < parameter.offset(); });
+  const uint32_t argumentWord = kFirstArgumentWord + static_cast<uint32_t>(earlier);
+  if (!spend(parameters.size())) return;
   const bool byPointer = isLocal(module_, parameter);
   writes_.forEachCall(module_.at(function.begin).result(), [&](Instruction call, uint32_t) {
     if (!spend(1)) return;

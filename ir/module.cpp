@@ -30,6 +30,21 @@ Function Module::functionAround(Offset offset) const {
   return found != functions_.end() && found->begin <= offset ? *found : Function{};
 }
 
+Vector<Instruction> Module::parametersAround(Instruction instruction) const {
+  Vector<Instruction> parameters(pool());
+  const Function function = functionAround(instruction.offset());
+  uint32_t count = 0;
+  for (const Instruction next : between(function.begin, function.end)) {
+    if (next.is(Op::OpLabel)) break;
+    if (next.is(Op::OpFunctionParameter)) parameters.push(next);
+    // SPIR-V allows 255, and each may come with a line.
+    if (++count < 1024) continue;
+    exceed(function.begin, "a function has too many parameters");
+    break;
+  }
+  return parameters;
+}
+
 bool Module::declares(spv::Capability capability) const {
   for (const Instruction instruction : section(Section::Capabilities)) {
     if (instruction.is(Op::OpCapability) && instruction[1] == word(capability)) return true;

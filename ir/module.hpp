@@ -135,6 +135,9 @@ public:
   /// The function that holds an instruction; empty for a global one.
   [[nodiscard]] Function functionAround(Offset offset) const;
 
+  /// The OpFunctionParameters of the function that holds or is an instruction.
+  [[nodiscard]] Vector<Instruction> parametersAround(Instruction instruction) const;
+
   /// The id of GLSL.std.450, or 0.
   [[nodiscard]] Id glslImport() const { return glslImport_; }
   /// Which GLSL.std.450 instruction this is; GLSLstd450Bad for any other.

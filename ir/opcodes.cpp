@@ -21,6 +21,9 @@ Role roleOf(Op op) {
     case Op::OpFunctionCall:
     case Op::OpReturnValue:
     case Op::OpExtInst:
+    case Op::OpBranch:
+    case Op::OpBranchConditional:
+    case Op::OpSwitch:
     case Op::OpLabel: return Role::Effect;
     case Op::OpAtomicFAddEXT:
     case Op::OpAtomicFMinEXT:

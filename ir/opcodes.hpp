@@ -19,6 +19,9 @@ constexpr Word word(Enum value) {
   return static_cast<Word>(value);
 }
 
+/// Of an OpFunctionCall.
+inline constexpr uint32_t kFirstArgumentWord = 4;
+
 /// The parts of a module, in the order that SPIR-V prescribes.
 enum class Section : uint8_t {
   Capabilities,
@@ -39,7 +42,7 @@ enum class Role : uint8_t {
   Variable,
   UniqueType,  ///< a scalar, vector or function type, of which SPIR-V allows only one declaration
   Load,
-  Effect,  ///< may change a variable, pass values between functions, or start a block
+  Effect,  ///< may change a variable, pass values between functions, or lead to or start a block
   Image,   ///< reads, writes or measures an image
   Atomic,
   Cooperation,  ///< barriers and subgroup operations

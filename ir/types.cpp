@@ -14,6 +14,7 @@ constexpr int kMaxNesting = 255;  // SPIR-V's limit for structs
 
 std::optional<double> numericConstant(const Module& module, Id id, uint32_t lane) {
   Instruction constant = module.definition(id);
+  if (shapeOf(module.typeOf(constant)).lanes <= lane) return std::nullopt;
   if (constant.is(Op::OpConstantComposite)) constant = constant.operand(3 + lane);
   const auto bits = integerConstant(constant);
   if (!bits) return std::nullopt;
@@ -93,6 +94,8 @@ ByteRange bytesOfMember(const Module& module, const Decorations& layout, Instruc
       }
       range.end += offsetOf(member);
       type = partType(module, block, member);
+    } else {
+      break;
     }
   }
   if (type.is(Op::OpTypeMatrix)) {

@@ -12,20 +12,27 @@ constexpr uint32_t kSortedByLane = kWideWrites - 1;
 // An effect's target is the id of the root that it stores to, if any, with these marks.
 constexpr Id kIdMask = kMaxIdBound;
 constexpr Id kUnlisted = 0;
-constexpr Id kNothing = 1U << 28;
-constexpr Id kAnything = 1U << 29;
+constexpr Id kNothing = 1U << 27;
+constexpr Id kLabel = 1U << 28;
+constexpr Id kToOperands = 1U << 29;
 constexpr Id kToGlobal = 1U << 30;
 constexpr Id kThroughParameter = 1U << 31;
 
-constexpr uint32_t kLookBack = 64;
+/// A parameter can stand for a global variable, or for what another parameter points to.
+Id aliasesOf(const Module& module, Instruction root) {
+  if (!root.is(Op::OpVariable)) return kThroughParameter | kToGlobal;
+  return module.isGlobal(root) ? kThroughParameter : 0;
+}
 
 }  // namespace
 
-Writes::Writes(const Module& module, Lanes& lanes)
+Writes::Writes(const Module& module, Lanes& lanes, uint32_t lookAround)
     : module_(module),
       lanes_(lanes),
+      lookAround_(lookAround),
       entries_(module.pool()),
       listOfId_(module.pool()),
+      spans_(module.pool()),
       listOfLane_(module.pool()),
       targets_(module.pool()) {}
 
@@ -52,8 +59,11 @@ std::pair<uint32_t, uint32_t> Writes::writtenWords(Instruction instruction) cons
   switch (instruction.op()) {
     case Op::OpStore:
     case Op::OpCopyMemory: return {1, 2};
-    case Op::OpFunctionCall: return {4, instruction.size()};
+    case Op::OpFunctionCall: return {kFirstArgumentWord, instruction.size()};
     case Op::OpLabel:
+    case Op::OpBranch:
+    case Op::OpBranchConditional:
+    case Op::OpSwitch:
     case Op::OpReturnValue: return {};
     case Op::OpExtInst: {
       const Word opcode = instruction[4];
@@ -62,6 +72,23 @@ std::pair<uint32_t, uint32_t> Writes::writtenWords(Instruction instruction) cons
     }
     default: return {1, instruction.size()};
   }
+}
+
+void Writes::noteBranch(Instruction branch) {
+  for (const Word id : branch.from(1)) {
+    if (!module_.find(id).is(Op::OpLabel)) continue;
+    if (listOfId_[id] == 0) {
+      spans_.push({});
+      listOfId_[id] = spans_.size();
+    }
+    spans_[listOfId_[id] - 1].include({branch.offset(), branch.offset()});
+  }
+}
+
+/// A function's first block is entered from before everything.
+Writes::Span Writes::branchesTo(Instruction label) const {
+  const uint32_t span = listOfId_[label[1]];
+  return span != 0 ? spans_[span - 1] : Span{0, 0};
 }
 
 void Writes::listWritesIn(Function function) {
@@ -80,16 +107,22 @@ void Writes::listWritesIn(Function function) {
   for (uint32_t at = effectsBefore(function.begin); at < effects.size() && effects[at] < function.end; ++at) {
     if (targets_[at] != kUnlisted) return;
     const Instruction effect = module_.at(effects[at]);
-    if (effect.is(Op::OpLabel)) endBlock(effect.offset());
     const bool isStore = effect.is(Op::OpStore);
-    targets_[at] = isStore || effect.is(Op::OpExtInst) ? kNothing : kAnything;
+    Id& target = targets_[at];
+    target = effect.is(Op::OpFunctionCall) ? kToGlobal | kThroughParameter : kNothing;
+    if (effect.is(Op::OpLabel)) {
+      endBlock(effect.offset());
+      target = kLabel;
+    } else if (within(effect.op(), Op::OpBranch, Op::OpSwitch)) {
+      noteBranch(effect);
+    }
     for (auto [index, end] = writtenWords(effect); index < end; ++index) {
       if (!isStore && !isLocal(module_, module_.find(effect[index]))) continue;
       const Instruction root = rootOf(module_, effect[index]);
       if (!isLocal(module_, root)) continue;
       add(listOfId_[root.result()], effect.offset(), index);
       const Id marks = !root.is(Op::OpVariable) ? kThroughParameter : module_.isGlobal(root) ? kToGlobal : 0;
-      targets_[at] = isStore ? root.result() | marks : kAnything;
+      target |= marks | (isStore ? root.result() : kToOperands);
     }
   }
   endBlock(function.end);
@@ -145,33 +178,65 @@ void Writes::forEachReturn(Instruction function, Visit visit) {
   }
 }
 
+/// For an effect that is no store to the root itself.
+bool Writes::mayWrite(uint32_t effect, Instruction root) const {
+  if ((targets_[effect] & aliasesOf(module_, root)) != 0) return true;
+  if ((targets_[effect] & kToOperands) == 0) return false;
+  const Instruction instruction = module_.at(module_.effects()[effect]);
+  auto [index, end] = writtenWords(instruction);
+  if (end - index > lookAround_) return true;
+  for (; index < end; ++index) {
+    const Id pointer = instruction[index];
+    if (isLocal(module_, module_.find(pointer)) && rootOf(module_, pointer).offset() == root.offset()) return true;
+  }
+  return false;
+}
+
+std::optional<Writes::Stored> Writes::laneOf(Instruction store, uint32_t lane) const {
+  const Extent extent = extentOf(module_, lanes_, store[1]);
+  if (extent.count == 0 || extent.termCount != 0) return Stored{};
+  if (lane - extent.first >= extent.count) return std::nullopt;
+  return Stored{store.offset(), lane - extent.first};
+}
+
+/// Whether the code from a store to a reader can be entered only through the store. Branches from further down widen
+/// that code to the end of their loop, which must leave the lane alone. `next` is the first effect from the reader on.
+bool Writes::isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const {
+  const llvm::ArrayRef<Offset> effects = module_.effects();
+  for (uint32_t at = next; branches.first > store; ++at) {
+    if (at == effects.size() || effects[at] > branches.last) return true;
+    const Instruction effect = module_.at(effects[at]);
+    const bool writes =
+        (targets_[at] & kIdMask) == root.result() ? laneOf(effect, lane).has_value() : mayWrite(at, root);
+    if (writes || at - next > lookAround_) return false;
+    if (targets_[at] == kLabel) branches.include(branchesTo(effect));
+  }
+  return false;
+}
+
 Writes::Stored Writes::lastStore(Instruction reader, Instruction root, uint32_t lane) {
   if (!isLocal(module_, root) || !isWritten(root)) return {};
-  const auto laneOf = [&](Instruction store) -> std::optional<Stored> {
-    const Extent extent = extentOf(module_, lanes_, store[1]);
-    if (extent.count == 0 || extent.termCount != 0) return Stored{};
-    if (lane - extent.first >= extent.count) return std::nullopt;
-    return Stored{store.offset(), lane - extent.first};
-  };
   // Most variables of unoptimized code have just one write.
   if (const Entry& only = entries_[listOfId_[root.result()] - 1]; only.next == 0 && root.is(Op::OpVariable)) {
     const Instruction write = module_.at(only.instruction);
     const bool precedes = only.instruction < reader.offset() && reader.offset() < only.reach;
-    return precedes && write.is(Op::OpStore) ? laneOf(write).value_or(Stored{}) : Stored{};
+    return precedes && write.is(Op::OpStore) ? laneOf(write, lane).value_or(Stored{}) : Stored{};
   }
-  // A parameter can stand for a global variable, or for what another parameter points to.
-  const Id aliases = !root.is(Op::OpVariable) ? kThroughParameter | kToGlobal
-                     : module_.isGlobal(root) ? kThroughParameter
-                                              : 0;
   const Id wanted = root.result();
-  uint32_t at = effectsBefore(reader.offset());
-  for (const uint32_t stop = at - std::min(at, kLookBack); at != stop;) {
+  const Id notable = aliasesOf(module_, root) | kToOperands | kLabel;
+  const uint32_t next = effectsBefore(reader.offset());
+  Span branches;
+  for (uint32_t at = next, stop = next - std::min(next, lookAround_); at != stop && branches.first != 0;) {
     const Id target = targets_[--at];
-    if ((target & kIdMask) != wanted) {
-      if ((target & (aliases | kAnything)) != 0) break;
-      continue;
+    if ((target & kIdMask) != wanted && (target & notable) == 0) continue;
+    const Instruction effect = module_.at(module_.effects()[at]);
+    if (target == kLabel) {
+      branches.include(branchesTo(effect));
+    } else if ((target & kIdMask) != wanted) {
+      if (mayWrite(at, root)) break;
+    } else if (const auto stored = laneOf(effect, lane)) {
+      return isSealed(stored->store, next, branches, root, lane) && stored->store != 0 ? *stored : Stored{};
     }
-    if (const auto stored = laneOf(module_.at(module_.effects()[at]))) return *stored;
   }
   return {};
 }

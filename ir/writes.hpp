@@ -18,7 +18,8 @@ public:
   /// Gets an instruction, and which of its words is the pointer.
   using Visit = llvm::function_ref<void(Instruction, uint32_t)>;
 
-  Writes(const Module& module, Lanes& lanes);
+  /// lastStore() looks at up to `lookAround` effects for each read.
+  Writes(const Module& module, Lanes& lanes, uint32_t lookAround);
 
   /// Visits the writes to a local variable or pointer parameter that may cover a lane, and perhaps some others.
   void forEachWrite(Instruction root, uint32_t lane, Visit visit);
@@ -41,6 +42,19 @@ private:
     Offset reach = 0;  ///< it is certain to have run before any later instruction up to here
   };
 
+  /// Where the branches to some blocks are.
+  struct Span {
+    Offset first = ~0U;
+    Offset last = 0;
+    void include(Span other) { *this = {std::min(first, other.first), std::max(last, other.last)}; }
+  };
+
+  void noteBranch(Instruction branch);
+  [[nodiscard]] Span branchesTo(Instruction label) const;
+  [[nodiscard]] bool mayWrite(uint32_t effect, Instruction root) const;
+  /// None if the store leaves the lane alone, and an empty one if it may or may not.
+  [[nodiscard]] std::optional<Stored> laneOf(Instruction store, uint32_t lane) const;
+  [[nodiscard]] bool isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const;
   void add(uint32_t& list, Offset instruction, uint32_t pointerWord);
   void visitList(uint32_t list, Visit visit);
   void listWritesTo(Instruction root);
@@ -52,9 +66,11 @@ private:
 
   const Module& module_;
   Lanes& lanes_;
+  uint32_t lookAround_;
   // A list is the index of its newest entry, counted from 1.
   Vector<Entry> entries_;
-  Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls
+  Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls; for a label, its span
+  Vector<Span> spans_;
   Map listOfLane_;
   Vector<Id> targets_;  // for each effect in a listed function, what it stores to
   Function lastListed_;

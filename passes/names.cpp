@@ -17,13 +17,16 @@ Wording wording(Reason reason) {
     case Reason::ImageAtomics: return {"image_atomics", "image atomics count native texels"};
     case Reason::MixedCoordinates:
       return {"mixed_coordinates", "one instruction samples with both normalized and unnormalized coordinates"};
-    case Reason::ScatteredStore: return {"scattered_store", "stores at positions that may not cover all host texels"};
+    case Reason::ScatteredStore:
+      return {"scattered_store", "a fragment stores away from its own position, so host texels could be missed"};
     case Reason::StoreWithoutPixels: return {"store_without_pixels", "written by a stage that has no pixels"};
+    case Reason::WholePixelCentres:
+      return {"whole_pixel_centres", "pixel centres are whole numbers, as only OpenGL allows"};
     case Reason::NativePass: return {"native_pass", "written by a pass that stays native"};
     case Reason::NativeImage: return {"native_image", "writes an image that can't be scaled"};
     case Reason::ImageUpdate: return {"image_update", "copies of a group would read texels that other copies write"};
     case Reason::Atomics: return {"atomics", "atomics could not happen exactly once"};
-    case Reason::BufferWrite: return {"buffer_write", "a buffer write could not happen exactly once"};
+    case Reason::BufferWrite: return {"buffer_write", "writes a buffer, which must happen as often as in the original"};
     case Reason::BufferUpdate: return {"buffer_update", "reads a buffer that it also writes"};
     case Reason::NoImageStore: return {"no_image_store", "writes no 2D image"};
     case Reason::SwitchedOff: return {"switched_off", "the options leave its dispatch or a store alone"};

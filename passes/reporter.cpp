@@ -6,6 +6,8 @@
 namespace renderscale::passes {
 namespace {
 
+static_assert(word(Fact::Untraced) - word(Fact::Centre) == word(PhaseStep::Untraced));
+
 Flags<PhaseStep> stepsOf(Facts facts) {
   Flags<PhaseStep> steps;
   for (const Fact fact : facts& kHistory) {

@@ -1,8 +1,21 @@
 #include "passes/shader.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace renderscale::passes {
 
 using spv::Decoration;
+
+namespace {
+
+/// Phases are exact without knowing which store a load gets. Proving where an image store goes is worth a longer
+/// search.
+uint32_t lookAroundFor(const Module& module) {
+  const auto stores = [&](Offset offset) { return module.at(offset).is(Op::OpImageWrite); };
+  return llvm::any_of(module.landmarks(), stores) ? 1024 : 24;
+}
+
+}  // namespace
 
 Stage stageOf(EntryPoint entry) {
   switch (entry.model()) {
@@ -23,7 +36,8 @@ Shader::Shader(const Module& source, const Options& chosen)
                            Decoration::BufferBlock}),
       entries(entryPoints(source)),
       lanes(source),
-      writes(source, lanes),
+      writes(source, lanes, lookAroundFor(source)),
+      modes_(source.pool()),
       exemptInstructions_(source.pool()),
       exemptBindings_(source.pool()),
       unnormalized_(source.pool()) {
@@ -31,6 +45,16 @@ Shader::Shader(const Module& source, const Options& chosen)
   for (const Id id : options.exemptInstructions) exemptInstructions_[{id}] = 1;
   for (const Binding binding : options.exemptBindings) exemptBindings_[keyOf(binding)] = 1;
   for (const Binding binding : options.unnormalizedBindings) unnormalized_[keyOf(binding)] = 1;
+}
+
+Instruction Shader::modeOf(EntryPoint entry, spv::ExecutionMode mode) const {
+  if (modes_.empty()) {
+    for (const Instruction next : module.section(Section::ExecutionModes)) {
+      if (next.is(Op::OpExecutionMode) || next.is(Op::OpExecutionModeId)) modes_[{next[1], next[2]}] = next.offset();
+    }
+    modes_[{}] = 0;
+  }
+  return module.at(modes_.find({entry.function(), word(mode)}).value_or(0));
 }
 
 Binding Shader::bindingOf(Id variable) const {

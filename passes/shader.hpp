@@ -24,6 +24,8 @@ public:
   Shader(const Module& source, const Options& chosen);
 
   [[nodiscard]] bool wants(Feature feature) const { return !options.disabled.has(feature); }
+  /// Inert if the entry point lacks the mode.
+  [[nodiscard]] Instruction modeOf(EntryPoint entry, spv::ExecutionMode mode) const;
   [[nodiscard]] Binding bindingOf(Id variable) const;
   [[nodiscard]] bool isExempt(Id instruction) const { return exemptInstructions_.find({instruction}).has_value(); }
   [[nodiscard]] bool isExempt(Binding binding) const { return exemptBindings_.find(keyOf(binding)).has_value(); }
@@ -42,6 +44,7 @@ public:
   mutable Writes writes;
 
 private:
+  mutable Map modes_;
   Map exemptInstructions_;
   Map exemptBindings_;
   Map unnormalized_;

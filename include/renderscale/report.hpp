@@ -48,6 +48,7 @@ enum class Reason : uint8_t {
   MixedCoordinates,
   ScatteredStore,
   StoreWithoutPixels,
+  WholePixelCentres,
   NativePass,
   NativeImage,
   ImageUpdate,
@@ -93,7 +94,7 @@ struct Texture {
 /// The steps by which a coordinate got its phase, its position inside the native texel.
 enum class PhaseStep : uint8_t {
   Centre,    ///< the same for all pixels, or there are no pixels: 0.5
-  Position,  ///< an invocation id, which has its own phase
+  Position,  ///< the pixel's position or a kernel's id, with its own phase
   Fraction,  ///< what a continuous value lost when it was made whole
   Flipped,   ///< subtracted or negated
   Divided,   ///< divided or shifted right

@@ -16,12 +16,9 @@ Flags<BuiltIn> builtInsBehind(const Shader& shader, Id pointer) {
   // Only x and y depend on the resolution.
   if (integerConstant(shader.module.find(part.component)).value_or(0) > 1) return {};
   Flags<BuiltIn> builtIns = asFlags(part.builtIn);
-  if (const Instruction block = innermost(part.type); block.is(Op::OpTypeStruct)) {
-    // Blocks of built-ins are small; the bound only keeps malformed ones cheap.
-    for (const uint32_t member : llvm::seq(0U, std::min(block.size() - 2, 32U))) {
-      builtIns |= asFlags(shader.decorations.builtIn(block[1], member));
-    }
-  }
+  const Instruction block = innermost(part.type);
+  for (const uint32_t member : llvm::seq(0U, builtInMembers(block)))
+    builtIns |= asFlags(shader.decorations.builtIn(block[1], member));
   return builtIns;
 }
 
@@ -74,10 +71,10 @@ Vector<BuiltInAccess> findBuiltInAccesses(const Shader& shader, Flags<BuiltIn> w
 GroupSize groupSizeOf(const Shader& shader, EntryPoint kernel) {
   const Module& module = shader.module;
   GroupSize size;
-  if (const Instruction mode = executionMode(module, kernel.function(), spv::ExecutionMode::LocalSize)) {
+  if (const Instruction mode = shader.modeOf(kernel, spv::ExecutionMode::LocalSize)) {
     size.fixed = {mode[3], mode[4]};
   }
-  Instruction holder = executionMode(module, kernel.function(), spv::ExecutionMode::LocalSizeId);
+  Instruction holder = shader.modeOf(kernel, spv::ExecutionMode::LocalSizeId);
   // A constant that is gl_WorkGroupSize overrides the modes.
   if (const Instruction constant = module.find(shader.decorations.lastOf(BuiltIn::WorkgroupSize));
       constant.is(Op::OpConstantComposite) || constant.is(Op::OpSpecConstantComposite)) {

@@ -13,6 +13,11 @@ inline constexpr Flags<BuiltIn> kKernelIds{BuiltIn::GlobalInvocationId, BuiltIn:
 /// Flags<BuiltIn> holds only those numbered below 32, which all of ours are.
 inline Flags<BuiltIn> asFlags(BuiltIn builtIn) { return word(builtIn) < 32 ? builtIn : Flags<BuiltIn>(); }
 
+/// How many of a type's members to search for built-ins. Their blocks are small; the bound keeps malformed ones cheap.
+inline uint32_t builtInMembers(Instruction type) {
+  return type.is(Op::OpTypeStruct) ? std::min(type.size() - 2, 32U) : 0;
+}
+
 /// What a pointer to an input or output leads to.
 struct InterfacePart {
   Instruction type;

@@ -10,13 +10,17 @@
 namespace renderscale::passes {
 namespace {
 
-constexpr Facts kSources = kFromIds | Fact::FromImage;
+constexpr Facts kSources = kFromIds | Fact::FromInvocation | Fact::FromImage;
 constexpr Facts kPhase = kHistory | Fact::Multiplied;
 
 constexpr Facts kConstant{Fact::Uniform, Fact::Centre};
 constexpr Facts kUntraced{Fact::Whole, Fact::Untraced};
 
 bool is(Facts facts, Fact identity) { return (facts & kIdentities) == identity && axisOf(facts); }
+bool makePixel(Facts a, Facts b) {
+  if (is(b, Fact::IsGroupStart)) std::swap(a, b);
+  return is(a, Fact::IsGroupStart) && is(b, Fact::IsLocal) && axisOf(a) == axisOf(b);
+}
 Facts when(bool condition, Facts facts) { return condition ? facts : Facts(); }
 
 class Rules {
@@ -40,6 +44,7 @@ public:
     }
     const Step step = stepOf(flow_, node);
     if (step < Step::Reinterpret) return ofSource(step);
+    if (step >= Step::Arithmetic && orsPixel(node, known)) return ofPixel() | (ofAny(node, known) & kSources);
     if (step >= Step::Arithmetic) return ofAny(node, known) | Fact::IsOther;
     const Facts a = known[flow_.input(node, 0)];
     const Facts b = isBinary(step) ? known[flow_.input(node, 1)] : a;
@@ -49,7 +54,9 @@ public:
 
 private:
   [[nodiscard]] Facts ofSource(Step step) const {
-    const Facts axis = (word(step) - word(Step::FragCoordX)) % 2 == 0 ? Fact::FromX : Fact::FromY;
+    const bool isY = Flags{Step::FragCoordY, Step::GlobalIdY, Step::LocalIdY, Step::GroupIdY}.has(step);
+    const Facts group = isY ? Fact::FromY : Fact::FromX;
+    const Facts axis = group | Fact::FromInvocation;
     const Facts id = axis | Fact::Whole;
     switch (step) {
       case Step::Uniform: return kConstant | Fact::IsOther;
@@ -61,8 +68,8 @@ private:
       case Step::LocalIdX:
       case Step::LocalIdY: return id | Fact::Position | Fact::IsLocal | when(idsAreIndices_, Fact::Multiplied);
       case Step::GroupIdX:
-      case Step::GroupIdY: return id | Fact::Untraced | Fact::IsGroup | when(idsAreIndices_, Fact::Multiplied);
-      case Step::LocalIndex: return kUntraced | Facts{Fact::FromIndex, Fact::Multiplied, Fact::IsOther};
+      case Step::GroupIdY: return group | kUntraced | Fact::IsGroup | when(idsAreIndices_, Fact::Multiplied);
+      case Step::LocalIndex: return kUntraced | Facts{Fact::FromIndex, Fact::FromInvocation, Fact::IsOther};
       default: return kUntraced | Facts{Fact::FromImage, Fact::IsOther};
     }
   }
@@ -104,11 +111,7 @@ private:
 
   [[nodiscard]] Facts ofBinary(NodeId node, Facts a, Facts b) const {
     const Step step = stepOf(flow_, node);
-    const bool sameAxis = axisOf(a) == axisOf(b);
-    if (step == Step::Add && sameAxis && !isFloat(flow_, node) &&
-        ((is(a, Fact::IsGroupStart) && is(b, Fact::IsLocal)) || (is(b, Fact::IsGroupStart) && is(a, Fact::IsLocal)))) {
-      return ofPixel();
-    }
+    if (step == Step::Add && !isFloat(flow_, node) && makePixel(a, b)) return ofPixel();
     Facts result = identityOfBinary(node, a, b);
     if (isRemainder(step, a, b)) b = kConstant;
     if ((a | b).has(Fact::Continuous)) {
@@ -133,6 +136,9 @@ private:
     const Step step = stepOf(flow_, node);
     const Facts kept = (whole & kPhase) | Fact::Whole;
     if (!isScaling(step)) return kept | when(step == Step::Subtract && k == 0, Fact::Flipped);
+    // A tile's start has no phase to scale, and dividing an index picks a row.
+    const bool isPerGroup = whole.hasAny(kFromIds) && !whole.has(Fact::FromInvocation);
+    if (isPerGroup || (step >= Step::Divide && (whole & kFromIds) == Fact::FromIndex)) return kept;
     if (step >= Step::Divide && !isFloat(flow_, node)) {
       return kept | Fact::Divided | when(whole.has(Fact::Multiplied), Fact::Untraced);
     }
@@ -140,6 +146,14 @@ private:
     if (!factor) return kept | Fact::Multiplied | when(step != Step::ShiftLeft, Fact::Rescaled);
     return kept | when(*factor < 0, Fact::Flipped) | when(std::abs(*factor) != 1, Fact::Multiplied) |
            when(std::abs(*factor) < 1, Fact::Divided);
+  }
+
+  /// With groups that are a power of two wide, OR adds a local id just as well.
+  [[nodiscard]] bool orsPixel(NodeId node, const Vector<Facts>& known) const {
+    if (flow_.inputs(node).size() != 2 || !makePixel(known[flow_.input(node, 0)], known[flow_.input(node, 1)]))
+      return false;
+    const uint32_t axis = axisOf(known[flow_.input(node, 0)]).value_or(0);
+    return instructionOf(flow_, node).is(Op::OpBitwiseOr) && std::has_single_bit(groupSize_.fixed[axis]);
   }
 
   [[nodiscard]] Fact identityOfBinary(NodeId node, Facts a, Facts b) const {
@@ -158,8 +172,8 @@ private:
     if (step != Step::Multiply && (step != Step::ShiftLeft || k == 0)) return false;
     const uint32_t axis = axisOf(group).value_or(0);
     if (groupSize_.fixed[axis] != 0 && constantFactor(flow_, node, k) == groupSize_.fixed[axis]) return true;
-    const Lane size = operandOf(flow_, node, k);
-    return step == Step::Multiply &&
+    const Lane size = constantOperandOf(flow_, node, k);
+    return step == Step::Multiply && size.id != 0 &&
            (size.id == groupSize_.constants[axis] || (size.id == groupSize_.vector && size.index == axis));
   }
 
@@ -176,7 +190,8 @@ private:
       allUniform &= input.has(Fact::Uniform);
       noneContinuous &= input.hasAny({Fact::Uniform, Fact::Whole});
     }
-    const bool continuous = any.has(Fact::Continuous) && step != Step::BufferRead && isFloat(flow_, node);
+    const bool continuous =
+        any.has(Fact::Continuous) && step != Step::BufferRead && step != Step::Threshold && isFloat(flow_, node);
     const bool whole =
         continuous ? noneContinuous && any.has(Fact::Whole) : any.hasAny({Fact::Whole, Fact::Continuous});
     const Facts sources = step == Step::ImageRead    ? when(continuous || whole, Fact::FromImage)

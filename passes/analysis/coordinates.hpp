@@ -7,7 +7,7 @@
 
 namespace renderscale::passes {
 
-/// Each says that a value *may* be so.
+/// Each says that a value *may* be so. emit/phases.cpp writes the code for the rules that these allow.
 enum class Fact : uint8_t {
   // Its kind, in the order in which one kind absorbs another in arithmetic.
   Uniform,     ///< the same for all pixels
@@ -37,7 +37,8 @@ enum class Fact : uint8_t {
   // What it was computed from.
   FromX,
   FromY,
-  FromIndex,  ///< an id that belongs to no one axis
+  FromIndex,       ///< an id that belongs to no one axis
+  FromInvocation,  ///< and not only from the id of its group
   FromImage,
   Multiplied,  ///< one native pixel may move it by more or less than 1
 };

@@ -72,12 +72,8 @@ private:
   }
 
   void pass(Instruction call) {
-    const Function callee = module_.functionAround(call.operand(3).offset());
-    uint32_t index = 4;
-    for (const Instruction parameter : module_.between(callee.begin, callee.end)) {
-      if (index >= call.size() || parameter.is(Op::OpLabel)) break;
-      if (!parameter.is(Op::OpFunctionParameter)) continue;
-      const Id argument = call[index++];
+    const Vector<Instruction> parameters = module_.parametersAround(call.operand(3));
+    for (const auto& [parameter, argument] : llvm::zip(parameters, call.from(kFirstArgumentWord))) {
       mark(parameter.result(), of(argument));
       if (isLocal(module_, parameter) && shader_.writes.isWritten(parameter))
         markMemory(argument, of(parameter.result()));
@@ -86,7 +82,9 @@ private:
 
   Marks marksOf(Instruction instruction) {
     const Op op = instruction.op();
-    if (instruction.role() == Role::Image) return 0;
+    // A deferred pass reads its positions from an image.
+    if (instruction.role() == Role::Image)
+      return instruction.is(Op::OpImageQuerySizeLod) || op == Op::OpImageQuerySize ? 0 : kPosition;
     if (within(op, Op::OpFunctionCall, Op::OpInBoundsAccessChain) || op == Op::OpCompositeExtract) {
       return op == Op::OpVariable ? 0 : of(instruction[3]);
     }

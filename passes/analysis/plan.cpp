@@ -69,7 +69,7 @@ void planImageRewrites(const Shader& shader, Plan& plan) {
     if (plan.resolution.dispatch != Dispatch::Native && textures.uses[index].samples() && !handFiltered[index]) {
       const auto [x, y] = plan.coordinates.position[index];
       plan.rewrites[index] |=
-          when((plan.coordinates.facts[x] | plan.coordinates.facts[y]).hasAny(kFromIds), Feature::Dispatch);
+          when((plan.coordinates.facts[x] | plan.coordinates.facts[y]).has(Fact::FromInvocation), Feature::Dispatch);
     }
     plan.features |= plan.rewrites[index];
   }

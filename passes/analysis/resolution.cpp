@@ -9,6 +9,13 @@ namespace {
 // A store that several textures reach is written once for each.
 constexpr ptrdiff_t kMaxSharedTargets = 32;
 
+bool hasWholeCentres(const Module& module) {
+  for (const Instruction mode : module.section(Section::ExecutionModes)) {
+    if (mode.is(Op::OpExecutionMode) && mode[2] == word(spv::ExecutionMode::PixelCenterInteger)) return true;
+  }
+  return false;
+}
+
 class Chooser {
 public:
   Chooser(const Shader& shader, const Textures& textures, const Coordinates& coordinates, const SideEffects& effects)
@@ -67,6 +74,9 @@ private:
 
   [[nodiscard]] std::optional<Reason> whyFragmentsStayNative() const {
     if (const auto reason = whyImagesStayNative()) return reason;
+    // Whole there, gl_FragCoord could name the right texel or keep the host's detail, but not both.
+    if (shader_.decorations.lastOf(spv::BuiltIn::FragCoord) != 0 && hasWholeCentres(shader_.module))
+      return Reason::WholePixelCentres;
     if (effects_.hasAtomics) return Reason::Atomics;
     if (!effects_.bufferWrites.empty()) return Reason::BufferWrite;
     if (effects_.hasUnknown) return Reason::UnknownInstruction;
@@ -86,11 +96,6 @@ private:
     if (shader_.stages.hasAny({Stage::Fragment, Stage::Mesh})) return Reason::SeveralEntryPoints;
     const auto escapes = [](const Descriptor& descriptor) { return descriptor.reason == Reason::UnknownInstruction; };
     if (llvm::any_of(textures_.descriptors, escapes)) return Reason::UnknownInstruction;
-    // Copies of a group see different host texels, so they would not agree on where to store.
-    for (const uint32_t store : stores_) {
-      const auto [x, y] = coordinates_.position[store];
-      if ((coordinates_.facts[x] | coordinates_.facts[y]).has(Fact::FromImage)) return Reason::ScatteredStore;
-    }
     return whyNotOnce(shader_, effects_);
   }
 

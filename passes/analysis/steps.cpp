@@ -22,6 +22,8 @@ Step glslStep(GLSLstd450 opcode) {
     case GLSLstd450RoundEven: return Step::Round;
     case GLSLstd450Fract:
     case GLSLstd450Modf: return Step::Fract;
+    case GLSLstd450Step:
+    case GLSLstd450FSign: return Step::Threshold;
     case GLSLstd450Fma: return Step::Add;
     case GLSLstd450Bad:
     case GLSLstd450Frexp: return Step::Opaque;
@@ -119,11 +121,34 @@ public:
       inputs_[0] = flow_.addStep(node_, static_cast<uint8_t>(first), {inputs_[0], inputs_[1]});
       inputs_[1] = inputs_[--count_];
     }
+    if (step == Step::Subtract && count_ == 2 && isFractionOf(inputs_[1], inputs_[0])) {
+      count_ = 1;
+      return define(Step::Floor);
+    }
     const bool fits = step >= Step::Arithmetic || count_ == (isBinary(step) ? 2 : 1);
     define(fits ? step : Step::Arithmetic);
   }
 
 private:
+  /// Whether a node is fract(x) or mod(x, 1), so that x less it is floor(x).
+  [[nodiscard]] bool isFractionOf(NodeId node, NodeId x) const {
+    if (flow_[node].form != Form::Operation || x <= Flow::kUnknown) return false;
+    const Instruction fraction = instructionOf(flow_, node);
+    if (fraction.is(Op::OpFMod)) {
+      const Lane divisor = flow_.constantBehind(fraction, operandOf(flow_, node, 1));
+      if (divisor.id == 0 || numericConstant(shader_.module, divisor.id, divisor.index) != 1) return false;
+    } else if (shader_.module.glslOpcode(fraction) != GLSLstd450Fract) {
+      return false;
+    }
+    const NodeId argument = flow_.trace(fraction, operandOf(flow_, node, 0));
+    // Unoptimized code loads an input again for each use.
+    const Instruction a = instructionOf(flow_, argument);
+    const Instruction b = instructionOf(flow_, x);
+    return argument == x || (a.is(Op::OpLoad) && b.is(Op::OpLoad) && a[3] == b[3] &&
+                             flow_[argument].value.index == flow_[x].value.index &&
+                             storageOf(shader_.module.typeOf(a[3])) == spv::StorageClass::Input);
+  }
+
   void describeLoad() {
     const Module& module = shader_.module;
     const spv::StorageClass storage = storageOf(module.typeOf(instruction_[3]));
@@ -183,8 +208,14 @@ Lane operandOf(const Flow& flow, NodeId operation, uint32_t input) {
   return {instruction[firstOperandWord(instruction) + input], isScalar ? 0 : flow[operation].value.index};
 }
 
+Lane constantOperandOf(const Flow& flow, NodeId operation, uint32_t input) {
+  if (flow.input(operation, input) != Flow::kConstant) return {};
+  return flow.constantBehind(instructionOf(flow, operation), operandOf(flow, operation, input));
+}
+
 std::optional<double> constantFactor(const Flow& flow, NodeId operation, uint32_t k) {
-  const Lane operand = operandOf(flow, operation, k);
+  const Lane operand = constantOperandOf(flow, operation, k);
+  if (operand.id == 0) return std::nullopt;
   const auto value = numericConstant(flow.module(), operand.id, operand.index);
   if (!value) return std::nullopt;
   switch (stepOf(flow, operation)) {

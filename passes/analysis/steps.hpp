@@ -7,7 +7,9 @@
 namespace renderscale::passes {
 
 enum class Step : uint8_t {
-  // Sources. Each id is followed by its twin for y.
+  // The order matters: steps are told apart by these runs, and each id is followed by its twin for y.
+
+  // Sources.
   Uniform,
   Interpolated,
   Opaque,  ///< nothing is known, not even that copies of a group agree on it
@@ -42,6 +44,7 @@ enum class Step : uint8_t {
 
   // Any number of inputs.
   Arithmetic,  ///< anything else that only computes
+  Threshold,   ///< step and sign, whose floats are whole
   BufferRead,
   ImageRead,  ///< or shared memory, which may hold what was read from one
 };
@@ -71,6 +74,8 @@ inline bool isFloat(const Flow& flow, NodeId operation) {
 
 /// The lane that is an input of a unary or scaling step.
 Lane operandOf(const Flow& flow, NodeId operation, uint32_t input);
+/// The constant that it is, or a lane with id 0.
+Lane constantOperandOf(const Flow& flow, NodeId operation, uint32_t input);
 /// What a scaling step multiplies by, if its input `k` is a constant.
 std::optional<double> constantFactor(const Flow& flow, NodeId operation, uint32_t k);
 

@@ -20,8 +20,8 @@ Companions::Description Phases::describe(Field field) const {
     case kDirectionX: return {"rs_direction", kInt, 1};
     case kDirectionY: return {"rs_direction", kInt, 2};
     case kKind: return {"rs_kind", kInt, word(Fact::Uniform)};
-    case kStride: return {"rs_stride", kFloat, 1};
-    default: return {"rs_bias", kFloat, 0};
+    case kFromImage: return {"rs_fromImage", kInt, 0};
+    default: return {"rs_stride", kFloat, 1};
   }
 }
 
@@ -37,6 +37,12 @@ Value Phases::direction(Position position) {
   return join({of(position[0], kDirectionX), of(position[1], kDirectionY)});
 }
 
+Value Phases::isFromImage(Position position) {
+  if (!(factsOf(position[0]) | factsOf(position[1])).has(Fact::FromImage)) return {};
+  const Value x = of(position[0], kFromImage);
+  return less(0, max(x, of(position[1], kFromImage)));
+}
+
 Value Phases::isFine(NodeId node) { return less(of(node, kStride), kNearlyOne); }
 
 Value Phases::shortcut(NodeId node, Field field) {
@@ -46,7 +52,11 @@ Value Phases::shortcut(NodeId node, Field field) {
     if (std::popcount(kinds.bits()) > 1) return {};
     return kinds.empty() ? ofConstants(field) : builder().constant(kInt, word(*kinds.begin()));
   }
-  if (field >= kStride) return facts.has(Fact::Multiplied) ? Value() : ofConstants(field);
+  if (field == kFromImage) {
+    if (!facts.has(Fact::FromImage)) return ofConstants(field);
+    return flow().inputs(node).empty() ? builder().constant(kInt, 1) : Value();
+  }
+  if (field == kStride) return facts.has(Fact::Multiplied) ? Value() : ofConstants(field);
   if (!facts.has(Fact::Whole)) {
     // The bits of a float make no coordinate, unless a constant may come instead.
     return (facts & kKinds) == Fact::Continuous && field <= kPhaseY ? pixel_.phase(field - kPhaseX)
@@ -77,6 +87,7 @@ Value Phases::operand(NodeId operation, uint32_t input) {
 
 Value Phases::compute(NodeId operation, Field field) {
   if (field == kKind) return kindOf(operation);
+  if (field == kFromImage) return fromImage(operation);
   const Step step = stepOf(flow(), operation);
   const auto constant = [&] { return ofConstants(field); };
   const auto fallback = [&] { return untraced(operation, field); };
@@ -112,10 +123,22 @@ Value Phases::kindOf(NodeId operation) {
   return madeWhole ? min(kind, word(Fact::Whole)) : kind;
 }
 
+Value Phases::fromImage(NodeId operation) {
+  // What is read at a fixed place is the same for all copies.
+  if (stepOf(flow(), operation) == Step::ImageRead) return min(of(operation, kKind), 1);
+  Value any;
+  for (const Edge& edge : flow().inputs(operation)) {
+    if (!factsOf(edge.from).has(Fact::FromImage)) continue;
+    const Value next = of(edge.from, kFromImage);
+    any = any ? max(any, next) : next;
+  }
+  return any ? any : ofConstants(kFromImage);
+}
+
 Value Phases::untraced(NodeId operation, Field field) {
   if (field <= kPhaseY) return pixel_.phase(field - kPhaseX);
   if (field != kStride) return ofConstants(field);
-  // What was multiplied stays so. A source that is, such as a linear index, has no one stride; any above 1 will do.
+  // What was multiplied stays so. An id that is a linear index has no one stride; any above 1 will do.
   Value stride = builder().constant(kFloat, flow().inputs(operation).empty() ? 2 : 1);
   for (const Edge& edge : flow().inputs(operation)) {
     if (factsOf(edge.from).has(Fact::Multiplied)) stride = max(stride, of(edge.from, kStride));
@@ -135,7 +158,7 @@ Value Phases::madeWhole(NodeId operation, Field field) {
     return ifKind(
         x, Fact::Continuous, [&] { return ofConstants(field); }, [&] { return max(of(x, kStride), 1); });
   }
-  if (field > kPhaseY) return field == kBias ? ofConstants(field) : of(x, field);
+  if (field > kPhaseY) return of(x, field);
 
   const auto fraction = [&] {
     const Value value = operand(operation, 0);
@@ -147,10 +170,13 @@ Value Phases::madeWhole(NodeId operation, Field field) {
   return ifKind(x, Fact::Continuous, fraction, [&] {
     const Value phase = of(x, field);
     if (!isScaled) return phase;
-    // Several native pixels share the new texel, each with a stride of it.
+    // Several native pixels share the new texel, each with a stride of it. The value stands at the start or the
+    // centre of its stride, so a quarter more is safely inside.
     const Value stride = of(x, kStride);
-    const Value inStride = (phase - of(x, kBias)) * stride;
-    const Value shared = fraction() + inStride;
+    const Value value = operand(operation, 0);
+    const Value continuous = (floor(value / stride + 0.25) + phase) * stride;
+    const Value ahead = continuous - value;
+    const Value shared = fraction() + ahead;
     return select(isFine(x), shared, phase);
   });
 }
@@ -169,11 +195,6 @@ Value Phases::multiplied(NodeId operation, uint32_t k, Field field) {
   const Step step = stepOf(flow(), operation);
   const NodeId a = flow().input(operation, 1 - k);
   const Value before = of(a, field);
-  if (field == kBias) {
-    if (!isFloat(flow(), operation)) return before;
-    const Value inTexel = fract(operand(operation, 1 - k));
-    return factsOf(a).has(Fact::Multiplied) ? select(equal(of(a, kStride), 1), inTexel, before) : inTexel;
-  }
   if (const auto factor = constantFactor(flow(), operation, k)) {
     if (field == kStride) return before * std::abs(*factor);
     return *factor < 0 ? flipped(before, field) : before;

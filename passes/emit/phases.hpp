@@ -1,4 +1,5 @@
-// The phase rules of docs/phases.md, as code that runs beside a coordinate's own.
+// The phase rules of docs/phases.md, as code that runs beside a coordinate's own. analysis/coordinates.cpp knows
+// which of them can apply.
 #pragma once
 
 #include "ir/companions.hpp"
@@ -17,6 +18,8 @@ public:
   Value phase(NodeId node, uint32_t axis) { return of(node, kPhaseX + axis); }
   /// For x and y, the pixel's axis that it follows: 1 for x and 2 for y, negative if it runs the other way.
   Value direction(Position position);
+  /// Whether a position was read from an image, so that the copies of a group may disagree on it. Empty if it never is.
+  Value isFromImage(Position position);
   /// Whether a float that has a phase moves by less than 1 from one native pixel to the next.
   Value isFine(NodeId node);
 
@@ -26,9 +29,9 @@ private:
     kPhaseY,
     kDirectionX,
     kDirectionY,
-    kKind,    ///< Fact::Uniform, Whole or Continuous, where the facts allow more than one
+    kKind,  ///< Fact::Uniform, Whole or Continuous, where the facts allow more than one
+    kFromImage,
     kStride,  ///< how far the value moves from one native pixel to the next
-    kBias,    ///< how far into its stride a scaled float sits: 0.5 for a texel's centre
   };
   using Rule = llvm::function_ref<Value()>;
 
@@ -40,6 +43,7 @@ private:
   Value ifKind(NodeId node, Fact kind, Rule then, Rule otherwise);
   Value operand(NodeId operation, uint32_t input);
   Value kindOf(NodeId operation);
+  Value fromImage(NodeId operation);
   Value untraced(NodeId operation, Field field);
   Value flipped(Value value, Field field);
   Value madeWhole(NodeId operation, Field field);

@@ -69,7 +69,7 @@ Value Pixel::input(EntryPoint entry, BuiltIn builtIn, Shape shape) {
   for (const Id id : holder != 0 ? entry.variables() : Words()) {
     const Instruction type = pointeeOf(module, module.definition(id));
     if (shader_.decorations.builtIn(id) == builtIn) return loadAs(id, type);
-    for (const uint32_t member : llvm::seq(0U, type.is(Op::OpTypeStruct) ? type.size() - 2 : 0)) {
+    for (const uint32_t member : llvm::seq(0U, builtInMembers(type))) {
       if (shader_.decorations.builtIn(type[1], member) != builtIn) continue;
       const Id pointerType = builder_.pointerTo(type[2 + member], spv::StorageClass::Input);
       return loadAs(builder_.compute(Op::OpAccessChain, pointerType, {id, builder_.constant(kInt, member).id}),
@@ -97,12 +97,9 @@ Value Pixel::groupSize(EntryPoint entry) {
 }
 
 void Pixel::writeFragmentPrologue(EntryPoint entry) {
-  // OpenGL can put pixel centres on whole numbers.
-  const bool wholeCentres = !!executionMode(shader_.module, entry.function(), spv::ExecutionMode::PixelCenterInteger);
-  const Value given = input(entry, BuiltIn::FragCoord, kVec4);
-  const Value host = wholeCentres ? given + 0.5 : given;
+  const Value host = input(entry, BuiltIn::FragCoord, kVec4);
   const Value native = host / table_.target().xy();
-  set(Part::FragCoord, [&] { return wholeCentres ? native - 0.5 : native; });
+  set(Part::FragCoord, [&] { return native; });
   // This is fract(), but drivers share its two conversions with those of the usual fetch.
   set(Part::Phase, [&] { return native - toFloat(toInt(native)); });
   set(Part::HostPosition, [&] { return toInt(host); });
@@ -145,11 +142,12 @@ void Pixel::writeReplicatedPrologue(EntryPoint entry) {
   const Value local = input(entry, BuiltIn::LocalInvocationId, kUVec3);
   const Value id = group * groupSize(entry) + local;
   set(Part::Phase, [&] {
-    // A copy for which the texel has no host texel left repeats the last.
+    // A copy for which the texel has no host texel left repeats the last. Below scale 1 it may have none at all.
     const Value texel = toFloat(id);
     const Value last = firstOwnedTexel(texel + 1, scale) - 1;
     const Value first = firstOwnedTexel(texel, scale);
-    return phaseIn(texel, min(first + toFloat(copy), last), scale);
+    const Value phase = phaseIn(texel, min(first + toFloat(copy), last), scale);
+    return select(less(last, first), 0.5, phase);
   });
   set(Part::Copy, [&] { return copy; });
   set(Part::Copies, [&] { return copies; });

@@ -27,6 +27,7 @@ public:
 
   /// Loads a part at the cursor.
   Value load(Part part) { return builder_.load(variable(part)); }
+  Value isFirstCopy() { return all(equal(load(Part::Copy), 0)); }
   /// The pixel's own phase, loaded once at the start of the function that holds the cursor.
   Value phase();
   Value phase(uint32_t axis);

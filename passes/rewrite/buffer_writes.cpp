@@ -32,7 +32,7 @@ void guard(Rewriter& rewriter, Instruction write) {
   arguments[0] = builder.function("rs_writeOnce", kVoid, parameters, [&](Words in) {
     size_t next = 0;
     for (Id& id : ids) id = isPassed(id) ? in[next++] : id;
-    builder.when(all(equal(rewriter.pixel.load(Pixel::Part::Copy), 0)), [&] {
+    builder.when(rewriter.pixel.isFirstCopy(), [&] {
       const Id target = builder.compute(Op::OpAccessChain, module.typeOf(pointer)[1], Words(ids).take_front(chainSize));
       if (isArray(pointeeOf(module, root))) rewriter.markNonUniform(target);
       ids[chainSize - 1] = target;

@@ -19,10 +19,34 @@ Value texelsOfPixel(Rewriter& rewriter, Value scale) {
   });
 }
 
+/// Copies read different host texels, so they needn't agree on a position that comes from an image. There the first
+/// copy writes all of the native texel.
+Value texelsToStore(Rewriter& rewriter, Value texel, Position position, Value scale) {
+  const Value share = texelsOfCopy(rewriter, texel, position, scale);
+  const Value isFromImage = rewriter.phases.isFromImage(position);
+  if (!isFromImage) return share;
+  const Value isFirst = rewriter.pixel.isFirstCopy();
+  return select(isFromImage, select(isFirst, ownedTexels(texel, scale), 0), share);
+}
+
+struct StoreFunction {
+  Instruction store;
+  Id id;
+};
+
 class Stores {
 public:
   explicit Stores(Rewriter& rewriter)
-      : rewriter_(rewriter), module_(rewriter.shader.module), builder_(rewriter.builder), functions_(module_.pool()) {}
+      : rewriter_(rewriter),
+        module_(rewriter.shader.module),
+        builder_(rewriter.builder),
+        written_(module_.pool()),
+        functions_(module_.pool()),
+        lastFunction_(module_.pool()) {
+    for (const uint32_t texture : llvm::seq(0U, rewriter.plan.textures.descriptors.size())) {
+      if (rewriter.plan.textures.descriptors[texture].usage.has(Usage::Write)) written_.push(texture);
+    }
+  }
 
   void rewrite(uint32_t index) {
     const Plan& plan = rewriter_.plan;
@@ -31,13 +55,12 @@ public:
     const Value coordinate = rewriter_.texelOf(use);
     const Value scale = rewriter_.scaleOf(use);
     const Value texels = plan.resolution.dispatch == Dispatch::Replicated
-                             ? texelsOfCopy(rewriter_, coordinate.xy(), plan.coordinates.position[index], scale)
+                             ? texelsToStore(rewriter_, coordinate.xy(), plan.coordinates.position[index], scale)
                              : texelsOfPixel(rewriter_, scale);
     if (use.origins.isOne()) return call(use, use.origins.texture, coordinate, texels);
     const Value chosen = rewriter_.descriptors.texture(use);
-    for (const uint32_t texture : llvm::seq(0U, plan.textures.descriptors.size())) {
-      const Descriptor& descriptor = plan.textures.descriptors[texture];
-      if (!descriptor.usage.has(Usage::Write) || descriptor.imageType.offset() != use.imageType.offset()) continue;
+    for (const uint32_t texture : written_) {
+      if (plan.textures.descriptors[texture].imageType.offset() != use.imageType.offset()) continue;
       call(use, texture, coordinate, select(equal(chosen, texture), texels, 0));
     }
   }
@@ -63,18 +86,16 @@ private:
     }
 
     // Stores with the same operands can share a function; all but rare ones have the same.
-    const Map::Key key{texture, parameters[2].type};
-    const auto earlier = functions_.find(key);
-    if (earlier && isSameShape(module_.at(*earlier), store)) {
-      arguments[0] = functions_[{~texture, key.second}];
-    } else {
-      arguments[0] = builder_.function("rs_store", kVoid, parameters, [&](Words in) {
+    uint32_t& last = lastFunction_[{texture, parameters[2].type}];
+    if (last == 0 || !isSameShape(functions_[last - 1].store, store)) {
+      const Id function = builder_.function("rs_store", kVoid, parameters, [&](Words in) {
         writeTexels(store, descriptor, coordinate.shape, isIndexed, in);
         return Value();
       });
-      functions_[key] = store.offset();
-      functions_[{~texture, key.second}] = arguments[0];
+      functions_.push({store, function});
+      last = functions_.size();
     }
+    arguments[0] = functions_[last - 1].id;
     builder_.compute(Op::OpFunctionCall, kVoid, arguments);
   }
 
@@ -116,7 +137,9 @@ private:
   Rewriter& rewriter_;
   const Module& module_;
   Builder& builder_;
-  Map functions_;  // (texture, texel type) leads to the last such store, and (~texture, texel type) to its function
+  Vector<uint32_t> written_;
+  Vector<StoreFunction> functions_;
+  Map lastFunction_;  // for a texture and a texel type, counted from 1
 };
 
 }  // namespace
@@ -150,6 +173,7 @@ Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value sca
 }
 
 void rewriteStores(Rewriter& rewriter) {
+  if (!rewriter.plan.features.has(Feature::ImageStore)) return;
   Stores stores(rewriter);
   for (const uint32_t index : llvm::seq(0U, rewriter.plan.rewrites.size())) {
     if (rewriter.plan.rewrites[index].has(Feature::ImageStore)) stores.rewrite(index);

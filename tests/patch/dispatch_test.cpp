@@ -38,14 +38,26 @@ TEST(Dispatch, ShowsTheNativeLocalIndex) {
 }
 
 TEST(Dispatch, KeepsHostDetailWhereIdsFeedSampling) {
-  const Code codes[] = {{"color = textureLod(source, (vec2(p) + 0.5) / sourceSize, 0);"},
-                        {"color = textureLod(source, fma(vec2(p), 1 / sourceSize, 0.5 / sourceSize), 0);"},
-                        {"color = read(vec2(gl_GlobalInvocationID.xy) + 0.5);",
-                         "vec4 read(vec2 texel) { return textureLod(source, texel / textureSize(source, 0), 0); }"}};
+  const Code codes[] = {
+      {"color = textureLod(source, (vec2(p) + 0.5) / sourceSize, 0);"},
+      {"color = textureLod(source, fma(vec2(p), 1 / sourceSize, 0.5 / sourceSize), 0);"},
+      {"color = textureLod(source, (vec2(gl_WorkGroupID.xy) * 8 + gl_LocalInvocationID.xy + 0.5) / sourceSize, 0);"},
+      {R"(uint i = gl_LocalInvocationID.y * 8 + gl_LocalInvocationID.x;
+                            float x = float(gl_WorkGroupID.x * 8 + (i & 7)), y = float(gl_WorkGroupID.y * 8 + (i >> 3));
+                            color = textureLod(source, (vec2(x, y) + 0.5) / sourceSize, 0);)"},
+      {"color = read(vec2(gl_GlobalInvocationID.xy) + 0.5);",
+       "vec4 read(vec2 texel) { return textureLod(source, texel / textureSize(source, 0), 0); }"}};
   for (const Code& code : codes) {
     SCOPED_TRACE(code.body);
     underBothDispatches(code, [](const Shader& tested) { expectReads(tested, same); });
   }
+}
+
+TEST(Dispatch, HalvesAnIdThatWasBuiltFromAnIndex) {
+  const Code code{R"(
+    ivec2 q = ivec2(gl_WorkGroupID.xy * 8 + uvec2(gl_LocalInvocationIndex % 8, gl_LocalInvocationIndex / 8));
+    color = texelFetch(source, q / 2, 0);)"};
+  expectReads(shader(Stage::Compute, code), [](Point at) { return Point{at.x / 2, at.y / 2}; });
 }
 
 TEST(Dispatch, KeepsAFloatIdWholeForItsOtherUses) {
@@ -135,7 +147,6 @@ const NativeCase kNativeKernels[] = {
     {"UsedAtomicResult", "if (atomicAdd(counters[0], 1) == 1000000) return;", Reason::Atomics},
     {"ImageAtomics", "if (one == 0) imageAtomicAdd(integers, p, 1);", Reason::ImageAtomics},
     {"ImageUpdateByAGroup", "barrier(); if (imageLoad(target, p).x > 0) return;", Reason::ImageUpdate},
-    {"PositionFromAnImage", "p += ivec2(texelFetch(source, p, 0).ww);", Reason::ScatteredStore},
     {"DispatchSwitchedOff", "", Reason::SwitchedOff, Feature::Dispatch},
     {"StoresSwitchedOff", "", Reason::SwitchedOff, Feature::ImageStore},
 };

@@ -74,6 +74,11 @@ const Case kMadeWhole[] = {
     {"Floor", "c = ivec2(floor(gl_FragCoord.xy * 0.3))", ofPixel([](double x) { return x * 0.3; })},
     {"Trunc", "c = ivec2(trunc(gl_FragCoord.xy + 0.3))", shifted(0.3, 0.3)},
     {"Round", "c = ivec2(round(gl_FragCoord.xy * 0.7))", ofPixel([](double x) { return x * 0.7 + 0.5; })},
+    {"Ceil", "c = ivec2(ceil(gl_FragCoord.xy * 0.3 + 0.013))", ofPixel([](double x) { return x * 0.3 + 1.013; })},
+    {"LessItsFraction", "vec2 x = gl_FragCoord.xy * 0.3; c = ivec2(x - fract(x))",
+     ofPixel([](double x) { return x * 0.3; })},
+    {"LessItsRemainder", "c = ivec2(gl_FragCoord.xy - mod(gl_FragCoord.xy, 1.0))", same},
+    {"PlusAStep", "c = ivec2(floor(gl_FragCoord.xy) + step(0.0, gl_FragCoord.xy))", shifted(1, 1)},
     {"FloorBelowZero", "c = ivec2(floor(gl_FragCoord.xy - 8.3)) + 10", shifted(1.7, 1.7)},
     {"Interpolated", "c = ivec2(uv * sourceSize)",
      [](Point at) {
@@ -100,6 +105,8 @@ const Case kWholeFloats[] = {
     {"Clamped", "c = ivec2(clamp(vec2(a), 20.0, 30.0))", keepingPhase([](int a) { return std::clamp(a, 20, 30); })},
     {"Halved", "c = ivec2(vec2(a) * 0.5)", ofA([](double a) { return a / 2; })},
     {"Divided", "c = ivec2(floor(vec2(a) / 4))", ofA([](double a) { return a / 4; })},
+    {"HalvedThenCentred", "c = ivec2(vec2(a) * 0.5 + 0.25)", ofA([](double a) { return a / 2; })},
+    {"Wrapped", "c = ivec2(fract(vec2(a) / 8) * 8)", keepingPhase([](int a) { return a % 8; })},
     {"NormalizedAndBack", "c = ivec2((vec2(a) + 0.5) / sourceSize * sourceSize)", positionOfA},
 };
 
@@ -131,6 +138,7 @@ const Case kKeptPhases[] = {
     {"ShiftLeft", "c = (a << 1) - 30", keepingPhase([](int a) { return 2 * a - 30; })},
     {"Modulo", "c = a % 5", keepingPhase([](int a) { return a % 5; })},
     {"UnsignedModulo", "c = ivec2(uvec2(a) % 5u)", keepingPhase([](int a) { return a % 5; })},
+    {"SpelledOutModulo", "c = a - min(a / 5, 9) * 5", keepingPhase([](int a) { return a % 5; })},
     {"Mask", "c = 7 & a", keepingPhase([](int a) { return a & 7; })},
     {"Clamp", "c = clamp(a, 20, 30)", keepingPhase([](int a) { return std::clamp(a, 20, 30); })},
     {"Min", "c = min(ivec2(30), a)", keepingPhase([](int a) { return std::min(a, 30); })},

@@ -240,6 +240,11 @@ TEST(Gather, ThatIsFilteredByHandReadsTheNativeFootprint) {
   }
 }
 
+TEST(Gather, ThatIsFilteredAtAPositionFromAnImageIsRewritten) {
+  const Code code{"vec2 at = texture(other, vec2(0.5)).xy; color = bilinear(at, fract(at * sourceSize));", kBilinear};
+  EXPECT_TRUE(patch(fragment(code).words).report.features.has(Feature::Gather));
+}
+
 TEST(Gather, ThatIsFilteredByHandMayHaveAnOffset) {
   expectSmoothRamp(fragment({R"(vec2 texel = gl_FragCoord.xy + 4.5 + 1.0 / 64;
                                 vec2 at = (floor(texel) + 1) / sourceSize;

@@ -123,6 +123,12 @@ const Case kScaledKernels[] = {
     scaled("GlobalId", "imageStore(target, p, at(p));"),
     scaled("GroupAndLocalId",
            "ivec2 q = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy); put(q, at(q));"),
+    scaled("GroupTimesALiteral", "ivec2 q = ivec2(gl_WorkGroupID.xy * 8u + gl_LocalInvocationID.xy); put(q, at(q));"),
+    scaled("GroupOrLocalId", "ivec2 q = ivec2(gl_WorkGroupID.xy << 3u | gl_LocalInvocationID.xy); put(q, at(q));"),
+    scaled("RegisterReusedLater", R"(ivec2 r = p;
+                                     if (r.x > 20) return;
+                                     for (int i = 0; i < one; ++i) put(r, at(r));
+                                     r = ivec2(at(r).xy);)"),
     scaled("OneAxisAtATime", R"(uint x = gl_LocalInvocationID.x + 8 * gl_WorkGroupID.x;
                                 put(ivec2(x, gl_GlobalInvocationID.y), at(p));)"),
     scaled("BoundsCheck", "if (any(greaterThanEqual(p, imageSize(target) - 3))) return; put(p, at(p));"),
@@ -164,6 +170,20 @@ const Case kReplicatedKernels[] = {
       layout(binding = 1) uniform writeonly image2D first;
       layout(binding = 10) uniform writeonly image2D second;
       void putIn(writeonly image2D image, ivec2 p, vec4 value) { imageStore(image, p, value); })"},
+    replicated("RegisterChangedInALoop", Reason::ComputedPosition,
+               "ivec2 r = p; for (int i = 0; i <= one; ++i) { if (i == 1) put(r, at(p)); r += 2; }", shifted(-2, -2)),
+    replicated("RegisterChangedInABranch", Reason::ComputedPosition,
+               "ivec2 r = p + 2; if (one == 0) r = p; put(r, at(p));", shifted(-2, -2)),
+    replicated("RegisterThatAlsoHoldsTexels", Reason::ComputedPosition, R"(
+      ivec2 r, kept;
+      for (int block = 0; block < one + 2; ++block) {
+        if (block == 0) r = p;
+        if (block == 1) { kept = r; r = ivec2(at(r).xy); }
+        if (block == 2) put(kept, at(p));
+      })"),
+    replicated("PositionFromAnImage", Reason::ComputedPosition, "put(p + ivec2(at(p).ww), at(p));", {}),
+    replicated("SampledAtAComputedPosition", Reason::ComputedPosition,
+               "put(p + 1, textureLod(source, (vec2(p) + 0.5) / sourceSize, 0));", shifted(-1, -1)),
     replicated("FarOutOfBounds", Reason::ComputedPosition, "put(p + (p.x < 9 ? 0 : 0x40000000), at(p));"),
     replicated("Rotated", Reason::ComputedPosition, "put(ivec2(21 - p.y, p.x), at(p));",
                [](Point at) {
@@ -260,6 +280,13 @@ TEST(FragmentStore, ThatCountsOrWritesBuffersKeepsThePassNative) {
   EXPECT_FALSE(report.scalable());
   EXPECT_EQ(texture(report, FirstFreeBinding).reason, Reason::ImageAtomics);
   EXPECT_EQ(texture(report, FirstFreeBinding).usage, Usage::Atomic);
+}
+
+TEST(FragmentShader, WithWholePixelCentresKeepsThePassNative) {
+  const Words words =
+      assemble(Assembly::copy().insertBefore("OpExecutionMode", "OpExecutionMode %main PixelCenterInteger").text());
+  Patcher patcher;
+  EXPECT_EQ(patcher.patch(words)->report.reason, Reason::WholePixelCentres);
 }
 
 TEST(Store, InAStageWithoutPixelsKeepsItsImageNative) {
