@@ -32,7 +32,9 @@ inline void Decorations::add(Id target, uint32_t member, Instruction decoration,
 void Decorations::set(Id target, uint32_t member, Word kind, Word value) {
   values_[key(target, kind, member)] = value;
   found_ |= uint64_t{1} << kind;
-  if (kind == word(spv::Decoration::BuiltIn) && value < builtIns_.size()) builtIns_[value] = target;
+  if (kind != word(spv::Decoration::BuiltIn) || value >= 32) return;
+  builtIns_ |= static_cast<spv::BuiltIn>(value);
+  if (value == word(spv::BuiltIn::WorkgroupSize)) workgroupSize_ = target;
 }
 
 void Decorations::applyGroup(Id group, Id target, uint32_t member) {

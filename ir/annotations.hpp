@@ -1,6 +1,8 @@
 // What a module says about its ids: decorations, entry points and source lines.
 #pragma once
 
+#include <renderscale/flags.hpp>
+
 #include "ir/module.hpp"
 
 namespace renderscale::ir {
@@ -25,8 +27,10 @@ public:
   [[nodiscard]] spv::BuiltIn builtIn(Id target, uint32_t member = kWhole) const {
     return static_cast<spv::BuiltIn>(find(target, spv::Decoration::BuiltIn, member).value_or(word(spv::BuiltIn::Max)));
   }
-  /// The last id that is, or has a member that is, a built-in numbered below 32; or 0.
-  [[nodiscard]] Id lastOf(spv::BuiltIn builtIn) const { return builtIns_[word(builtIn)]; }
+  /// Whether anything is one of these built-ins, which are numbered below 32.
+  [[nodiscard]] bool mentions(Flags<spv::BuiltIn> builtIns) const { return builtIns_.hasAny(builtIns); }
+  /// The constant that is gl_WorkGroupSize, or 0.
+  [[nodiscard]] Id workgroupSize() const { return workgroupSize_; }
 
 private:
   static Map::Key key(Id target, Word kind, uint32_t member) { return {target, member << 16 | kind}; }
@@ -37,7 +41,8 @@ private:
   Map values_;
   uint64_t kinds_ = 0;
   uint64_t found_ = 0;
-  std::array<Id, 32> builtIns_{};
+  Flags<spv::BuiltIn> builtIns_;
+  Id workgroupSize_ = 0;
 };
 
 class EntryPoint : public Instruction {

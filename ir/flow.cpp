@@ -27,9 +27,9 @@ Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
       blocks_(module.pool()),
       otherLanes_(module.pool()),
       budget_(32768 + 4 * static_cast<int64_t>(module.words().size())) {
-  Node* leaves = nodes_.extend(kUnknown + 1);
-  for (const Form form : {Form::Undefined, Form::Constant, Form::Unknown})
-    *leaves++ = {.value = {}, .point = {}, .form = form};
+  static constexpr std::array<Node, 3> kLeaves{
+      {{.form = Form::Undefined}, {.form = Form::Constant}, {.form = Form::Unknown}}};
+  nodes_.append(kLeaves);
 }
 
 bool Flow::spend(uint32_t work) { return (budget_ -= work) > 0; }

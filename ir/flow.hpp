@@ -15,7 +15,7 @@ struct Lane {
 
 using NodeId = uint32_t;
 
-enum class Form : uint8_t {
+enum class Form : uint16_t {
   Undefined,  ///< no value in particular
   Constant,   ///< any constant
   Unknown,    ///< could be anything
@@ -29,13 +29,13 @@ enum class Form : uint8_t {
 };
 
 struct Node {
-  Lane value;
-  Point point;  ///< the earliest at which the value and all that it needs exist
+  Lane value{};
+  Point point{};  ///< the earliest at which the value and all that it needs exist
   uint32_t firstInput = 0;
   uint32_t inputCount = 0;
   uint32_t firstUse = 0;
   Form form = Form::Operation;
-  uint8_t step = 0;  ///< for the pass to say what an Operation does
+  uint16_t step = 0;  ///< for the pass to say what an Operation does
 };
 
 struct Edge {
@@ -82,27 +82,29 @@ public:
   /// Undefined, Constant, Unknown and Operation nodes; any other has the union of its inputs'.
   template <class Facts, class FactsOf>
   Vector<Facts> forward(FactsOf factsOf) const {
-    Vector<Facts> table(module_.pool(), size());
-    return spread(std::move(table), [&](NodeId node, Vector<Facts>& facts, auto changed) {
-      if (nodes_[node].form <= Form::Operation) facts[node] = facts[node] | factsOf(node, facts);
+    Vector<Facts> facts(module_.pool(), size());
+    for (NodeId leaf = 0; leaf <= kUnknown; ++leaf) facts[leaf] = factsOf(leaf, facts);
+    // Sources come before their users, as far as the order of discovery tells.
+    spread(true, [&](NodeId node, auto revisit) {
+      const bool isJoin = nodes_[node].form > Form::Operation;
+      if (node > kUnknown && !isJoin && !absorb(facts[node], factsOf(node, facts))) return;
       for (uint32_t use = nodes_[node].firstUse; use != 0; use = edges_[use - 1].nextUse) {
         const NodeId user = edges_[use - 1].to;
-        if (nodes_[user].form == Form::Operation ? absorb(facts[user], factsOf(user, facts))
-                                                 : absorb(facts[user], facts[node])) {
-          changed(user);
-        }
+        if (nodes_[user].form == Form::Operation || absorb(facts[user], facts[node])) revisit(user);
       }
     });
+    return facts;
   }
 
   /// Spreads sets of facts from users to inputs.
   template <class Facts>
   Vector<Facts> backward(Vector<Facts> table) const {
-    return spread(std::move(table), [&](NodeId node, Vector<Facts>& facts, auto changed) {
+    spread(false, [&](NodeId node, auto revisit) {
       for (const Edge& edge : inputs(node)) {
-        if (absorb(facts[edge.from], facts[node])) changed(edge.from);
+        if (absorb(table[edge.from], table[node])) revisit(edge.from);
       }
     });
+    return table;
   }
 
 private:
@@ -119,15 +121,19 @@ private:
     return !(facts == before);
   }
 
-  template <class Facts, class Visit>
-  Vector<Facts> spread(Vector<Facts> table, Visit visit) const {
-    Vector<NodeId> work(module_.pool());
-    const auto changed = [&](NodeId node) { work.push(node); };
-    // The shared leaves first, then sources before their users, as far as the order of discovery tells.
-    for (NodeId node = 0; node <= kUnknown; ++node) visit(node, table, changed);
-    for (NodeId node = size(); node-- > kUnknown + 1;) visit(node, table, changed);
-    while (!work.empty()) visit(work.pop(), table, changed);
-    return table;
+  /// Visits each node, the shared leaves first, and again those that a visit asks for.
+  template <class Visit>
+  void spread(bool newestFirst, Visit visit) const {
+    Vector<bool> isDone(module_.pool(), size());
+    Vector<NodeId> again(module_.pool());
+    const auto run = [&](NodeId node) {
+      isDone[node] = true;
+      visit(node, [&](NodeId other) {
+        if (std::exchange(isDone[other], false)) again.push(other);
+      });
+    };
+    for (NodeId i = 0; i < size(); ++i) run(newestFirst && i > kUnknown ? size() + kUnknown - i : i);
+    for (size_t next = 0; next < again.size(); ++next) run(again[next]);
   }
 
   /// Where a lane leads through instructions that need no node: a lane that does, or one of the shared leaves.

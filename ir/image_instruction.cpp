@@ -43,10 +43,8 @@ constinit const std::array<ImageOpcode, ImageInstruction::kOpcodeCount> ImageIns
   return rows;
 }();
 
-uint32_t ImageInstruction::wordOf(ImageOperand which) const {
-  if (action() > ImageAction::Write || maskWord() >= size()) return 0;
+uint32_t ImageInstruction::wordOfPresent(ImageOperand which) const {
   const Word mask = (*this)[maskWord()];
-  if ((mask & word(which)) == 0) return 0;
   // Operands follow in the order of their bits. Grad takes two words, and the bits above MakeTexelVisible none.
   constexpr Word kWithOperand = word(ImageOperand::MakeTexelVisible) * 2 - 1;
   const Word earlier = mask & (word(which) - 1) & kWithOperand;

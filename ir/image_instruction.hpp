@@ -36,7 +36,10 @@ public:
            (opcode().compares || action() == ImageAction::Gather || action() == ImageAction::Write ? 2 : 1);
   }
   /// Where an optional operand starts, or 0.
-  [[nodiscard]] uint32_t wordOf(ImageOperand which) const;
+  [[nodiscard]] uint32_t wordOf(ImageOperand which) const {
+    const bool hasMask = action() <= ImageAction::Write && maskWord() < size();
+    return hasMask && ((*this)[maskWord()] & word(which)) != 0 ? wordOfPresent(which) : 0;
+  }
 
   [[nodiscard]] Id image() const { return (*this)[imageWord()]; }
   [[nodiscard]] Id coordinate() const { return (*this)[coordinateWord()]; }
@@ -55,6 +58,7 @@ public:
   }
 
 private:
+  [[nodiscard]] uint32_t wordOfPresent(ImageOperand which) const;
   static constexpr Word kOpcodeCount = word(Op::OpImageSparseRead) + 1;
   static const std::array<ImageOpcode, kOpcodeCount> kOpcodes;
   [[nodiscard]] const ImageOpcode& opcode() const { return kOpcodes[std::min(word(op()), kOpcodeCount - 1)]; }

@@ -32,7 +32,7 @@ public:
 
   /// The size to ask for in place of a block of `old` bytes.
   static size_t blockSize(size_t bytes, size_t old) {
-    return bytes > kLargestKept ? std::max(bytes, old + old / 4) : std::bit_ceil(std::max<size_t>(bytes, 512));
+    return bytes > kLargestKept ? std::max(bytes, old + old / 4) : std::bit_ceil(std::max<size_t>(bytes, 2048));
   }
 
   void* take(size_t size) {
@@ -83,7 +83,7 @@ public:
   T& back() { return data_[size_ - 1]; }
   operator llvm::ArrayRef<T>() const { return {data_, size_}; }
 
-  void push(T value) { *extend(1) = value; }
+  void push(T value) { std::construct_at(extend(1), value); }
   T pop() { return data_[--size_]; }
   void append(llvm::ArrayRef<T> values) { std::copy(values.begin(), values.end(), extend(values.size())); }
   /// Adds value-initialized elements up to `count`.

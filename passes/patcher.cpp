@@ -1,5 +1,6 @@
 // The pipeline: index, analyse, lay out the table, rewrite.
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include <renderscale/patch.hpp>
 
@@ -61,7 +62,7 @@ struct Patcher::State {
 
     const Module module(words, pool);
     if (module.fault()) return faultOf(module);
-    std::optional<Builder> builder;
+    const auto endBuilder = llvm::make_scope_exit([&] { builder.reset(); });
     if (auto problem = planAndRewrite(module, chosen, reporter, builder); problem || !builder) return problem;
     output = builder->write();
     words = {output.begin(), output.size()};
@@ -71,6 +72,7 @@ struct Patcher::State {
   Options options;
   Pool pool;
   Vector<Word> output{pool};
+  std::optional<Builder> builder;  // only during a call
   Reporter reporter;
   std::optional<Error> error;
 };

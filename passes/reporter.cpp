@@ -73,7 +73,7 @@ void Reporter::listAccesses(const Shader& shader, const Plan& plan) {
     if (!plan.rewrites[index].hasAny({Feature::TexelFetch, Feature::ImageStore})) continue;
     const ImageUse& use = plan.textures.uses[index];
     Access& access = report_.accesses.emplace_back();
-    access.usage = *(use.usage() & Flags{Usage::Fetch, Usage::Read, Usage::Write}).begin();
+    access.usage = *(use.usage & Flags{Usage::Fetch, Usage::Read, Usage::Write}).begin();
     access.id = use.readsTexel() ? use.instruction.result() : 0;
     access.offset = use.instruction.offset();
     if (use.origins.isOne()) access.texture = use.origins.texture;

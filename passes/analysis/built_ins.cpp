@@ -49,9 +49,7 @@ InterfacePart interfacePartOf(const Shader& shader, Id pointer) {
 Vector<BuiltInAccess> findBuiltInAccesses(const Shader& shader, Flags<BuiltIn> wanted) {
   const Module& module = shader.module;
   Vector<BuiltInAccess> accesses(module.pool());
-  Id declared = 0;
-  for (const BuiltIn builtIn : wanted) declared |= shader.decorations.lastOf(builtIn);
-  if (declared == 0) return accesses;
+  if (!shader.decorations.mentions(wanted)) return accesses;
   const auto note = [&](Instruction instruction, Flags<BuiltIn> builtIns) {
     if (builtIns.hasAny(wanted)) accesses.push({instruction, builtIns & wanted});
   };
@@ -76,7 +74,7 @@ GroupSize groupSizeOf(const Shader& shader, EntryPoint kernel) {
   }
   Instruction holder = shader.modeOf(kernel, spv::ExecutionMode::LocalSizeId);
   // A constant that is gl_WorkGroupSize overrides the modes.
-  if (const Instruction constant = module.find(shader.decorations.lastOf(BuiltIn::WorkgroupSize));
+  if (const Instruction constant = module.find(shader.decorations.workgroupSize());
       constant.is(Op::OpConstantComposite) || constant.is(Op::OpSpecConstantComposite)) {
     holder = constant;
     size.vector = constant.result();

@@ -46,8 +46,8 @@ Flags<Feature> rewritesForScale(const Plan& plan, const ImageUse& use, bool hand
     case ImageAction::Sample:
     case ImageAction::Gather: break;
   }
-  return when(use.usage().has(Usage::Offset), Feature::SampleOffset) |
-         when(use.isUnnormalized(), Feature::Unnormalized) | when(handFiltered, Feature::Gather);
+  return when(use.usage.has(Usage::Offset), Feature::SampleOffset) | when(use.isUnnormalized(), Feature::Unnormalized) |
+         when(handFiltered, Feature::Gather);
 }
 
 void planImageRewrites(const Shader& shader, Plan& plan) {

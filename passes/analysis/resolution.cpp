@@ -75,7 +75,7 @@ private:
   [[nodiscard]] std::optional<Reason> whyFragmentsStayNative() const {
     if (const auto reason = whyImagesStayNative()) return reason;
     // Whole there, gl_FragCoord could name the right texel or keep the host's detail, but not both.
-    if (shader_.decorations.lastOf(spv::BuiltIn::FragCoord) != 0 && hasWholeCentres(shader_.module))
+    if (shader_.decorations.mentions(spv::BuiltIn::FragCoord) && hasWholeCentres(shader_.module))
       return Reason::WholePixelCentres;
     if (effects_.hasAtomics) return Reason::Atomics;
     if (!effects_.bufferWrites.empty()) return Reason::BufferWrite;

@@ -67,7 +67,8 @@ void describe(const Shader& shader, Flow& flow, NodeId node) {
 
 Origins originsOfVariable(const Shader& shader, Textures& textures, NodeId node, Instruction variable) {
   Origins origins;
-  bool unnormalized = shader.isUnnormalized(shader.bindingOf(variable.result()));
+  bool unnormalized =
+      !shader.options.unnormalizedBindings.empty() && shader.isUnnormalized(shader.bindingOf(variable.result()));
   if (const auto index = textures.indexOf(variable)) {
     textures.descriptors[*index].node = node;
     origins.texture = *index;
@@ -97,6 +98,21 @@ Origins originsOf(const Shader& shader, Textures& textures, NodeId node, const V
   return image;
 }
 
+Flags<Usage> usageOf(ImageInstruction instruction) {
+  const Flags<Usage> offset =
+      (instruction.texelOffset() | instruction.gatherOffsets()) != 0 ? Usage::Offset : Flags<Usage>();
+  switch (instruction.action()) {
+    case ImageAction::Sample: return offset | Usage::Sample;
+    case ImageAction::Gather: return offset | Usage::Gather;
+    case ImageAction::Fetch: return offset | Usage::Fetch;
+    case ImageAction::Read: return offset | Usage::Read;
+    case ImageAction::Write: return offset | Usage::Write;
+    case ImageAction::QuerySize: return Usage::SizeQuery;
+    case ImageAction::TexelPointer: return Usage::Atomic;
+  }
+  return {};
+}
+
 /// Lists the image instructions, and returns the images that reach instructions whose meaning we don't know.
 Vector<NodeId> listUses(const Shader& shader, Textures& textures) {
   const Module& module = shader.module;
@@ -108,6 +124,7 @@ Vector<NodeId> listUses(const Shader& shader, Textures& textures) {
       textures.uses.push({.instruction = image,
                           .imageType = imageTypeOf(module, module.definition(image.image())),
                           .source = traceImage(shader, textures.flow, image, image.image()),
+                          .usage = usageOf(image),
                           .exempt = image.action() != ImageAction::Write && shader.isExempt(image.result())});
     } else if (instruction.role() == Role::Foreign || instruction.is(Op::OpExtInst)) {
       for (const Word id : instruction.from(instruction.is(Op::OpExtInst) ? 5 : 1)) {
@@ -122,7 +139,7 @@ Vector<NodeId> listUses(const Shader& shader, Textures& textures) {
 
 void addUsage(Textures& textures) {
   Vector<Flags<Usage>> usage(textures.uses.pool(), textures.flow.size());
-  for (const ImageUse& use : textures.uses) usage[use.source] |= use.usage();
+  for (const ImageUse& use : textures.uses) usage[use.source] |= use.usage;
   usage = textures.flow.backward(std::move(usage));
   for (Descriptor& descriptor : textures.descriptors) {
     if (descriptor.node != Flow::kUndefined) descriptor.usage = usage[descriptor.node];
@@ -155,21 +172,6 @@ void shareReasons(Textures& textures) {
 }
 
 }  // namespace
-
-Flags<Usage> ImageUse::usage() const {
-  const Flags<Usage> offset =
-      (instruction.texelOffset() | instruction.gatherOffsets()) != 0 ? Usage::Offset : Flags<Usage>();
-  switch (instruction.action()) {
-    case ImageAction::Sample: return offset | Usage::Sample;
-    case ImageAction::Gather: return offset | Usage::Gather;
-    case ImageAction::Fetch: return offset | Usage::Fetch;
-    case ImageAction::Read: return offset | Usage::Read;
-    case ImageAction::Write: return offset | Usage::Write;
-    case ImageAction::QuerySize: return Usage::SizeQuery;
-    case ImageAction::TexelPointer: return Usage::Atomic;
-  }
-  return {};
-}
 
 std::optional<uint32_t> Textures::indexOf(Instruction variable) const {
   const Descriptor* found = llvm::partition_point(
@@ -206,7 +208,7 @@ Textures findTextures(const Shader& shader) {
   for (ImageUse& use : textures.uses) {
     use.origins = textures.origins[use.source];
     use.exempt |= use.origins.isOne() && textures.descriptors[use.origins.texture].exempt;
-    const bool dependsOnSize = (use.isFlat() || !use.imageType) && use.usage() != Usage::Sample;
+    const bool dependsOnSize = (use.isFlat() || !use.imageType) && use.usage != Usage::Sample;
     textures.hasUnknownImage |= dependsOnSize && !use.exempt && isUnknown(use.source);
   }
   addUsage(textures);

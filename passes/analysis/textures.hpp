@@ -42,6 +42,7 @@ struct ImageUse {
   ImageInstruction instruction;
   Instruction imageType;
   NodeId source;
+  Flags<Usage> usage;
   Origins origins{};
   bool exempt = false;
 
@@ -52,7 +53,6 @@ struct ImageUse {
   [[nodiscard]] bool readsTexel() const { return is(ImageAction::Fetch) || is(ImageAction::Read); }
   [[nodiscard]] bool samples() const { return is(ImageAction::Sample) || is(ImageAction::Gather); }
   [[nodiscard]] bool isUnnormalized() const { return origins.traits.has(Origins::Trait::Unnormalized); }
-  [[nodiscard]] Flags<Usage> usage() const;
 };
 
 struct Textures {

@@ -65,8 +65,7 @@ Value Pixel::input(EntryPoint entry, BuiltIn builtIn, Shape shape) {
   const auto loadAs = [&](Id pointer, Instruction type) {
     return builder_.import(builder_.compute(Op::OpLoad, type[1], pointer), type).xy();
   };
-  const Id holder = shader_.decorations.lastOf(builtIn);
-  for (const Id id : holder != 0 ? entry.variables() : Words()) {
+  for (const Id id : shader_.decorations.mentions(builtIn) ? entry.variables() : Words()) {
     const Instruction type = pointeeOf(module, module.definition(id));
     if (shader_.decorations.builtIn(id) == builtIn) return loadAs(id, type);
     for (const uint32_t member : llvm::seq(0U, builtInMembers(type))) {
