@@ -27,7 +27,7 @@ while IFS= read -r -d '' shader; do
   done
   for language in "${languages[@]}"; do
     read -ra flags <<<"${cross_flags[$language]:-}"
-    if ((${#flags[@]})) && ! spirv-cross "${flags[@]}" "$work/plain.spv" &>/dev/null; then continue; fi
+    if ((${#flags[@]})) && ! { spirv-cross "${flags[@]}" "$work/plain.spv"; } &>/dev/null; then continue; fi
     theirs[$language]=$((${theirs[$language]:-0} + 1))
     if "$tool" patch "$shader" -o "$work/out" --to "$language" --target-env "$environment" -fauto-bind-uniforms \
       2>"$work/log"; then

@@ -16,20 +16,29 @@ class RealPaths {
 public:
   std::string operator()(const fs::path& path) {
     if (path == kStandardStream) return path.string();
+    const Folder& parent = folder(path.parent_path());
     std::error_code unreadable;  // reading or writing the file reports it
-    if (fs::is_symlink(path, unreadable) && fs::is_regular_file(path, unreadable)) return fs::canonical(path).string();
-    return (folder(path.parent_path()) / path.filename()).string();
+    if (parent.exists && fs::is_symlink(path, unreadable) && fs::is_regular_file(path, unreadable))
+      return fs::canonical(path).string();
+    return parent.path + path.filename().string();
   }
 
-  const fs::path& folder(const fs::path& path) {
+  struct Folder {
+    std::string path;  ///< ends in a slash
+    bool exists = false;
+  };
+  const Folder& folder(const fs::path& path) {
     auto [known, added] = folders_.try_emplace(path.string());
-    std::error_code unreadable;
-    if (added) known->second = fs::weakly_canonical(fs::current_path() / path / "", unreadable) / "";
+    if (added) {
+      std::error_code unreadable;
+      const fs::path real = fs::weakly_canonical(fs::current_path() / path / "", unreadable) / "";
+      known->second = {real.string(), fs::exists(real, unreadable)};
+    }
     return known->second;
   }
 
 private:
-  std::unordered_map<std::string, fs::path> folders_;
+  std::unordered_map<std::string, Folder> folders_;
 };
 
 bool isFolder(const std::string& path) {
@@ -37,10 +46,7 @@ bool isFolder(const std::string& path) {
   return path != kStandardStream && fs::is_directory(path, unreadable);
 }
 
-fs::path absolutePath(const fs::path& path) {
-  static const fs::path here = fs::current_path();
-  return (here / path).lexically_normal();
-}
+fs::path absolutePath(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
 
 /// The deepest folder that holds all inputs: the top of the tree that the output mirrors.
 fs::path commonFolder(const std::vector<std::string>& inputs) {
@@ -123,9 +129,8 @@ private:
   /// An output folder below an input folder holds an earlier run's results, which must not be patched again.
   bool isInsideOutput(const fs::path& folder) {
     if (!mirrored_) return false;
-    const std::string output = realPath_.folder(command_.output).string();
-    return realPath_.folder(folder).string().starts_with(output) &&
-           !realPath_.folder(top_).string().starts_with(output);
+    const std::string output = realPath_.folder(command_.output).path;
+    return realPath_.folder(folder).path.starts_with(output) && !realPath_.folder(top_).path.starts_with(output);
   }
 
   /// Source with no stage is there to be included.
@@ -136,9 +141,11 @@ private:
     return language == Language::Spirv || language == Language::Assembly;
   }
 
-  [[nodiscard]] std::string mirror(const fs::path& input) const {
-    const fs::path output = command_.output / absolutePath(input).lexically_relative(top_);
-    return (command_.to ? withLanguage(output, *command_.to) : output).string();
+  std::string mirror(const fs::path& input) {
+    auto [folder, added] = mirrors_.try_emplace(input.parent_path().string());
+    if (added)
+      folder->second = (command_.output / absolutePath(input).lexically_relative(top_)).remove_filename().string();
+    return folder->second + (command_.to ? withLanguage(input.filename(), *command_.to) : input.filename()).string();
   }
 
   void refuseClashes() {
@@ -167,6 +174,7 @@ private:
   Plan plan_;
   bool mirrored_ = false;  ///< the output is a folder
   fs::path top_;
+  std::unordered_map<std::string, std::string> mirrors_;  ///< each input folder's output folder
   RealPaths realPath_;
   std::unordered_set<std::string> inputs_;
 };

@@ -12,12 +12,15 @@
 #include <cstring>
 #include <deque>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace renderscale::cli {
 namespace {
 
 constexpr size_t kNoJob = SIZE_MAX;
+/// Lets outcomes pile up. Waking for each would take a core from a worker thousands of times a second.
+constexpr std::chrono::milliseconds kPause{2};
 
 void check(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), "can't run a worker");
@@ -171,7 +174,10 @@ void runInWorkers(const Work& work) {
   std::vector<pollfd> pipes(workers.size());
   while (std::ranges::any_of(workers, [](const Worker& worker) { return worker.pipe() >= 0; })) {
     for (size_t i = 0; i < workers.size(); ++i) pipes[i] = {workers[i].pipe(), POLLIN, 0};
-    check(poll(pipes.data(), pipes.size(), -1) >= 0 || errno == EINTR);
+    if (poll(pipes.data(), pipes.size(), 0) <= 0) {
+      std::this_thread::sleep_for(kPause);
+      check(poll(pipes.data(), pipes.size(), -1) >= 0 || errno == EINTR);
+    }
     for (size_t i = 0; i < workers.size(); ++i)
       if (pipes[i].revents != 0) workers[i].attend();
   }
