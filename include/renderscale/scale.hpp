@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include <renderscale/report.hpp>
 
@@ -63,9 +64,17 @@ struct Axis {
     return static_cast<int32_t>(std::min<int64_t>(first, INT32_MAX));
   }
   [[nodiscard]] constexpr int64_t owner(int64_t hostTexel) const { return (2 * hostTexel + 1) * native / (2 * host); }
-  /// For viewports and other continuous positions.
-  [[nodiscard]] constexpr float toHost(float length) const {
-    return static_cast<float>(length * static_cast<double>(host) / static_cast<double>(native));
+  /// A viewport's start and length, which may be negative. Its ends are rounded like a scissor's where they lie on
+  /// native edges, since devices differ in what a fractional viewport covers.
+  [[nodiscard]] constexpr std::pair<float, float> viewport(float start, float length) const {
+    const double ratio = static_cast<double>(host) / static_cast<double>(native);
+    const auto end = [&](double at) {
+      const bool isEdge = at >= 0 && at <= static_cast<double>(native) && at == static_cast<int32_t>(at);
+      return isEdge ? edge(static_cast<int32_t>(at)) : at * ratio;
+    };
+    const double rounded = end(double{start} + length) - end(start);
+    if (rounded * length <= 0) return {static_cast<float>(start * ratio), static_cast<float>(length * ratio)};
+    return {static_cast<float>(end(start)), static_cast<float>(rounded)};
   }
   /// How many groups to launch for a kernel's native count.
   [[nodiscard]] constexpr int64_t groups(Dispatch rule, uint32_t count) const {

@@ -135,7 +135,7 @@ TEST(Draws, ViewportsScissorsAndClearsCoverTheSameTexels) {
   const Program& white = host.program({painting("vec4(1)")});
   const std::array ids{blackTarget(host, kOdd), blackTarget(host, kOdd), blackTarget(host, kOdd)};
   host.draw(white, {.color = ids[0], .scissor = rect});
-  host.draw(host.program({painting("vec4(1)")}), {.color = ids[1], .viewport = VkViewport{7, 26, 33, -17, 0, 1}});
+  host.draw(white, {.color = ids[1], .viewport = VkViewport{7, 26, 33, -17, 0, 1}});
   const Resolution target = asTarget(host, ids[2]);
   host.enterRenderPass(target, ids[2]);
   must(host.recorder.clearAttachments(target, VkClearAttachment{VK_IMAGE_ASPECT_COLOR_BIT, 0, {{{1, 1, 1, 1}}}},
@@ -216,7 +216,7 @@ TEST(Draws, ChangingTheScaleWithFramesInFlightEndsInTheSamePicture) {
 }
 
 class Output : public testing::Test {
-protected:
+public:
   /// Draws the texture over a native one of this size.
   std::vector<float> show(TextureId id, Extent size, vulkan::Filter filter, VkRect2D crop = {}, bool flipY = false) {
     const TextureId window = host.texture(size, {kFormat});

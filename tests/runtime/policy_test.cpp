@@ -274,6 +274,14 @@ TEST(Table, HasAnEntryForEachBoundElementAndNativeOnesElsewhere) {
   EXPECT_EQ(table, (std::array<TableEntry, 5>{{{2, 2, 3, 4}, {1.5, 0.5, 4, 8}, {}, {2, 2, 10, 20}, {}}}));
 }
 
+TEST(Units, ViewportsEndWhereScissorsDoButNeverVanish) {
+  EXPECT_EQ((Axis{47, 61}.viewport(9, 17)), std::pair(12.F, 22.F));
+  EXPECT_EQ((Axis{47, 61}.viewport(26, -17)), std::pair(34.F, -22.F));
+  EXPECT_EQ((Axis{40, 50}.viewport(0.5, 40)), std::pair(0.625F, 50.F));
+  EXPECT_EQ((Axis{40, 50}.viewport(-41, 122)), std::pair(-51.25F, 152.5F));
+  EXPECT_EQ((Axis{40, 10}.viewport(4, 1)), std::pair(1.F, 0.25F));
+}
+
 TEST(Units, RectanglesHoldExactlyTheTexelsThatTheyOwn) {
   for (int64_t host = 5; host < 100; ++host) {
     const Axis axis{20, host};

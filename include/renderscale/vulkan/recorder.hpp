@@ -13,12 +13,9 @@ namespace renderscale::vulkan {
 
 /// Flipped viewports too.
 constexpr VkViewport toHost(Resolution target, const VkViewport& native) {
-  return {target.x().toHost(native.x),
-          target.y().toHost(native.y),
-          target.x().toHost(native.width),
-          target.y().toHost(native.height),
-          native.minDepth,
-          native.maxDepth};
+  const auto across = target.x().viewport(native.x, native.width);
+  const auto down = target.y().viewport(native.y, native.height);
+  return {across.first, down.first, across.second, down.second, native.minDepth, native.maxDepth};
 }
 
 /// For scissors and render areas. Below scale 1, a small one can become empty.
