@@ -22,11 +22,10 @@ Limit fitDevice(Extent native, Scale wanted, uint32_t maxSide) {
 }
 
 Limit fitLevels(const TextureInfo& info, Scale wanted) {
-  const auto longSide = [](Extent size) { return std::max(size.width, size.height); };
-  const uint32_t needed = 1U << (info.levels - 1);
-  if (longSide(info.size.scaled(wanted)) >= needed) return {};
-  const float lowest = static_cast<float>(needed) / static_cast<float>(longSide(info.size));
-  return {.low = std::min(lowest, 1.F), .cause = Cause::MipChain};
+  if (info.levels == 1 || std::min(wanted.x, wanted.y) >= 1) return {};
+  const auto needed = static_cast<float>(1U << (info.levels - 1));
+  const auto longSide = static_cast<float>(std::max(info.size.width, info.size.height));
+  return {.low = std::min(needed / longSide, 1.F), .cause = Cause::MipChain};
 }
 
 uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> targets, Scale scale) {
@@ -47,15 +46,13 @@ uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> target
 Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Extent viewport,
               Scale wanted) {
   Limit limit = fitDevice(viewport, wanted, options.maxSide);
-  const auto forEachImage = [&](auto fit) {
-    for (const FamilyIndex family : targets) {
-      for (const uint32_t image : registry.family(family).images) limit.tighten(fit(registry.info(image)));
+  for (const FamilyIndex family : targets) {
+    for (const uint32_t image : registry.family(family).images) {
+      limit.tighten(fitDevice(registry.info(image).size, wanted, options.maxSide));
+      limit.tighten(fitLevels(registry.info(image), wanted));
     }
-  };
-  forEachImage([&](const TextureInfo& info) { return fitDevice(info.size, wanted, options.maxSide); });
+  }
   for (;;) {
-    // Lowering one axis can leave too little for the levels, and raising the other takes memory.
-    forEachImage([&](const TextureInfo& info) { return fitLevels(info, limit.apply(wanted)); });
     const Scale scale = limit.apply(wanted);
     const float highest = std::max(scale.x, scale.y);
     if (highest <= 1 || addedBytesAfter(registry, targets, scale) <= options.memoryBudget) return limit;

@@ -119,9 +119,6 @@ Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Extent viewport, S
   Limit limit = limitOf(registry, options, targets, viewport, wanted);
   limit.until = now + options.recoveryFrames;
   limit.tighten(held);
-  // Axes that differ can fit the levels at the wanted scale and no longer at the lowered one.
-  if (wanted.x != wanted.y)
-    limit.low = std::max(limit.low, limitOf(registry, options, targets, {}, limit.apply(wanted)).low);
   if (limit.apply(wanted) == wanted) return limit;
   for (const FamilyIndex index : targets) registry.family(index).limit = limit;
   return limit;
@@ -130,17 +127,16 @@ Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Extent viewport, S
 void Rules::settle(FamilyIndex index) {
   Family& family = registry.family(index);
   const std::span alone(&index, 1);
-  if (const std::optional<Cause> own = whyNative(family)) {
-    move(index, Scale(), *own);
-  } else if (family.override || (family.lent && !family.written)) {
+  if (const std::optional<Cause> own = whyNative(family)) return move(index, Scale(), *own);
+  if (family.override || (family.lent && !family.written)) {
     place(alone);
-    family.lent = false;
   } else if (family.outdated) {
     const Scale wanted = noFurtherThan(family.scale, requested);
     const Limit limit = shareLimit(alone, {}, wanted);
     const Cause cause = family.cause == Cause::Override ? Cause::Requested : family.cause;
     move(index, limit.apply(wanted), limit.apply(wanted) == wanted ? cause : limit.cause);
   }
+  family.lent = false;
 }
 
 void Rules::settleForNativeTexels(FamilyIndex index) {
@@ -177,29 +173,29 @@ void Rules::move(FamilyIndex index, Scale scale, Cause cause) {
 }
 
 bool Rules::undoAndLower() {
-  for (auto undone = decision.conversions.rbegin(); undone != decision.conversions.rend(); ++undone) {
-    registry.resize(undone->texture.index, undone->from);
+  for (auto& conversions = decision.conversions; !conversions.empty(); conversions.pop_back()) {
+    registry.resize(conversions.back().texture.index, conversions.back().from);
   }
   bool lowered = false;
-  for (auto undone = moves_.rbegin(); undone != moves_.rend(); ++undone) {
-    Family& family = registry.family(undone->family);
+  for (; !moves_.empty(); moves_.pop_back()) {
+    const Move& undone = moves_.back();
+    Family& family = registry.family(undone.family);
     const float failed = higherAxis(family.scale);
     if (failed > 1) {
       // The next whole scale down, unless the one that it already has is better.
-      const float had = higherAxis(undone->from);
+      const float had = higherAxis(undone.from);
       family.outOfMemory.renew(now, options.recoveryFrames);
       family.limit = {.high = std::max(std::ceil(failed) - 1, had < failed ? had : 1),
                       .cause = Cause::Memory,
                       .until = family.outOfMemory.until};
       lowered = true;
     }
-    family.scale = undone->from;
-    family.cause = undone->cause;
+    family.scale = undone.from;
+    family.cause = undone.cause;
     family.written = true;
-    registry.unsettle(undone->family);
+    registry.unsettle(undone.family);
   }
   ++revision;
-  begin();
   return lowered;
 }
 

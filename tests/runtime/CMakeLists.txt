@@ -1,4 +1,5 @@
-renderscale_add_test(policy_tests LIBRARIES renderscale::policy SOURCES policy_test.cpp policy_limits_test.cpp)
+renderscale_add_test(policy_tests LIBRARIES renderscale::policy SOURCES
+  policy_limits_test.cpp policy_model_test.cpp policy_test.cpp)
 renderscale_add_test(runtime_tests LIBRARIES renderscale_scaling_host SOURCES
   draw_test.cpp failure_test.cpp faulty_loader.cpp model_test.cpp table_test.cpp transfer_test.cpp)
 renderscale_add_test(runtime_allocation_tests LIBRARIES renderscale_scaling_host renderscale_count_allocations

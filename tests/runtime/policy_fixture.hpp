@@ -11,7 +11,7 @@ inline constexpr Extent kScreen{640, 360};
 inline const uint32_t kRecovery = PolicyOptions().recoveryFrames;
 
 class PolicyFixture : public testing::Test {
-protected:
+public:
   PolicyFixture() { restart({}); }
 
   void restart(PolicyOptions options, Scale scale = 2) {

@@ -177,6 +177,40 @@ TEST(Conversions, KeepALongChainBelowNativeScale) {
   });
 }
 
+TEST(Conversions, WorkOnTheHostsOwnImagesFromADecisionKeptForLater) {
+  Host host(1);
+  Policy policy(host.context.policyOptions());
+  policy.setScale(1.5);
+  const Attachment target{policy.create({kOdd})};
+  const Conversion conversion = policy.prepare({{&target, 1}}).conversions.at(0);
+  policy.endFrame();
+
+  const auto format = VK_FORMAT_R8G8B8A8_UNORM;
+  const Image before(host.device, {.native = {conversion.from.width, conversion.from.height}, .format = format});
+  const Image after(host.device, {.native = {conversion.to.width, conversion.to.height}, .format = format});
+  before.write(noise(kOdd));
+  must(host.recorder.convert({before.handle(), format, {conversion.native, conversion.from}},
+                             {after.handle(), format, {conversion.native, conversion.to}}));
+  host.finish();
+  EXPECT_TRUE(same(after.read(4), enlarged(noise(kOdd), {kOdd, kOdd.scaled(1.5)})));
+}
+
+TEST(Conversions, FollowTheLayoutThatTheHostHasMovedAnImageTo) {
+  Host host(2);
+  const TextureId id = noisyTarget(host, kOdd);
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .newLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                                    .image = host.textures.image(id).handle,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+  vkCmdPipelineBarrier(host.commands(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                       nullptr, 0, nullptr, 1, &change);
+  must(host.textures.setLayout(id, change.newLayout));
+  const VkImageCopy within = copyOf({0, 0}, {31, 20}, {30, 20});
+  must(host.textures.copy(host.recorder, id, id, within));
+  EXPECT_TRUE(same(host.readback(id, {}, Touch::Readback), afterCopy(noise(kOdd), kOdd, noise(kOdd), kOdd, within)));
+}
+
 TEST(Buffers, ASubRectangleWithPaddedRowsGoesUpAndComesBackUnchanged) {
   const Extent padded{40, 21};
   const VkBufferImageCopy region{160, padded.width, 0, Part().layers(), {7, 5, 0}, {33, 19, 1}};
@@ -228,6 +262,41 @@ TEST(Copies, KeepTheDetailOfAScaledSource) {
   host.draw(host.program({painting(kFineDetail)}), {source});
   must(host.textures.copy(host.recorder, source, target, copyOf({}, {}, kOdd)));
   EXPECT_TRUE(same(host.hostTexels(target), host.hostTexels(source)));
+}
+
+TEST(Copies, GoBetweenAScaledArrayAndTheSlicesOfAVolume) {
+  Host host(2);
+  const TextureId array = host.texture(kOdd, {.layers = 2, .layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+  const TextureId volume = must(host.textures.create({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                                      .imageType = VK_IMAGE_TYPE_3D,
+                                                      .format = VK_FORMAT_R8G8B8A8_UNORM,
+                                                      .extent = {kOdd.width, kOdd.height, 3},
+                                                      .mipLevels = 1,
+                                                      .arrayLayers = 1,
+                                                      .samples = VK_SAMPLE_COUNT_1_BIT}));
+  asTarget(host, array);
+  for (const uint32_t layer : {0U, 1U}) host.upload(array, noise(kOdd, layer), {.layer = layer});
+  const VkImageSubresourceLayers both{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 2};
+  must(host.textures.copy(host.recorder, array, volume,
+                          VkImageCopy{both, {}, Part().layers(), {0, 0, 1}, {kOdd.width, kOdd.height, 2}}));
+  must(host.textures.copy(host.recorder, volume, array,
+                          VkImageCopy{Part().layers(), {0, 0, 2}, Part().layers(), {}, {kOdd.width, kOdd.height, 1}}));
+  EXPECT_EQ(host.state(array).scale, Scale(2));
+  EXPECT_EQ(host.state(volume).cause, Cause::Ineligible);
+  EXPECT_TRUE(same(host.readback(array), noise(kOdd, 1)));
+}
+
+TEST(Copies, IntoCompressedBlocksTakeTheNativeTexels) {
+  Host host(2, {.policy = kEverythingIsAPicture});
+  const TextureId blocks = host.texture({16, 12}, {VK_FORMAT_R32G32_UINT});
+  const TextureId compressed = host.texture(kEven, {VK_FORMAT_BC1_RGBA_UNORM_BLOCK});
+  const Bytes content = noise({16, 12}, 1, 8);
+  host.upload(blocks, content);
+  EXPECT_EQ(asTarget(host, blocks).scale(), Scale(2));
+  must(host.textures.copy(host.recorder, blocks, compressed, copyOf({}, {}, {16, 12})));
+  Bytes found = host.readback(compressed);
+  found.resize(content.size());
+  EXPECT_TRUE(same(found, content));
 }
 
 TEST(Blits, FlipAndStretchAcrossScales) {

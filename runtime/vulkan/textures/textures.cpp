@@ -19,10 +19,9 @@ PolicyOptions withinReach(const Context& context, const std::optional<PolicyOpti
 
 /// Makes a range that counts from the parent's count from the image's. False if it reaches outside the parent's.
 bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t parentCount) {
-  static_assert(VK_REMAINING_MIP_LEVELS == VK_REMAINING_ARRAY_LAYERS);
   if (first >= parentCount) return false;
   const uint32_t remaining = parentCount - first;
-  if (count == VK_REMAINING_MIP_LEVELS) count = remaining;
+  if (count == VK_REMAINING_MIP_LEVELS) count = remaining;  // VK_REMAINING_ARRAY_LAYERS is the same
   first += parentFirst;
   return count > 0 && count <= remaining;
 }
