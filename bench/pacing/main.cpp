@@ -50,7 +50,7 @@ void describe(CLI::App& app, Settings& settings) {
   auto* simulate = app.add_flag("--simulate", settings.simulate, "Simulates the CPU, the GPU and time itself");
   app.add_flag("--no-present-wait", settings.noPresentWait, "Leaves only the acquire fence")->needs(simulate);
   app.add_flag("--json", settings.json, "Prints JSON in place of a table");
-  app.add_option("--trace", settings.trace, "Writes each frame's latency to this file, for gnuplot");
+  app.add_option("--trace", settings.trace, "Writes each frame's times to this file, for plot.gp");
 }
 
 Run makeRun(const Settings& settings) {
@@ -78,10 +78,16 @@ Json figures(std::span<const FrameTimings> frames, const Settings& settings) {
   return json;
 }
 
-/// One block for each mode, under its name.
+/// A block for each mode, under its name. A line has a frame's latency and its distance from the one before, in ms.
 void writeTrace(std::ostream& out, const std::string& mode, std::span<const FrameTimings> frames) {
   out << mode << '\n';
-  for (const FrameTimings& frame : frames) out << toMs(frame.latency().value_or(Duration{})) << '\n';
+  std::optional<Time> previous;
+  for (const FrameTimings& frame : frames) {
+    if (!frame.latency()) continue;
+    const Time end = *frame.input + *frame.latency();
+    if (previous) out << toMs(*frame.latency()) << ' ' << toMs(end - *previous) << '\n';
+    previous = end;
+  }
   out << "\n\n";
 }
 

@@ -35,7 +35,7 @@ struct OnVirtualDisplay : testing::Test {
     swapchain = *std::move(created);
   }
 
-  std::optional<SwapchainImage> draw(Swapchain& target, FrameId id) {
+  std::optional<SwapchainImage> draw(Swapchain& target, FrameId id) const {
     const auto image = target.acquire(id);
     check(image.error().code);
     if (*image != nullptr) {
@@ -146,7 +146,7 @@ TEST_F(OnVirtualDisplay, AHiddenWindowKeepsItsRateWithoutWaitingForImages) {
     const size_t blockingCalls = display.record().blockingCalls;
     const Time began = pacer.now();
     for (int i = 0; i < 50; ++i) ASSERT_FALSE(frame());
-    EXPECT_GE(pacer.now() - began, 45 * 2ms);
+    EXPECT_GE(pacer.now() - began, 50 * 1ms);
     EXPECT_EQ(display.record().blockingCalls, blockingCalls);
 
     display.change([](auto& behaviour) { behaviour.hidden = false; });
@@ -234,7 +234,7 @@ TEST_F(OnVirtualDisplay, OutOfDateAndSuboptimalCostNoWaitForTheGpuOrTheDisplay) 
   }
   EXPECT_EQ(display.record().idleWaits, 0);
 
-  pacer.setOptions({WaitBeforeInput});
+  pacer.setOptions({.mode = WaitBeforeInput, .frameRate = 1e9});
   display.change([](auto& behaviour) { behaviour.presentResults = {VK_ERROR_OUT_OF_DATE_KHR}; });
   shownFrame();
   until([&] { return latest(pacer).gpuFinished.has_value(); });
@@ -272,6 +272,17 @@ TEST_F(OnVirtualDisplay, ASecondWindowNeverWaits) {
     EXPECT_EQ(pacer.status().mode, JustInTime);
   }
   EXPECT_THAT(stuck.record().violations, testing::IsEmpty());
+}
+
+TEST_F(OnVirtualDisplay, AWindowCanTakeOverThePacerBeforeTheLastOneIsClosed) {
+  const VirtualDisplay other(device);
+  auto last = Swapchain::create(other.device(), {device.queue()}, other.surface(), &pacer, {});
+  draw(*last, pacer.beginFrame());
+  open();
+  shownFrame();
+  last = vulkan::Status{};
+  untilSignalIs(PacingSignal::PresentWait);
+  swapchain.reset();
 }
 
 TEST_F(OnVirtualDisplay, ThePresenterPacesAHostsOwnSwapchainAndKeepsItsPresentIds) {

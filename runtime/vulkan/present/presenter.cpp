@@ -1,5 +1,8 @@
 #include <renderscale/vulkan/presenter.hpp>
 
+#include <algorithm>
+#include <utility>
+
 #include "runtime/vulkan/present/display_watcher.hpp"
 #include "runtime/vulkan/present/gpu_watcher.hpp"
 #include "runtime/vulkan/present/surface.hpp"
@@ -20,13 +23,14 @@ struct Presenter::State {
   State(Queue loaded, Pacer& paced) : queue(std::move(loaded)), pacer(paced) {}
   ~State() {
     displayWatcher.stop();
-    pacer.setDisplay({});
+    pacer.discarded(lastFrame);
   }
 
   /// Gives an unmarked frame its id. Waits as the mode asks.
   Status endFrame(FrameId& frame, DisplayState current) {
-    if (std::exchange(display, current) != current) pacer.setDisplay(current);
-    frame = pacer.submitted(frame);
+    const bool changed = std::exchange(display, current) != current;
+    if (changed || lastFrame == 0) pacer.setDisplay(current);
+    lastFrame = frame = pacer.submitted(frame);
     const Status status = gpuWatcher.watch(frame);
     pacer.waitToPresent(frame);
     return status;
@@ -68,6 +72,7 @@ struct Presenter::State {
   VkSwapchainKHR swapchain = VK_NULL_HANDLE;
   bool vsync = false;
   DisplayState display;
+  FrameId lastFrame = 0;
   uint64_t lastPresentId = 0;
 };
 
@@ -86,7 +91,7 @@ void Presenter::setSwapchain(VkSwapchainKHR swapchain, VkPresentModeKHR mode) {
   state_->displayWatcher.stop();
   state_->swapchain = swapchain;
   state_->vsync = queuesForRefresh(mode);
-  state_->pacer.setDisplay(state_->display);
+  if (state_->lastFrame != 0) state_->pacer.setDisplay(state_->display);
 }
 
 Status Presenter::present(FrameId frame, const VkPresentInfoKHR& info, VkFence acquired) {

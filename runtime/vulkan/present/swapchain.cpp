@@ -78,7 +78,7 @@ struct Swapchain::State {
   }
 
   /// Only a window that withholds its images counts as hidden, and not a GPU that is slow to finish them.
-  VkResult waitForImage(FrameId frame) {
+  [[nodiscard]] VkResult waitForImage(FrameId frame) const {
     if (pacer == nullptr || hidden) return chain->acquire({});
     const Time began = pacer->now();
     VkResult result = VK_TIMEOUT;

@@ -35,7 +35,7 @@ struct Scenario {
 
 class Simulator : public Clock {
 public:
-  explicit Simulator(Scenario scenario, PacerOptions options = {});
+  explicit Simulator(Scenario played, PacerOptions options = {});
 
   Time now() override { return now_; }
   /// Returns at the next event.
