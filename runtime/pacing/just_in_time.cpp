@@ -22,7 +22,8 @@ void JustInTime::frameShown(const Frame& frame, Time previous, Duration period) 
   margin_.frameShown(period);
   if (!frame.aim) return;
   // A frame that only queued behind a late one is not to blame.
-  if (*frame.displayed < std::max(frame.aim->refresh, previous + period) + period / 2) return;
+  const Duration lateness = *frame.displayed - std::max(frame.aim->refresh, previous + period);
+  if (lateness < period / 2) return margin_.madeItsRefresh(lateness, *frame.displayed - *frame.gpuFinished);
 
   const Duration work = *frame.gpuFinished - frame.aim->start;
   if (*frame.gpuFinished + margin_.lead() <= frame.aim->refresh) {

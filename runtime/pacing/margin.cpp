@@ -16,6 +16,10 @@ constexpr int kMostLeadPeriods = 2;
 /// The only way to find that less lead would do is to miss again, so it shrinks over minutes.
 constexpr int kLeadDecayFrames = 10'000;
 
+constexpr Duration kSameDelay = 100us;
+constexpr int kSameDelayFrames = 6;
+constexpr Duration kClearlyLate = 400us;
+
 }  // namespace
 
 void Margin::frameShown(Duration period) {
@@ -26,6 +30,14 @@ void Margin::frameShown(Duration period) {
     workFloor_ = 0ns;
     lastWorkMiss_ = frame_;  // so that the next miss restores it
   }
+}
+
+/// With variable refresh, too little lead misses nothing: the display just waits, and the rate sags. The sign is frames
+/// that are a little late and all shown the same time after they were ready, and that time is the lead.
+void Margin::madeItsRefresh(Duration lateness, Duration waited) {
+  sameDelays_ = abs(waited - lastWaited_) < kSameDelay ? sameDelays_ + 1 : 0;
+  lastWaited_ = waited;
+  if (sameDelays_ >= kSameDelayFrames && lateness > kClearlyLate) lead_ = std::max(lead_, waited);
 }
 
 void Margin::missedThoughReady() {

@@ -13,8 +13,10 @@ public:
   /// The least time to allow for a frame's work, because it keeps coming back to that, as when a GPU's clock swings.
   [[nodiscard]] Duration workFloor() const { return workFloor_; }
 
-  /// Call it for every frame that is shown, before either of the others.
+  /// Call it for every frame that is shown, before any of the others.
   void frameShown(Duration period);
+  /// The frame was shown this much later than planned, and this long after it was ready.
+  void madeItsRefresh(Duration lateness, Duration waited);
   /// The frame was ready by lead() and missed its refresh all the same.
   void missedThoughReady();
   /// The frame missed its refresh because its work took this long.
@@ -27,6 +29,8 @@ private:
   int64_t lastReadyMiss_ = kNever;
   int64_t lastWorkMiss_ = kNever;
   int64_t floorEnds_ = kNever;
+  int64_t sameDelays_ = 0;
+  Duration lastWaited_{};
   Duration period_{};
   Duration lead_{};
   Duration workFloor_{};

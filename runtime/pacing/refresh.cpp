@@ -57,9 +57,8 @@ std::span<const RefreshTracker::Sample> RefreshTracker::latest(size_t count) con
 /// So a period that is neither stated nor proven is taken only if the limiter allows no more frames than that anyway.
 std::optional<Duration> RefreshTracker::findPeriod() {
   if (const auto period = refine(stated_)) return period;
-  for (const Duration guess : {shortInterval(/*onlyQueued=*/true), proven_}) {
-    if (const auto period = refine(guess)) return proven_ = *period;
-  }
+  if (const auto period = refine(shortInterval(/*onlyQueued=*/true))) return proven_ = *period;
+  if (const auto period = refine(proven_)) return period;
   if (stated_ > 0ns) return {};
   const Duration shortest = shortInterval(/*onlyQueued=*/false);
   for (int refreshes = 1; refreshes <= kMostRefreshesInGuess; ++refreshes) {

@@ -88,18 +88,32 @@ TEST(JustInTime, ReachesTheFloorWhenTheDisplayIsTheLimit) {
   EXPECT_EQ(summary.missed, 0);
 }
 
+/// Lag may exceed the work by this many refreshes.
+void expectUnpacedRateUnderAnyLoad(const std::optional<SimulatedDisplay>& display, double statedRate,
+                                   double refreshes) {
+  for (const double cpuMs : {1, 6, 12, 15, 18, 33}) {
+    for (const double gpuMs : {1, 6, 12, 15, 18, 33}) {
+      SCOPED_TRACE(testing::Message() << "CPU " << cpuMs << ", GPU " << gpuMs);
+      const Scenario scenario{steadyLoad(cpuMs, gpuMs, 0.1), display};
+      const Summary paced = settled(scenario, {.refreshRate = statedRate}, 300);
+      // Within 2% of a refresh, only a queue could absorb the jitter.
+      const bool onTheEdge = display && std::abs(std::max(cpuMs, gpuMs) * display->rate - 1000) < 20;
+      EXPECT_GT(paced.fps, (onTheEdge ? 0.92 : 0.96) * settled(scenario, {Off}, 300).fps);
+      EXPECT_LT(paced.latencyMs, 1.25 * (cpuMs + gpuMs) + (display ? refreshes * 1000 / display->rate : 0));
+    }
+  }
+}
+
 TEST(JustInTime, KeepsTheUnpacedRateUnderAnyLoad) {
-  for (const double rate : {0, 30, 60, 144}) {
-    for (const double cpuMs : {1, 6, 12, 15, 18, 33}) {
-      for (const double gpuMs : {1, 6, 12, 15, 18, 33}) {
-        SCOPED_TRACE(testing::Message() << rate << " Hz, CPU " << cpuMs << ", GPU " << gpuMs);
-        Scenario scenario{steadyLoad(cpuMs, gpuMs, 0.1)};
-        if (rate > 0) scenario.display = {.rate = rate};
-        const Summary paced = settled(scenario, {}, 300);
-        const Summary unpaced = settled(scenario, {Off}, 300);
-        EXPECT_GT(paced.fps, 0.96 * unpaced.fps);
-        EXPECT_LT(paced.latencyMs, 1.25 * (cpuMs + gpuMs) + (rate > 0 ? 1000 / rate : 0));
-      }
+  expectUnpacedRateUnderAnyLoad({}, 0, 0);
+  for (const double rate : {30, 60, 144}) {
+    for (const double stated : {0.0, rate}) {
+      SCOPED_TRACE(testing::Message() << rate << " Hz, stated " << stated);
+      expectUnpacedRateUnderAnyLoad({{.rate = rate}}, stated, 1);
+      expectUnpacedRateUnderAnyLoad({{.rate = rate, .variable = true}}, stated, 1);
+      expectUnpacedRateUnderAnyLoad({{.rate = rate, .variable = true, .lead = 3ms}}, stated, 2);
+      expectUnpacedRateUnderAnyLoad({{.rate = rate, .lead = 3ms}}, stated, 2);
+      expectUnpacedRateUnderAnyLoad({{.rate = rate, .offers = {.acquireFence = true}}}, stated, 3);
     }
   }
 }
@@ -126,6 +140,14 @@ TEST(JustInTime, LearnsHowEarlyACompositorTakesItsFrame) {
     const Summary summary = measure(simulator, 10'000);
     EXPECT_LT(summary.missed, 0.001) << leadMs;
     EXPECT_LT(summary.latencyMs, 9 + 1.3 * leadMs);
+  }
+}
+
+TEST(JustInTime, DoesNotMistakeUnevenReportsForALateDisplay) {
+  for (const Duration jitter : {100us, 300us, 600us, 1000us, 2000us}) {
+    const Summary summary = settled({steadyLoad(2, 4), SimulatedDisplay{.reportJitter = jitter}}, {}, 20'000);
+    EXPECT_LT(summary.latencyMs, 8.5) << toMs(jitter);
+    EXPECT_LT(summary.missed, 0.001) << toMs(jitter);
   }
 }
 
@@ -165,7 +187,11 @@ TEST(JustInTime, WidensItsMarginWhileTheGpusClockSwingsAndNarrowsItAfterwards) {
 }
 
 TEST(Limiter, KeepsTheSlowerOfGuestAndDisplayWithNoGrowthInLag) {
-  const SimulatedDisplay displays[] = {{.rate = 59.94}, {.rate = 60}, {.rate = 144}, {.rate = 144, .variable = true}};
+  const SimulatedDisplay displays[] = {{.rate = 59.94},
+                                       {.rate = 60},
+                                       {.rate = 144},
+                                       {.rate = 144, .variable = true},
+                                       {.rate = 144, .variable = true, .lead = 3ms}};
   for (SimulatedDisplay display : displays) {
     for (const double guestRate : {30.0, 59.94, 60.0, 60.06}) {
       for (const double statedRate : {0.0, std::floor(display.rate)}) {
