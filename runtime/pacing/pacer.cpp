@@ -108,7 +108,8 @@ Time Pacer::nextFrameStart() {
   const Lock lock(state_->mutex);
   const Time time = now();
   const pacing::Wait wait = state_->schedule.beforeStart(time);
-  return std::max({wait.planned, std::min(wait.giveUp, time + kPollInterval), time});
+  // Not clamped to the present, which would be later than a time that the caller read just before.
+  return std::max({wait.planned, std::min(wait.giveUp, time + kPollInterval), Time{}});
 }
 
 FrameId Pacer::beginFrameNow() {

@@ -109,7 +109,8 @@ TEST_F(PacerCalls, NeverWaitToSayWhenAFrameShouldStart) {
   EXPECT_GT(pacer.nextFrameStart(), asked);
   EXPECT_LE(pacer.nextFrameStart(), asked + 1ms);
   pacer.gpuFinished(frame);
-  EXPECT_EQ(pacer.nextFrameStart(), asked);
+  clock.pass(1us);
+  EXPECT_LE(pacer.nextFrameStart(), asked);
 }
 
 TEST_F(PacerCalls, RunACustomWaitThatCallsBack) {

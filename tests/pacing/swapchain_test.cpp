@@ -238,8 +238,7 @@ TEST_F(OnVirtualDisplay, OutOfDateAndSuboptimalCostNoWaitForTheGpuOrTheDisplay) 
   display.change([](auto& behaviour) { behaviour.presentResults = {VK_ERROR_OUT_OF_DATE_KHR}; });
   shownFrame();
   until([&] { return latest(pacer).gpuFinished.has_value(); });
-  const Time start = pacer.nextFrameStart();
-  EXPECT_LE(start, pacer.now());
+  EXPECT_LE(pacer.nextFrameStart(), pacer.now());
 }
 
 TEST_F(OnVirtualDisplay, ASurfaceThatIsAlwaysSuboptimalIsNotRecreatedAtEveryFrame) {
