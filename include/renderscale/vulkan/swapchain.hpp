@@ -8,7 +8,7 @@
 //   auto image = swapchain->acquire(frame);
 //   if (!image) return fail(image.error());
 //   if (*image) drawInto(**image);  // and submit, signalling its `rendered`
-//   swapchain->present(frame);      // with or without an image
+//   const Status status = swapchain->present(frame);  // with or without an image
 #pragma once
 
 #include <cstdint>
