@@ -49,6 +49,11 @@ struct Policy::State : Rules {
     return true;
   }
 
+  bool changedForAll() {
+    for (Family& family : registry.families()) family.outdated = family.outdated || !family.scale.isNative();
+    return changed();
+  }
+
   void banForShader(TextureId id, Reason reason) {
     if (Family* family = familyOf(id)) ban(family->gpuBan, Cause::Shader, reason);
   }
@@ -170,8 +175,7 @@ bool Policy::setScale(Scale scale) {
   if (!isValid(scale)) return false;
   if (scale == state_->requested) return true;
   state_->requested = scale;
-  for (Family& family : state_->registry.families()) family.outdated = family.outdated || !family.scale.isNative();
-  return state_->changed();
+  return state_->changedForAll();
 }
 
 bool Policy::overrideScale(TextureId texture, std::optional<Scale> scale) {
@@ -188,7 +192,7 @@ bool Policy::overrideSize(TextureId texture, Extent host) {
 
 void Policy::setMemoryBudget(uint64_t bytes) {
   state_->options.memoryBudget = bytes;
-  state_->changed();
+  state_->changedForAll();
 }
 
 TextureId Policy::create(const TextureInfo& info) {

@@ -170,6 +170,7 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
       textures.upload(host.recorder, buffer, id, wholeOf(kEven, {.aspect = VK_IMAGE_ASPECT_DEPTH_BIT})),
       textures.upload(host.recorder, buffer, id, shortRows),
       textures.copy(host.recorder, wide, id, corner),
+      textures.clear(host.recorder, host.texture(kEven, {VK_FORMAT_BC1_RGBA_UNORM_BLOCK}), {}),
       textures.resolve(host.recorder, id, id, std::bit_cast<VkImageResolve>(corner)),
       host.recorder.bindTables({}, pass, {}),
       host.recorder.bindTables(kernel.layout(), pass, {.textures = {{}}}),

@@ -51,6 +51,8 @@ TEST_F(Limits, TheBudgetLowersTheScaleUntilMemoryIsFree) {
   EXPECT_EQ(draw(second), Scale(4));
   policy.setMemoryBudget(8 * kScreenBytes);
   EXPECT_EQ(draw(second), Scale(3));
+  policy.setMemoryBudget(3 * kScreenBytes);
+  EXPECT_EQ(read(second), Scale(2));
 }
 
 TEST_F(Limits, ARefusalIsUndoneAndStepsDownToWhatTheTextureHad) {

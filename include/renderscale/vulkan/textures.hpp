@@ -18,7 +18,7 @@ struct TexturesOptions {
   std::optional<PolicyOptions> policy{};  ///< by default, Context::policyOptions()
   /// Called before anything is recorded, for the host to end its render pass if one is open.
   std::function<void()> leaveRenderPass{};
-  /// Called for each texture and view that has new handles, its first included, for the host to drop framebuffers and
+  /// Called for each texture and view whose image was allocated or replaced, for the host to drop framebuffers and
   /// descriptors. The old handles last until the current frame has finished. It may call only const functions.
   std::function<void(TextureId)> handlesChanged{};
 };

@@ -6,10 +6,6 @@
 
 namespace renderscale::vulkan {
 
-inline Status checkBegun(VkCommandBuffer commands) {
-  return require(commands != VK_NULL_HANDLE, "Recorder::begin() has not been given a command buffer");
-}
-
 struct Recorder::State {
   explicit State(Core& shared) : core(shared) {}
 

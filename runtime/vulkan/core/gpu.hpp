@@ -3,6 +3,7 @@
 
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <renderscale/vulkan/context.hpp>
 
@@ -21,6 +22,10 @@ uint32_t countOf(const Range& range) {
 
 /// Success, or else a misuse with this message.
 inline Status require(bool condition, const char* message) { return condition ? Status() : Status{kMisuse, message}; }
+
+inline Status checkBegun(VkCommandBuffer commands) {
+  return require(commands != VK_NULL_HANDLE, "Recorder::begin() has not been given a command buffer");
+}
 
 template <class Handle>
 using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);

@@ -1,6 +1,6 @@
 #include <renderscale/vulkan/output_filter.hpp>
 
-#include "runtime/vulkan/commands/recorder_state.hpp"
+#include "runtime/vulkan/core/core.hpp"
 
 namespace renderscale::vulkan {
 namespace {

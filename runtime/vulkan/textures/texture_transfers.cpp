@@ -1,4 +1,5 @@
 // Transfers on owned images: the policy hears of them, and then the Recorder's command runs between barriers.
+#include "runtime/vulkan/core/formats.hpp"
 #include "runtime/vulkan/textures/textures_state.hpp"
 
 namespace renderscale::vulkan {
@@ -54,8 +55,7 @@ Status Textures::State::betweenImages(Recorder& recorder, TextureId from, Textur
     RENDERSCALE_TRY(locate(region.srcSubresource, store.viewInfo(from).subresourceRange));
     RENDERSCALE_TRY(locate(region.dstSubresource, store.viewInfo(to).subresourceRange));
   }
-  const auto ready = use(
-      recorder, std::array{from, to}, [&]() -> auto& { return policy.copy(from, to); });
+  const auto ready = use(recorder, std::array{from, to}, [&] { return &policy.copy(from, to); });
   if (!ready) return ready.error();
   return transfer(recorder, from, to,
                   [&](const Image& source, const Image& target) { return record(source, target, located); });
@@ -68,8 +68,7 @@ Status Textures::State::withBuffer(Recorder& recorder, TextureId id, Touch how, 
   std::vector<VkBufferImageCopy> located(regions.begin(), regions.end());
   for (VkBufferImageCopy& region : located)
     RENDERSCALE_TRY(locate(region.imageSubresource, store.viewInfo(id).subresourceRange));
-  const auto ready = use(
-      recorder, {&id, 1}, [&]() -> auto& { return policy.touch(id, how); });
+  const auto ready = use(recorder, {&id, 1}, [&] { return &policy.touch(id, how); });
   if (!ready) return ready.error();
   const bool writes = how == Touch::Upload;
   return transfer(recorder, writes ? TextureId() : id, writes ? id : TextureId(),
@@ -106,6 +105,9 @@ Status Textures::readback(Recorder& recorder, TextureId from, VkBuffer to, Regio
 }
 
 Status Textures::clear(Recorder& recorder, TextureId texture, const VkClearValue& value) {
+  RENDERSCALE_TRY(state_->check(texture));
+  RENDERSCALE_TRY(
+      require(texelsOf(image(texture).format) != Texels::Compressed, "a compressed image can't be cleared"));
   if (const auto ready = touch(recorder, texture, Touch::GpuWrite); !ready) return ready.error();
   const VkImageSubresourceRange& range = state_->store.viewInfo(texture).subresourceRange;
   const Functions& vk = state_->core.gpu.vk;

@@ -131,8 +131,8 @@ Status Textures::makeView(Recorder& recorder, TextureId texture, TextureId paren
                       {size.width, size.height, 1}});
   }
   state_->policy.alias(parent, texture);
-  const auto ready = state_->use(
-      recorder, std::array{texture, parent}, [&]() -> auto& { return state_->policy.copy(texture, parent); });
+  const auto ready =
+      state_->use(recorder, std::array{texture, parent}, [&] { return &state_->policy.copy(texture, parent); });
   if (!ready) return ready.error();
   RENDERSCALE_TRY(store.makeView(texture, parent, range.baseMipLevel, range.baseArrayLayer,
                                  [&] { return copy(recorder, texture, parent, levels); }));
@@ -170,13 +170,11 @@ Expected<const Decision*> Textures::prepare(Recorder& recorder, const Pass& pass
   };
   for (const Attachment& attachment : pass.attachments) note(attachment.texture);
   for (const BoundTexture& bound : pass.textures) note(bound.texture);
-  return state.use(
-      recorder, state.unallocated, [&]() -> auto& { return state.policy.prepare(pass); });
+  return state.use(recorder, state.unallocated, [&] { return &state.policy.prepare(pass); });
 }
 
 Expected<const Decision*> Textures::touch(Recorder& recorder, TextureId texture, Touch how) {
-  return state_->use(
-      recorder, {&texture, 1}, [&]() -> auto& { return state_->policy.touch(texture, how); });
+  return state_->use(recorder, {&texture, 1}, [&] { return &state_->policy.touch(texture, how); });
 }
 
 }  // namespace renderscale::vulkan

@@ -1,7 +1,6 @@
 // What Textures holds. Its functions are in textures.cpp and texture_transfers.cpp.
 #pragma once
 
-#include "runtime/vulkan/commands/recorder_state.hpp"
 #include "runtime/vulkan/textures/image_store.hpp"
 
 namespace renderscale::vulkan {
@@ -27,7 +26,7 @@ struct Textures::State {
     RENDERSCALE_TRY(checkBegun(recorder.commands()));
     RENDERSCALE_TRY(check(ids));
     for (;;) {
-      const Decision& decision = decide();
+      const Decision& decision = *decide();
       if (decision.conversions.empty() && ids.empty()) return &decision;
       const Status status = store.update(recorder, decision.conversions, ids, policy);
       if (status) return &decision;
