@@ -63,7 +63,7 @@ Binding Shader::bindingOf(Id variable) const {
 }
 
 bool Shader::isStorageBuffer(Instruction variable) const {
-  const spv::StorageClass storage = storageOf(module.typeOf(variable));
+  const auto storage = static_cast<spv::StorageClass>(variable[3]);
   return storage == spv::StorageClass::StorageBuffer ||
          (storage == spv::StorageClass::Uniform && decorations.hasAny(Decoration::BufferBlock) &&
           decorations.has(innermost(pointeeOf(module, variable))[1], Decoration::BufferBlock));

@@ -41,7 +41,7 @@ Instruction imageTypeOf(const Module& module, Instruction value) {
 }
 
 /// Skips the steps by which nearly every image comes from its descriptor, to save their nodes.
-NodeId traceImage(const Shader& shader, Flow& flow, Instruction user, Id image) {
+Id skipToPointer(const Shader& shader, Id image) {
   const bool samplersMatter = !shader.options.unnormalizedBindings.empty();
   for (const Op step : {Op::OpImage, Op::OpSampledImage, Op::OpLoad}) {
     const Instruction definition = shader.module.definition(image);
@@ -49,7 +49,11 @@ NodeId traceImage(const Shader& shader, Flow& flow, Instruction user, Id image) 
     if (step == Op::OpLoad && isLocal(shader.module, definition.operand(3))) break;
     image = definition[3];
   }
-  return flow.trace(user, {image, 0});
+  return image;
+}
+
+NodeId traceImage(const Shader& shader, Flow& flow, Instruction user, Id image) {
+  return flow.trace(user, {skipToPointer(shader, image), 0});
 }
 
 void describe(const Shader& shader, Flow& flow, NodeId node) {
@@ -111,6 +115,19 @@ Flags<Usage> usageOf(ImageInstruction instruction) {
     case ImageAction::TexelPointer: return Usage::Atomic;
   }
   return {};
+}
+
+/// Most shaders only sample their textures, straight from the descriptors. No scale changes that, so it needs no graph.
+bool noteIfOnlySampled(const Shader& shader, Textures& textures) {
+  if (!shader.options.unnormalizedBindings.empty()) return false;
+  for (const Offset offset : shader.module.landmarks()) {
+    const ImageInstruction image(shader.module.at(offset));
+    if (image.role() != Role::Image || usageOf(image) != Usage::Sample) return false;
+    const auto index = textures.indexOf(shader.module.find(skipToPointer(shader, image.image())));
+    if (!index || dimensionOf(textures.descriptors[*index].imageType) == spv::Dim::Rect) return false;
+    textures.descriptors[*index].usage = Usage::Sample;
+  }
+  return true;
 }
 
 /// Lists the image instructions, and returns the images that reach instructions whose meaning we don't know.
@@ -197,6 +214,7 @@ Textures::Textures(const Shader& shader)
 Textures findTextures(const Shader& shader) {
   Textures textures(shader);
   listDescriptors(shader, textures);
+  if (noteIfOnlySampled(shader, textures)) return textures;
   const Vector<NodeId> escaped = listUses(shader, textures);
   if (textures.uses.empty() && escaped.empty()) return textures;
 

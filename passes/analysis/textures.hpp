@@ -61,7 +61,7 @@ struct Textures {
   Flow flow;
   Vector<Origins> origins;  ///< for each node
   Vector<Descriptor> descriptors;
-  Vector<ImageUse> uses;
+  Vector<ImageUse> uses;  ///< left empty if none could need a rewrite
   bool hasUnknownImage = false;
 
   /// Of a variable in `descriptors`.
