@@ -33,8 +33,8 @@ public:
     while (frames-- > 0) policy.endFrame();
   }
 
-  Cause cause(TextureId id) { return policy.state(id).value().cause; }
-  Extent size(TextureId id) { return policy.state(id).value().resolution.host; }
+  [[nodiscard]] Cause cause(TextureId id) const { return policy.state(id).value().cause; }
+  [[nodiscard]] Extent size(TextureId id) const { return policy.state(id).value().resolution.host; }
 
   Policy policy;
 };
