@@ -70,7 +70,7 @@ std::string defineDirective(const std::string& define) {
 /// One run of glslang.
 class Compilation {
 public:
-  Compilation(const std::string& text, const Conversion& conversion, Environment environment)
+  Compilation(const std::string& text, const TranslateOptions& conversion, Environment environment)
       : input_(conversion.input),
         hlsl_(input_.language == Language::Hlsl),
         openGl_(environment == Environment::OpenGl && !hlsl_),
@@ -169,7 +169,7 @@ private:
 
 }  // namespace
 
-Module compile(const std::string& text, const Conversion& conversion) {
+Module compile(const std::string& text, const TranslateOptions& conversion) {
   // Never finalized: the built-in symbols that it caches take longer to build than most shaders take to compile.
   [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
   const InputOptions& input = conversion.input;

@@ -7,6 +7,6 @@
 namespace renderscale::translate {
 
 /// GLSL or HLSL to SPIR-V, by glslang.
-Module compile(const std::string& text, const Conversion& conversion);
+Module compile(const std::string& text, const TranslateOptions& conversion);
 
 }  // namespace renderscale::translate

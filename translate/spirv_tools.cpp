@@ -49,7 +49,7 @@ struct FirstError {
 
 }  // namespace
 
-Words assemble(const std::string& text, const Conversion& conversion) {
+Words assemble(const std::string& text, const TranslateOptions& conversion) {
   FirstError error;
   spvtools::SpirvTools tools(kNewest);
   tools.SetMessageConsumer(error.consumer());
@@ -75,7 +75,7 @@ std::string disassemble(const Words& words) {
   return text;
 }
 
-Words optimize(const Words& words, const Conversion& conversion) {
+Words optimize(const Words& words, const TranslateOptions& conversion) {
   FirstError error;
   spvtools::Optimizer optimizer(rulesFor(words, conversion.environment));
   optimizer.SetMessageConsumer(error.consumer());

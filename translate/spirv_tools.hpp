@@ -8,9 +8,9 @@
 namespace renderscale::translate {
 
 /// The module gets the version that a disassembler's header comment gives, or else the environment's.
-Words assemble(const std::string& text, const Conversion& conversion);
+Words assemble(const std::string& text, const TranslateOptions& conversion);
 std::string disassemble(const Words& words);
-Words optimize(const Words& words, const Conversion& conversion);
+Words optimize(const Words& words, const TranslateOptions& conversion);
 /// `what` names the module in the message.
 void validate(const Words& words, Environment environment, const std::string& what);
 

@@ -41,7 +41,7 @@ void checkLengths(const Words& words) {
   }
 }
 
-Module read(std::string_view source, const Conversion& conversion) {
+Module read(std::string_view source, const TranslateOptions& conversion) {
   const Language language = conversion.input.language;
   if (source.size() > maxInputBytes(language)) throw std::runtime_error(tooLarge(maxInputBytes(language)));
   if (source.empty()) throw std::runtime_error("the file is empty");
@@ -61,7 +61,7 @@ Patched patchOrThrow(Patcher& patcher, const Words& words, const Options& option
 }
 
 /// What the output's language needs changed in the options shows only in a first report.
-Report patch(Patcher& patcher, Module& module, const Conversion& conversion) {
+Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversion) {
   Options options = *conversion.patch;
   std::optional<Patched> result = patchOrThrow(patcher, module.words, options);
   const std::optional<Table> table = result->report.table;
@@ -76,7 +76,7 @@ Report patch(Patcher& patcher, Module& module, const Conversion& conversion) {
   return result->report;
 }
 
-Source write(const Module& module, const Conversion& conversion) {
+Source write(const Module& module, const TranslateOptions& conversion) {
   const Words& words = module.words;
   switch (conversion.output.language) {
     case Language::Spirv: return {std::string(bytesOf(words)), {}};
@@ -98,7 +98,7 @@ size_t maxInputBytes(Language language) {
   return language == Language::Spirv || language == Language::Assembly ? kMaxModuleBytes : kMaxSourceBytes;
 }
 
-Translation Translator::translate(std::string_view source, const Conversion& conversion) try {
+Translation Translator::translate(std::string_view source, const TranslateOptions& conversion) try {
   using namespace translate;
   Module module = read(source, conversion);
   const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&

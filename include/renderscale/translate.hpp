@@ -1,6 +1,6 @@
 // Compiles a shader, patches it, and writes it in another language. See docs/translating.md.
 //
-//   renderscale::Conversion conversion;
+//   renderscale::TranslateOptions conversion;
 //   conversion.input = {.language = Language::Glsl, .stage = Stage::Fragment, .path = "blur.frag"};
 //   conversion.output.language = Language::Msl;
 //   renderscale::Translator translator;
@@ -28,7 +28,7 @@ inline constexpr size_t kMaxIncludes = 10000;
 enum class Language : uint8_t {
   Spirv,
   Assembly,  ///< SPIR-V as text
-  Glsl,      ///< or ESSL, as its #version says; for Vulkan or OpenGL, as Conversion::environment says
+  Glsl,      ///< or ESSL, as its #version says; for Vulkan or OpenGL, as TranslateOptions::environment says
   Hlsl,
   CArray,      ///< SPIR-V in a C header
   OpenGlGlsl,  ///< desktop OpenGL's GLSL, whatever the environment
@@ -87,7 +87,7 @@ struct OutputOptions {
   std::string arrayName = "shader";  ///< see cIdentifier()
 };
 
-struct Conversion {
+struct TranslateOptions {
   InputOptions input{};
   OutputOptions output{};
   std::optional<Options> patch = Options{};  ///< none to convert without patching
@@ -150,7 +150,7 @@ public:
 class Translator {
 public:
   /// `source` is a file's content: SPIR-V in either byte order, or UTF-8 text.
-  Translation translate(std::string_view source, const Conversion& conversion);
+  Translation translate(std::string_view source, const TranslateOptions& conversion);
 
 private:
   Patcher patcher_;

@@ -5,20 +5,20 @@
 namespace renderscale::test {
 
 /// With the input's language and stage as its name gives them.
-inline Conversion conversion(const std::string& input, Language output,
-                             Environment environment = Environment::Vulkan10) {
+inline TranslateOptions conversion(const std::string& input, Language output,
+                                   Environment environment = Environment::Vulkan10) {
   const FileKind kind = fileKind(input);
   return {.input = {.language = kind.language.value(), .stage = kind.stage, .path = input},
           .output = {.language = output},
           .environment = environment};
 }
 
-inline Translation translated(std::string_view source, const Conversion& how) {
+inline Translation translated(std::string_view source, const TranslateOptions& how) {
   return Translator().translate(source, how);
 }
 
 /// Empty if the translation succeeds.
-inline std::string errorOf(std::string_view source, const Conversion& how) {
+inline std::string errorOf(std::string_view source, const TranslateOptions& how) {
   try {
     translated(source, how);
   } catch (const TranslateError& error) {

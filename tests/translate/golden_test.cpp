@@ -30,7 +30,7 @@ constexpr std::array kCases{
 TEST(Golden, EachLanguage) {
   const auto folder = kProject / "tests/translate/golden";
   for (const Case& golden : kCases) {
-    Conversion how = conversion(golden.input, golden.language, golden.environment);
+    TranslateOptions how = conversion(golden.input, golden.language, golden.environment);
     how.validate = true;
     expectGolden(folder / golden.expected, translated(readFile(folder / golden.input), how).bytes);
   }

@@ -15,10 +15,10 @@ layout(location = 0) out vec4 color;
 void main() { color = gl_FragCoord; }
 )";
 
-const Conversion kToSpirv = conversion("a.frag", Language::Spirv);
+const TranslateOptions kToSpirv = conversion("a.frag", Language::Spirv);
 
-Conversion unpatched(const std::string& input, Language output) {
-  Conversion how = conversion(input, output);
+TranslateOptions unpatched(const std::string& input, Language output) {
+  TranslateOptions how = conversion(input, output);
   how.patch.reset();
   return how;
 }
@@ -44,7 +44,7 @@ TEST(FileNames, KeepTheStageInAnotherLanguage) {
 }
 
 TEST(SourceText, IsTheSameHoweverItWasSaved) {
-  Conversion how = kToSpirv;
+  TranslateOptions how = kToSpirv;
   how.input.debugInfo = true;  // puts the text itself into the module
   const std::string clean = translated(kShader, how).bytes;
   for (const std::string_view lineEnd : {"\r\n", "\r"}) {
@@ -83,7 +83,7 @@ TEST(Diagnostics, PointOutOpenGlSource) {
 
 TEST(Defines, CannotAddLines) {
   for (const char* define : {"A=1\n#error", "A=1\\", "A=/*", "A B", "=1"}) {
-    Conversion how = kToSpirv;
+    TranslateOptions how = kToSpirv;
     how.input.defines = {define};
     EXPECT_THAT(errorOf(kShader, how), testing::ContainsRegex("past the end of its line|no name for a macro"))
         << define;
@@ -92,14 +92,14 @@ TEST(Defines, CannotAddLines) {
 
 TEST(Hlsl, NeedsItsEntryPoint) {
   constexpr std::string_view kSource = "float4 shade() : SV_Target { return 1; }";
-  Conversion how = conversion("a.frag.hlsl", Language::Hlsl);
+  TranslateOptions how = conversion("a.frag.hlsl", Language::Hlsl);
   EXPECT_THAT(errorOf(kSource, how), HasSubstr("has no function 'main'"));
   how.input.entryPoint = "shade";
   EXPECT_EQ(translated(kSource, how).target.value().entryPoint, "shade");
 }
 
 TEST(Spirv, ThatIsBrokenIsRefusedWithoutThePatcher) {
-  const Conversion how = unpatched("a.spv", Language::Spirv);
+  const TranslateOptions how = unpatched("a.spv", Language::Spirv);
   EXPECT_THAT(errorOf("no shader at all, just text.", how), HasSubstr("not SPIR-V"));
   EXPECT_THAT(errorOf(binary().substr(0, 43), how), HasSubstr("truncated"));
   EXPECT_THAT(errorOf(binary().substr(0, 40), how), HasSubstr("word"));
@@ -109,7 +109,7 @@ TEST(Spirv, MayBeByteSwapped) {
   std::string swapped = binary();
   for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
   for (const Language language : {Language::Assembly, Language::CArray, Language::Glsl}) {
-    const Conversion how = unpatched("a.spv", language);
+    const TranslateOptions how = unpatched("a.spv", language);
     EXPECT_EQ(translated(swapped, how).bytes, translated(binary(), how).bytes);
   }
 }
@@ -124,7 +124,7 @@ TEST(PatchedSource, IsNotPatchedAgain) {
        {std::pair(Language::Glsl, "a.frag"), std::pair(Language::Hlsl, "a.frag.hlsl"),
         std::pair(Language::Assembly, "a.spvasm"), std::pair(Language::Spirv, "a.spv")}) {
     for (const Optimization optimization : {Optimization::None, Optimization::Speed}) {
-      Conversion how = conversion("a.frag", language);
+      TranslateOptions how = conversion("a.frag", language);
       how.optimization = optimization;
       const std::string once = translated(kShader, how).bytes;
       EXPECT_THAT(errorOf(once, conversion(path, language)), HasSubstr("already")) << path;
@@ -135,7 +135,7 @@ TEST(PatchedSource, IsNotPatchedAgain) {
 }
 
 TEST(PatchedSource, ForOpenGlIsNotPatchedAgain) {
-  const Conversion how = conversion("a.vert", Language::Glsl, Environment::OpenGl);
+  const TranslateOptions how = conversion("a.vert", Language::Glsl, Environment::OpenGl);
   const std::string once = translated("#version 330\nvoid main() { gl_PointSize = 2.0; }", how).bytes;
   EXPECT_THAT(errorOf(once, how), HasSubstr("already"));
 }
@@ -159,7 +159,7 @@ OpFunctionEnd
 )";
 
 TEST(EntryPoints, AreNeverGuessed) {
-  Conversion how = conversion("a.spvasm", Language::Msl);
+  TranslateOptions how = conversion("a.spvasm", Language::Msl);
   EXPECT_THAT(errorOf(kTwoEntryPoints, how), testing::AllOf(HasSubstr("first (vert)"), HasSubstr("second (frag)")));
   how.input.stage = Stage::Fragment;
   EXPECT_THAT(translated(kTwoEntryPoints, how).bytes, HasSubstr("fragment void second("));
@@ -170,7 +170,7 @@ TEST(EntryPoints, AreNeverGuessed) {
 TEST(Validation, IsAskedFor) {
   std::string invalid(kTwoEntryPoints);
   invalid.erase(invalid.find("OpExecutionMode"), std::string_view("OpExecutionMode %second OriginUpperLeft").size());
-  Conversion how = conversion("a.spvasm", Language::Spirv);
+  TranslateOptions how = conversion("a.spvasm", Language::Spirv);
   EXPECT_EQ(errorOf(invalid, how), "");
   how.validate = true;
   EXPECT_THAT(errorOf(invalid, how), HasSubstr("OriginUpperLeft"));

@@ -39,8 +39,8 @@ std::vector<std::string> placesOf(const Translation& translation) {
 
 std::string tableOf(const Translation& translation) { return describe(translation.target.value().table.value()); }
 
-Conversion withTable(Language output, const TablePlacement& table) {
-  Conversion how = conversion("a.frag", output);
+TranslateOptions withTable(Language output, const TablePlacement& table) {
+  TranslateOptions how = conversion("a.frag", output);
   how.patch->table = table;
   return how;
 }
@@ -62,7 +62,7 @@ TEST(Target, OpenGlUnitsNeverOverlap) {
 }
 
 TEST(Target, Direct3D11RegistersNeverOverlap) {
-  Conversion how = withTable(Language::Hlsl, TableAtBinding{{3, 4}});
+  TranslateOptions how = withTable(Language::Hlsl, TableAtBinding{{3, 4}});
   how.output.shaderModel = 50;
   const Translation result = translated(kCrowded, how);
   EXPECT_THAT(placesOf(result),
@@ -173,7 +173,7 @@ void main() { vec4 before = tint; { vec4 tint = before * before; color = tint; }
 }
 
 TEST(CArray, HasAnIdentifierForItsName) {
-  Conversion how = conversion("a.frag", Language::CArray);
+  TranslateOptions how = conversion("a.frag", Language::CArray);
   how.output.arrayName = "3d[]={};\n//\xC3\xA9";
   EXPECT_THAT(translated(kCrowded, how).bytes, HasSubstr("uint32_t _3d___________[] = {\n    0x07230203,"));
 }

@@ -91,7 +91,7 @@ void addChoice(CLI::App& app, const std::string& flag, const std::string& help, 
 }
 
 void addSourceFlags(CLI::App& app, Command& command) {
-  Conversion& conversion = command.conversion;
+  TranslateOptions& conversion = command.conversion;
   InputOptions& input = conversion.input;
   app.option_defaults()->group("Input");
   addChoice(app, "-x,--from", "The input's language (default: by its name)", kInputLanguages, kByName,

@@ -30,7 +30,7 @@ struct Command {
   std::string depfileTarget;  ///< by default, the output
 
   /// What all files have in common. Their names say the rest, unless the three fields below do.
-  Conversion conversion;
+  TranslateOptions conversion;
   std::optional<Language> from;
   std::optional<Language> to;
   std::string arrayName;

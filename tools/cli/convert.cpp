@@ -14,8 +14,8 @@ namespace {
 std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
 
 /// Flags come first, then file names. A name that says nothing is SPIR-V, unless it is given a stage.
-Conversion conversionFor(const Command& command, const Job& job) {
-  Conversion conversion = command.conversion;
+TranslateOptions conversionFor(const Command& command, const Job& job) {
+  TranslateOptions conversion = command.conversion;
   InputOptions& input = conversion.input;
   const FileKind kind = fileKind(job.input);
   if (!input.stage) input.stage = kind.stage;
@@ -57,7 +57,7 @@ void writeOutputs(const Command& command, const Job& job, const Translation& tra
 
 Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
   if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
-  const Conversion conversion = conversionFor(command, job);
+  const TranslateOptions conversion = conversionFor(command, job);
   const Translation translation =
       translator.translate(readInput(job.input, maxInputBytes(conversion.input.language)), conversion);
   protectIncludes(command, job, translation.includes);
@@ -77,7 +77,7 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
 }  // namespace
 
 bool staysBinary(const Command& command, const Job& job) {
-  const Conversion conversion = conversionFor(command, job);
+  const TranslateOptions conversion = conversionFor(command, job);
   return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv;
 }
 

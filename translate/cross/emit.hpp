@@ -12,14 +12,14 @@ struct Source {
   std::optional<Target> target;
 };
 
-Source emitGlsl(const Module& module, const Conversion& conversion);
-Source emitHlsl(const Module& module, const Conversion& conversion);
-Source emitMsl(const Module& module, const Conversion& conversion);
+Source emitGlsl(const Module& module, const TranslateOptions& conversion);
+Source emitHlsl(const Module& module, const TranslateOptions& conversion);
+Source emitMsl(const Module& module, const TranslateOptions& conversion);
 
 /// Whether the output's language and version can ask a texture about its mip levels without an extension.
-bool hasLevelQueries(const Module& module, const Conversion& conversion);
+bool hasLevelQueries(const Module& module, const TranslateOptions& conversion);
 
 /// Whether the output is GLSL or SPIR-V for OpenGL.
-bool isForOpenGl(const Conversion& conversion);
+bool isForOpenGl(const TranslateOptions& conversion);
 
 }  // namespace renderscale::translate

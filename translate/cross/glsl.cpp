@@ -29,7 +29,7 @@ private:
 };
 
 /// Starts from the language and version of the module's source, which the compiler has read from OpSource.
-void chooseDialect(CompilerGLSL& compiler, const Module& module, const Conversion& conversion) {
+void chooseDialect(CompilerGLSL& compiler, const Module& module, const TranslateOptions& conversion) {
   auto options = compiler.get_common_options();
   const Language language = conversion.output.language;
   const bool es = language == Language::Glsl ? options.es : language == Language::Essl;
@@ -62,7 +62,7 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
 
 }  // namespace
 
-bool isForOpenGl(const Conversion& conversion) {
+bool isForOpenGl(const TranslateOptions& conversion) {
   switch (conversion.output.language) {
     case Language::OpenGlGlsl:
     case Language::Essl: return true;
@@ -72,7 +72,7 @@ bool isForOpenGl(const Conversion& conversion) {
   }
 }
 
-bool hasLevelQueries(const Module& module, const Conversion& conversion) {
+bool hasLevelQueries(const Module& module, const TranslateOptions& conversion) {
   const OutputOptions& output = conversion.output;
   switch (output.language) {
     case Language::Hlsl: return output.shaderModel >= 41;
@@ -89,7 +89,7 @@ bool hasLevelQueries(const Module& module, const Conversion& conversion) {
   }
 }
 
-Source emitGlsl(const Module& module, const Conversion& conversion) {
+Source emitGlsl(const Module& module, const TranslateOptions& conversion) {
   GlslWriter compiler(module.words);
   selectEntryPoint(compiler, conversion.input);
   const auto source = compiler.get_common_options();

@@ -80,7 +80,7 @@ std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text
 
 }  // namespace
 
-Source emitHlsl(const Module& module, const Conversion& conversion) {
+Source emitHlsl(const Module& module, const TranslateOptions& conversion) {
   CompilerHLSL compiler(module.words);
   const auto entry = selectEntryPoint(compiler, conversion.input);
   auto options = compiler.get_hlsl_options();

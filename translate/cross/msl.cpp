@@ -15,7 +15,7 @@ BindPoint bindPoint(const spirv_cross::CompilerMSL& compiler, const Descriptor& 
 
 }  // namespace
 
-Source emitMsl(const Module& module, const Conversion& conversion) {
+Source emitMsl(const Module& module, const TranslateOptions& conversion) {
   spirv_cross::CompilerMSL compiler(module.words);
   const auto entry = selectEntryPoint(compiler, conversion.input);
   const uint32_t version = conversion.output.mslVersion;
