@@ -17,6 +17,8 @@
 #include <span>
 #include <string_view>
 
+#include <renderscale/export.h>
+
 namespace renderscale {
 
 using Duration = std::chrono::nanoseconds;
@@ -106,7 +108,7 @@ struct FrameTimings {
 };
 
 /// Stands in for std::chrono::steady_clock, as in a simulation.
-class Clock {
+class RENDERSCALE_API Clock {
 public:
   virtual ~Clock() = default;
   virtual Time now() = 0;
@@ -116,7 +118,7 @@ public:
 
 /// One for each stream of guest frames. Any thread may call anything, and every wait is finite.
 /// Events for frames that it doesn't know, or has heard of already, are ignored.
-class Pacer {
+class RENDERSCALE_API Pacer {
 public:
   /// The clock, if there is one, must outlive the pacer.
   explicit Pacer(PacerOptions options = {}, Clock* clock = nullptr);
@@ -169,13 +171,13 @@ public:
   std::span<FrameTimings> timings(std::span<FrameTimings> buffer) const;
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   std::unique_ptr<State> state_;
 };
 
 /// Such as "just_in_time".
-std::string_view name(PacingMode mode);
-std::string_view name(PacingSignal signal);
-std::string_view name(PresentWaitFault fault);
+RENDERSCALE_API std::string_view name(PacingMode mode);
+RENDERSCALE_API std::string_view name(PacingSignal signal);
+RENDERSCALE_API std::string_view name(PresentWaitFault fault);
 
 }  // namespace renderscale

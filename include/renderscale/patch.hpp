@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include <renderscale/export.h>
 #include <renderscale/report.hpp>
 
 namespace renderscale {
@@ -110,7 +111,7 @@ private:
 };
 
 /// Keep one for each thread: it reuses its memory, and stops allocating once it is warm.
-class Patcher {
+class RENDERSCALE_API Patcher {
 public:
   explicit Patcher(Options options = {});
   Patcher(Patcher&&) noexcept;
@@ -122,14 +123,14 @@ public:
   Result patch(std::span<const uint32_t> words, const Options& options) &;
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   std::unique_ptr<State> state_;
 };
 
 /// The library's version, such as "0.1.0".
-std::string_view version();
+RENDERSCALE_API std::string_view version();
 
 /// Changes whenever the patcher or the options could change the output. Mix it into shader cache keys.
-uint64_t cacheKey(const Options& options = {});
+RENDERSCALE_API uint64_t cacheKey(const Options& options = {});
 
 }  // namespace renderscale

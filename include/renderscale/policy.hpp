@@ -16,6 +16,7 @@
 #include <string_view>
 #include <vector>
 
+#include <renderscale/export.h>
 #include <renderscale/report.hpp>
 #include <renderscale/scale.hpp>
 
@@ -62,7 +63,7 @@ enum class Eligibility : uint8_t {
 
 /// Never, unless flat and uncompressed. Data if it has integer texels, more than 4 levels, no side above 32, a side
 /// below 8, or one side 16 times the other.
-Eligibility defaultEligibility(const TextureInfo& info);
+RENDERSCALE_API Eligibility defaultEligibility(const TextureInfo& info);
 
 struct PolicyOptions {
   /// Asked once for each texture and view. Of a view, only Never counts.
@@ -91,8 +92,8 @@ enum class Cause : uint8_t {
   MipChain,
   Memory,
 };
-std::string_view name(Cause cause);
-std::string_view describe(Cause cause);
+RENDERSCALE_API std::string_view name(Cause cause);
+RENDERSCALE_API std::string_view describe(Cause cause);
 
 struct TextureState {
   Resolution resolution;
@@ -155,7 +156,7 @@ enum class Touch : uint8_t {
 };
 
 /// For one thread at a time. Functions that return bool return false, and change nothing, for a bad argument.
-class Policy {
+class RENDERSCALE_API Policy {
 public:
   explicit Policy(PolicyOptions options = {});
   Policy(Policy&&) noexcept;
@@ -202,7 +203,7 @@ public:
   [[nodiscard]] uint64_t addedBytes() const;
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   std::unique_ptr<State> state_;
   const uint64_t* revision_;
 };

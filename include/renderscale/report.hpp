@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <renderscale/export.h>
 #include <renderscale/flags.hpp>
 
 namespace renderscale {
@@ -130,14 +131,14 @@ struct Report {
 };
 
 /// The stable names that JSON reports and the command line use, such as "frag_coord".
-std::string_view name(Feature feature);
-std::string_view name(Usage usage);
-std::string_view name(Dispatch dispatch);
-std::string_view name(Reason reason);
-std::string_view name(TableKind kind);
-std::string_view name(PhaseStep step);
+RENDERSCALE_API std::string_view name(Feature feature);
+RENDERSCALE_API std::string_view name(Usage usage);
+RENDERSCALE_API std::string_view name(Dispatch dispatch);
+RENDERSCALE_API std::string_view name(Reason reason);
+RENDERSCALE_API std::string_view name(TableKind kind);
+RENDERSCALE_API std::string_view name(PhaseStep step);
 
 /// A reason in words, for people.
-std::string_view describe(Reason reason);
+RENDERSCALE_API std::string_view describe(Reason reason);
 
 }  // namespace renderscale

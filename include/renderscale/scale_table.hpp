@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include <renderscale/export.h>
 #include <renderscale/policy.hpp>
 
 namespace renderscale {
@@ -41,7 +42,7 @@ constexpr TableEntry tableEntry(Resolution target, Groups native) {
 /// Writes all of `table`, which may be mapped memory and should have Table::entries entries. `shaders` are those that
 /// read it: one, unless the host chose their slots. `resolutions` has one for each of `textures`, as
 /// Decision::textures does. Descriptors with no texture count as native.
-void fillTable(std::span<TableEntry> table, TableEntry target, std::span<const Report* const> shaders,
-               std::span<const BoundTexture> textures, std::span<const Resolution> resolutions);
+RENDERSCALE_API void fillTable(std::span<TableEntry> table, TableEntry target, std::span<const Report* const> shaders,
+                               std::span<const BoundTexture> textures, std::span<const Resolution> resolutions);
 
 }  // namespace renderscale

@@ -16,6 +16,7 @@
 #include <string_view>
 #include <vector>
 
+#include <renderscale/export.h>
 #include <renderscale/patch.hpp>
 
 namespace renderscale {
@@ -141,13 +142,13 @@ struct Translation {
 };
 
 /// what() is whole lines, as "file:line: error: ...", or "file: error: ..." where no line is to blame.
-class TranslateError : public std::runtime_error {
+class RENDERSCALE_API TranslateError : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
 };
 
 /// Keep one for each thread.
-class Translator {
+class RENDERSCALE_API Translator {
 public:
   /// `source` is a file's content: SPIR-V in either byte order, or UTF-8 text.
   Translation translate(std::string_view source, const TranslateOptions& conversion);
@@ -161,27 +162,27 @@ struct FileKind {
   std::optional<Language> language;
   std::optional<Stage> stage;
 };
-FileKind fileKind(const std::filesystem::path& path);
+RENDERSCALE_API FileKind fileKind(const std::filesystem::path& path);
 
 /// The path under which the same shader goes in another language: "blur.frag.spv" for "blur.frag".
-std::filesystem::path withLanguage(std::filesystem::path path, Language language);
+RENDERSCALE_API std::filesystem::path withLanguage(std::filesystem::path path, Language language);
 
 /// Takes file extensions ("frag") and glslc's names ("fragment").
-std::optional<Stage> stageNamed(std::string_view name);
+RENDERSCALE_API std::optional<Stage> stageNamed(std::string_view name);
 
 /// The size past which input is refused.
-size_t maxInputBytes(Language language);
+RENDERSCALE_API size_t maxInputBytes(Language language);
 
 /// A file's text without a byte-order mark, and with \n for line ends. Throws if it isn't 8-bit text.
-std::string sourceText(std::string_view bytes);
+RENDERSCALE_API std::string sourceText(std::string_view bytes);
 
 /// `text` with underscores in place of whatever C doesn't allow in a name.
-std::string cIdentifier(std::string_view text);
+RENDERSCALE_API std::string cIdentifier(std::string_view text);
 
 /// The stable names that JSON reports and the command line use.
-std::string_view name(Language language);
-std::string_view name(Stage stage);
-std::string_view name(Environment environment);
-std::string_view name(BindPoint point);
+RENDERSCALE_API std::string_view name(Language language);
+RENDERSCALE_API std::string_view name(Stage stage);
+RENDERSCALE_API std::string_view name(Environment environment);
+RENDERSCALE_API std::string_view name(BindPoint point);
 
 }  // namespace renderscale

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include <renderscale/export.h>
 #include <renderscale/policy.hpp>
 #include <renderscale/vulkan/device.hpp>
 
@@ -42,7 +43,7 @@ struct Core;
 
 /// Thread-safe. All that is recorded through one context must go to one queue, for graphics and compute. Destroy it
 /// last, when that queue is idle.
-class Context {
+class RENDERSCALE_API Context {
 public:
   /// Allocates 13 MB of device memory, through which images of any size are resampled.
   static Expected<Context> create(const Device& device, ContextOptions options = {});
@@ -73,6 +74,6 @@ private:
 };
 
 /// What the policy needs to know of an image with this native size.
-TextureInfo textureInfo(const VkImageCreateInfo& info);
+RENDERSCALE_API TextureInfo textureInfo(const VkImageCreateInfo& info);
 
 }  // namespace renderscale::vulkan

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <renderscale/export.h>
 #include <renderscale/vulkan/recorder.hpp>
 
 namespace renderscale::vulkan {
@@ -30,7 +31,7 @@ struct Picture {
 };
 
 /// For one thread at a time.
-class OutputFilter {
+class RENDERSCALE_API OutputFilter {
 public:
   static Expected<OutputFilter> create(Context& context, const OutputTarget& target);
   OutputFilter(OutputFilter&&) noexcept;
@@ -42,7 +43,7 @@ public:
   Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, Filter filter = Filter::Area);
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   explicit OutputFilter(std::unique_ptr<State> state);
 
   std::unique_ptr<State> state_;

@@ -11,6 +11,7 @@
 #include <functional>
 #include <memory>
 
+#include <renderscale/export.h>
 #include <renderscale/pacing.hpp>
 #include <renderscale/vulkan/device.hpp>
 
@@ -28,7 +29,7 @@ struct PresentQueue {
 
 /// Tells a pacer when frames finish and when they are shown, from threads of its own that only wait.
 /// Use it from one thread at a time. It submits one empty batch for each frame, to signal a fence.
-class Presenter {
+class RENDERSCALE_API Presenter {
 public:
   /// The pacer must outlive the presenter.
   static Expected<Presenter> create(const Device& device, PresentQueue queue, Pacer& pacer);
@@ -51,7 +52,7 @@ public:
   Status endOffscreen(FrameId frame);
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   explicit Presenter(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;
 };

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include <renderscale/export.h>
 #include <renderscale/scale_table.hpp>
 #include <renderscale/vulkan/context.hpp>
 
@@ -53,7 +54,7 @@ struct Regions : std::span<const T> {
 };
 
 /// Keep one for each thread that records.
-class Recorder {
+class RENDERSCALE_API Recorder {
 public:
   explicit Recorder(Context& context);
   Recorder(Recorder&&) noexcept;
@@ -104,7 +105,7 @@ public:
   Expected<BufferSlice> scaleIndirect(Dispatch rule, Resolution target, BufferSlice native, BufferSlice table);
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   std::unique_ptr<State> state_;
   const uint64_t* tablesRevision_;
 };

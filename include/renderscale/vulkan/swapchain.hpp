@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <renderscale/export.h>
 #include <renderscale/vulkan/presenter.hpp>
 
 namespace renderscale::vulkan {
@@ -49,7 +50,7 @@ struct SwapchainImage {
 };
 
 /// Use it from one thread at a time.
-class Swapchain {
+class RENDERSCALE_API Swapchain {
 public:
   /// The surface and the pacer must outlive the swapchain. Only the main window has the pacer. Any other has null, and
   /// never waits: it goes without an image instead, and takes the mailbox mode for FIFO where it can.
@@ -71,7 +72,7 @@ public:
   Status present(FrameId frame = kUnmarkedFrame);
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   explicit Swapchain(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;
 };

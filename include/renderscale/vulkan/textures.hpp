@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 
+#include <renderscale/export.h>
 #include <renderscale/vulkan/recorder.hpp>
 
 namespace renderscale::vulkan {
@@ -25,7 +26,7 @@ struct TexturesOptions {
 
 /// For one thread at a time. Commands must reach the queue in the order of the calls that recorded them.
 /// A call that fails leaves every texture with its content.
-class Textures {
+class RENDERSCALE_API Textures {
 public:
   explicit Textures(Context& context, TexturesOptions options = {});
   Textures(Textures&&) noexcept;
@@ -84,7 +85,7 @@ public:
   Status clear(Recorder& recorder, TextureId texture, const VkClearValue& value);
 
 private:
-  struct State;
+  struct RENDERSCALE_PRIVATE State;
   std::unique_ptr<State> state_;
 };
 
