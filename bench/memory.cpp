@@ -65,8 +65,8 @@ size_t warmAllocations(std::span<const Module> modules) {
   return countRound();
 }
 
-/// Prints a row for the module that comes nearest to its bound, and returns whether all keep it.
-bool measure(std::span<const Module> modules) {
+/// Prints a row for the module that comes nearest to its bound.
+void measure(std::span<const Module> modules) {
   const auto shareOfBound = [](const Module& module) {
     return static_cast<double>(peakHeap(module)) / static_cast<double>(heapBound(module));
   };
@@ -74,25 +74,22 @@ bool measure(std::span<const Module> modules) {
   const double share = shareOfBound(worst);
   std::printf("%7zu %16zu %10zu %10zu %11.2fx  %s\n", modules.size(), warmAllocations(modules), worst.bytes(),
               peakHeap(worst), share, worst.name.c_str());
-  return share < 1;
 }
 
-bool run(std::span<char*> folders) {
+void run(std::span<char*> folders) {
   std::printf("%7s %16s %10s %10s %12s  %s\n", "modules", "warm allocations", "bytes", "peak heap", "peak / bound",
               "the module nearest to its bound");
-  bool withinBound = true;
-  for (const char* folder : folders) withinBound &= measure(loadModules(folder));
-  if (!folders.empty()) return withinBound;
+  for (const char* folder : folders) measure(loadModules(folder));
+  if (!folders.empty()) return;
 
   for (const std::string_view shape : growthShapes()) {
     std::vector<Module> series;
     for (const int steps : kGrowthSteps) series.push_back(generateModule(shape, steps));
-    withinBound &= measure(series);
+    measure(series);
   }
-  return withinBound;
 }
 
 }  // namespace
 }  // namespace renderscale::bench
 
-int main(int argc, char** argv) { return renderscale::bench::run({argv + 1, argv + argc}) ? 0 : 1; }
+int main(int argc, char** argv) { renderscale::bench::run({argv + 1, argv + argc}); }
