@@ -8,6 +8,7 @@
 //   for (const Conversion& conversion : decision.conversions) resizeImage(conversion);
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -124,6 +125,11 @@ struct Pass {
   std::span<const Report* const> shaders{};  ///< none is null
   std::span<const BoundTexture> textures{};
   Extent viewport{};  ///< native; it matters only where it is larger than the attachments
+
+  /// An attachment that names no texture is an empty slot, which even a dispatch may have.
+  [[nodiscard]] bool hasAttachments() const {
+    return std::ranges::any_of(attachments, [](Attachment slot) { return static_cast<bool>(slot.texture); });
+  }
 };
 
 /// The host replaces the texture's image by one of another size, with the content resampled. Its views follow.

@@ -66,7 +66,7 @@ struct Policy::State : Rules {
       if (shader->reason == Reason::UnknownImage) {
         for (const BoundTexture& bound : pass.textures) banForShader(bound.texture, Reason::UnknownImage);
       }
-      if (shader->dispatchReason && pass.attachments.empty()) {
+      if (shader->dispatchReason && !pass.hasAttachments()) {
         isKernel = true;
         if (shader->dispatch == Dispatch::Native) next.demand = Demand::Native;
       }

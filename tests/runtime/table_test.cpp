@@ -130,6 +130,19 @@ TEST(Dispatches, CoverTheSameNativeTexelsDirectlyAndIndirectly) {
 }
 
 /// Each thread records many more tables than fit in one block of memory, over several frames in flight.
+TEST(Dispatches, MayHaveEmptyAttachmentSlots) {
+  Host host(2);
+  const Program& program = host.program({.compute = std::string(kKernelStart) + "imageStore(target, at, texel); }"});
+  const std::array<Attachment, 2> slots{};
+  const std::array bound{BoundTexture{host.texture(kOdd), 0, 0}, BoundTexture{host.texture(kOdd), 0, 1}};
+  const renderscale::Pass pass{slots, program.shaders(), bound};
+  const Decision& decision = *must(host.textures.prepare(host.recorder, pass));
+  EXPECT_EQ(host.state(bound[1].texture).cause, Cause::NativeInputs) << "only a kernel gets this one";
+  program.bind(host.commands(), host.descriptors(program, std::array{bound[0].texture, bound[1].texture}), {});
+  EXPECT_TRUE(host.recorder.dispatch(program.layout(), pass, decision, {1, 1}));
+  host.finish();
+}
+
 TEST(Tables, AreSafeWithSeveralThreadsAndFramesInFlight) {
   constexpr uint32_t kThreads = 3;
   constexpr uint32_t kFrames = 6;

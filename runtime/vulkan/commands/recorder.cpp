@@ -14,7 +14,7 @@ Status checkPipeline(VkCommandBuffer commands, PipelineLayout layout) {
 
 Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass) {
   RENDERSCALE_TRY(checkPipeline(commands, layout));
-  return require(pass.shaders.size() == 1 && pass.attachments.empty(), "a dispatch has one shader and no attachment");
+  return require(pass.shaders.size() == 1 && !pass.hasAttachments(), "a dispatch has one shader and no attachment");
 }
 
 }  // namespace
