@@ -153,6 +153,12 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
                                "imageStore(target, ivec2(gl_GlobalInvocationID.xy), vec4(1)); }",
                     .options = {.table = TableInPushConstants{32}}});
   const renderscale::Pass pass{.shaders = kernel.shaders()};
+  const VkImageCreateInfo tooWide{.imageType = VK_IMAGE_TYPE_2D,
+                                  .format = VK_FORMAT_R8_UNORM,
+                                  .extent = {host.device.properties().limits.maxImageDimension2D + 1, 1, 1},
+                                  .mipLevels = 1,
+                                  .arrayLayers = 1,
+                                  .samples = VK_SAMPLE_COUNT_1_BIT};
   const Decision doubled{.target = {kEven, kEven.scaled(2)}};
 
   const std::array errors{
@@ -161,6 +167,7 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
       textures.setScale(17),
       textures.destroy(gone),
       textures.create({}).error(),
+      textures.create(tooWide).error(),
       textures.createView(id, {.subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 1, 1, 0, 1}}).error(),
       textures.makeView(host.recorder, id, host.texture(kOdd)),
       textures.prepare(host.recorder, {std::array{Attachment{gone}}}).error(),

@@ -26,6 +26,13 @@ bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t paren
   return count > 0 && count <= remaining;
 }
 
+uint32_t longestSide(const VkPhysicalDeviceLimits& limits, const VkImageCreateInfo& info) {
+  if (info.imageType == VK_IMAGE_TYPE_1D) return limits.maxImageDimension1D;
+  if (info.imageType == VK_IMAGE_TYPE_3D) return limits.maxImageDimension3D;
+  return (info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) != 0 ? limits.maxImageDimensionCube
+                                                                 : limits.maxImageDimension2D;
+}
+
 bool isRestingLayout(VkImageLayout layout) {
   return layout != VK_IMAGE_LAYOUT_UNDEFINED && layout != VK_IMAGE_LAYOUT_PREINITIALIZED;
 }
@@ -64,7 +71,9 @@ const Policy& Textures::policy() const { return state_->policy; }
 
 Expected<TextureId> Textures::create(const VkImageCreateInfo& info, VkImageLayout layout, uint64_t tag) {
   RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
-  const auto mostLevels = std::bit_width(std::max({info.extent.width, info.extent.height, info.extent.depth}));
+  const uint32_t side = std::max({info.extent.width, info.extent.height, info.extent.depth});
+  RENDERSCALE_TRY(require(side <= longestSide(state_->core.gpu.limits, info), "an image is too large for the device"));
+  const auto mostLevels = std::bit_width(side);
   RENDERSCALE_TRY(
       require(info.mipLevels <= static_cast<uint32_t>(mostLevels), "an image has more levels than its size allows"));
   RENDERSCALE_TRY(
