@@ -84,7 +84,7 @@ void writeTrace(std::ostream& out, const std::string& mode, std::span<const Fram
   std::optional<Time> previous;
   for (const FrameTimings& frame : frames) {
     if (!frame.latency()) continue;
-    const Time end = *frame.input + *frame.latency();
+    const Time end = *frame.end();
     if (previous) out << toMs(*frame.latency()) << ' ' << toMs(end - *previous) << '\n';
     previous = end;
   }

@@ -100,10 +100,11 @@ struct FrameTimings {
   Duration cpu{};      ///< from input to submission, less what was blocked
   Duration gpu{};      ///< from submission, or the end of the frame before, to its own end
 
-  /// From reading input to the refresh, or else to the end of the GPU's work.
+  /// The refresh, or else the end of the GPU's work. From one frame's to the next is the frame time.
+  [[nodiscard]] std::optional<Time> end() const { return displayed ? displayed : gpuFinished; }
+  /// From reading input to end().
   [[nodiscard]] std::optional<Duration> latency() const {
-    const std::optional<Time> end = displayed ? displayed : gpuFinished;
-    return input && end ? std::optional(*end - *input) : std::nullopt;
+    return input && end() ? std::optional(*end() - *input) : std::nullopt;
   }
 };
 

@@ -40,6 +40,7 @@ TEST_F(PacerCalls, RecordTheTimingsOfAFrame) {
   EXPECT_EQ(latest(pacer).blocked, 2ms);
   EXPECT_EQ(latest(pacer).gpu, 7ms);
   EXPECT_EQ(latest(pacer).latency(), 12ms);
+  EXPECT_EQ(latest(pacer).end(), clock.now() - 2ms);
   pacer.displayed(frame);
   EXPECT_EQ(latest(pacer).latency(), 14ms);
 }
