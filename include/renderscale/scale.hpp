@@ -120,4 +120,13 @@ struct Resolution {
   friend constexpr bool operator==(Resolution, Resolution) = default;
 };
 
+/// Where a picture goes in a window if it is to keep its shape: as large as fits, and in the middle.
+[[nodiscard]] inline Rect letterbox(Extent picture, Extent window) {
+  if (window.width == 0 || window.height == 0) return {};
+  const Scale room = Resolution{picture, window}.scale();
+  const Extent size = picture.scaled(std::min(room.x, room.y));
+  return {static_cast<int32_t>((window.width - size.width) / 2),
+          static_cast<int32_t>((window.height - size.height) / 2), size.width, size.height};
+}
+
 }  // namespace renderscale

@@ -8,6 +8,13 @@ using Limits = PolicyFixture;
 
 constexpr uint64_t kScreenBytes = uint64_t{kScreen.width} * kScreen.height * 4;
 
+TEST(Letterbox, KeepsThePicturesShapeInsideAnyWindow) {
+  EXPECT_EQ(letterbox({640, 480}, {1920, 1080}), (Rect{240, 0, 1440, 1080}));
+  EXPECT_EQ(letterbox({640, 360}, {1001, 1001}), (Rect{0, 219, 1001, 563}));
+  EXPECT_EQ(letterbox({640, 2}, {1, 1}), (Rect{0, 0, 1, 1}));
+  EXPECT_TRUE(letterbox({640, 360}, {0, 720}).empty());
+}
+
 TEST_F(Limits, TheDeviceLowersAWholePassAndItsNeighboursStayThere) {
   restart({.maxSide = 4096}, 4);
   const TextureId wide = picture({1600, 400});

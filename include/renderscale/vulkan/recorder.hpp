@@ -19,10 +19,11 @@ constexpr VkViewport toHost(Resolution target, const VkViewport& native) {
   return {across.first, down.first, across.second, down.second, native.minDepth, native.maxDepth};
 }
 
+constexpr VkRect2D toVulkan(Rect rect) { return {{rect.x, rect.y}, {rect.width, rect.height}}; }
+
 /// For scissors and render areas. Below scale 1, a small one can become empty.
 constexpr VkRect2D toHost(Resolution target, const VkRect2D& native) {
-  const Rect host = target.toHost({native.offset.x, native.offset.y, native.extent.width, native.extent.height});
-  return {{host.x, host.y}, {host.width, host.height}};
+  return toVulkan(target.toHost({native.offset.x, native.offset.y, native.extent.width, native.extent.height}));
 }
 
 struct Image {
