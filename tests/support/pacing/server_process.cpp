@@ -53,4 +53,14 @@ void ServerProcess::start(std::vector<std::string> command, const std::function<
   });
 }
 
+std::string startXvfb(ServerProcess& server) {
+  const std::string screen = std::to_string(kXvfbWidth) + "x" + std::to_string(kXvfbHeight) + "x24";
+  // It takes a display number that is free, and prints it once it listens.
+  std::string number;
+  server.start(
+      {"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", screen, "-fbdir", server.folder()},
+      [&] { return std::getline(std::ifstream(server.output()), number).good(); });
+  return ":" + number;
+}
+
 }  // namespace renderscale::test

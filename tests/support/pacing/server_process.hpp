@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -28,5 +29,11 @@ private:
   std::filesystem::path folder_;
   pid_t process_ = 0;
 };
+
+inline constexpr uint32_t kXvfbWidth = 1280;
+inline constexpr uint32_t kXvfbHeight = 800;
+
+/// Returns the display's name. Its screen is mapped to the file Xvfb_screen0 in the server's folder.
+std::string startXvfb(ServerProcess& server);
 
 }  // namespace renderscale::test

@@ -1,6 +1,5 @@
 #include <array>
 #include <cstdlib>
-#include <fstream>
 #include <stdexcept>
 
 #include "support/pacing/server_process.hpp"
@@ -17,11 +16,7 @@ namespace {
 class XvfbWindow : public Window {
 public:
   XvfbWindow() {
-    // It takes a display number that is free, and prints it once it listens.
-    std::string number;
-    server_.start({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24"},
-                  [&] { return std::getline(std::ifstream(server_.output()), number).good(); });
-    connection_ = xcb_connect((":" + number).c_str(), nullptr);
+    connection_ = xcb_connect(startXvfb(server_).c_str(), nullptr);
     if (xcb_connection_has_error(connection_) != 0) throw std::runtime_error("cannot connect to Xvfb");
 
     const xcb_screen_t* screen = xcb_setup_roots_iterator(xcb_get_setup(connection_)).data;
