@@ -24,6 +24,9 @@ endif()
 if(TARGET renderscale::cli)
   add_subdirectory(cli)
 endif()
+if(TARGET renderscale-demo)
+  add_subdirectory(demo)
+endif()
 
 # With the optional packages hidden, as on a host that has only the patcher's headers.
 add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
