@@ -92,11 +92,11 @@ uniform sampler2DRect source;
 out vec4 color;
 void main() { color = texelFetch(source, ivec2(textureSize(source).x - 1 - int(gl_FragCoord.x), gl_FragCoord.y)); })",
          GL_TEXTURE_RECTANGLE},
-    Case{"pixel_conventions", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
-layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;
+    Case{"upper_left", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
+layout(origin_upper_left) in vec4 gl_FragCoord;
 uniform sampler2DRect source;
 out vec4 color;
-void main() { color = texture(source, vec2(15.5, 11.5) - gl_FragCoord.xy); })",
+void main() { color = texture(source, vec2(16, 12) - gl_FragCoord.xy); })",
          GL_TEXTURE_RECTANGLE},
     Case{"glsl130", Environment::OpenGl, Language::Glsl,
          "#version 130\nin vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 130

@@ -137,6 +137,14 @@ void main() { gl_FragColor = texture2D(video, gl_FragCoord.xy); })";
               HasSubstr("samplerExternalOES"));
 }
 
+TEST(OpenGlSource, WithWholePixelCentresKeepsThemAndStaysNative) {
+  const std::string declaration = "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;";
+  const std::string source = "#version 330\n" + declaration + "\nout vec4 c;\nvoid main() { c = gl_FragCoord; }";
+  const Translation result = translated(source, conversion("a.frag", Language::Glsl, Environment::OpenGl));
+  EXPECT_THAT(result.bytes, HasSubstr(declaration));
+  EXPECT_FALSE(result.report.value().scalable());
+}
+
 TEST(OpenGlSource, KeepsBuiltInsThatSpirvLacks) {
   const std::string text = forOpenGl(R"(#version 130
 #extension GL_ARB_explicit_attrib_location : require
