@@ -23,6 +23,7 @@ include(cmake/PatchShaders.cmake)
 
 add_subdirectory(passes)
 add_subdirectory(runtime)
+add_subdirectory(capi)
 
 if(RENDERSCALE_BUILD_TRANSLATE OR RENDERSCALE_BUILD_TOOLS)
   add_subdirectory(translate)

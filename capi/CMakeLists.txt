@@ -1,0 +1,20 @@
+# renderscale::c: the C API, over those of the parts that are built.
+set(patch_sources patch.cpp report.cpp)
+set(policy_sources policy.cpp scale.cpp)
+set(pacing_sources pacing.cpp)
+set(vulkan_sources vulkan/context.cpp vulkan/present.cpp vulkan/recorder.cpp vulkan/textures.cpp)
+
+renderscale_add_library(c arguments.cpp)
+foreach(part patch policy pacing vulkan)
+  if(TARGET renderscale::${part})
+    target_sources(renderscale_c PRIVATE ${${part}_sources})
+    target_link_libraries(renderscale_c PRIVATE renderscale::${part})
+  endif()
+endforeach()
+
+# Its headers don't need C++20.
+set_property(TARGET renderscale_c PROPERTY INTERFACE_COMPILE_FEATURES "")
+if(NOT MSVC)
+  # C's structs are read as their C++ twins, and written with designated initializers, which zero the rest.
+  target_compile_options(renderscale_c PRIVATE -fno-strict-aliasing -Wno-missing-field-initializers)
+endif()

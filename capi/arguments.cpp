@@ -1,0 +1,37 @@
+#include "capi/arguments.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <span>
+#include <string>
+
+namespace renderscale::capi {
+namespace {
+
+/// More than this was never set.
+constexpr size_t kLargestStruct = 1024;
+
+/// Not a string, whose destructor would keep the library loaded until every thread has ended.
+thread_local char lastError[512];
+
+}  // namespace
+
+void setLastError(const char* function, std::string_view message) {
+  std::snprintf(lastError, sizeof lastError, "%s: %.*s", function, static_cast<int>(message.size()), message.data());
+}
+
+void blame(const char* function, std::string_view names, size_t index, const char* message) {
+  for (; index > 0; --index) names.remove_prefix(names.find(' ') + 1);
+  setLastError(function, std::string(names.substr(0, names.find(','))) + ' ' + message);
+}
+
+const char* sizeFlaw(const void* object, size_t size, size_t ourSize) {
+  if (size < ourSize || size > kLargestStruct) return "has a structSize that is not its sizeof";
+  const auto newer = std::span(static_cast<const char*>(object), size).subspan(ourSize);
+  if (std::ranges::any_of(newer, [](char byte) { return byte != 0; })) return "sets a member that this version lacks";
+  return nullptr;
+}
+
+}  // namespace renderscale::capi
+
+const char* renderscale_last_error() { return renderscale::capi::lastError; }

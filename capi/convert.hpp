@@ -1,0 +1,86 @@
+// The ways in which a value crosses between C and C++: unwrap() takes it in, and wrap() hands it out.
+#pragma once
+
+#include <bit>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <renderscale/flags.hpp>
+
+#include "capi/arguments.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+
+/// An opaque C type that is this class by another name.
+#define HANDLE_OF(C, Cpp)                                                               \
+  inline auto* unwrap(C* handle) { return reinterpret_cast<Cpp*>(handle); }             \
+  inline auto* unwrap(const C* handle) { return reinterpret_cast<const Cpp*>(handle); } \
+  inline auto* wrap(Cpp* object) { return reinterpret_cast<C*>(object); }               \
+  inline auto* wrap(const Cpp* object) { return reinterpret_cast<const C*>(object); }
+
+/// Two structs with the same members in the same order, so that arrays of them need no copy.
+#define TWIN_OF(C, Cpp)                                                    \
+  static_assert(sizeof(C) == sizeof(Cpp) && alignof(C) == alignof(Cpp));   \
+  HANDLE_OF(C, Cpp)                                                        \
+  inline auto unwrap(const C& value) { return std::bit_cast<Cpp>(value); } \
+  inline auto wrap(const Cpp& value) { return std::bit_cast<C>(value); }
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace renderscale::capi {
+
+template <class T>
+constexpr T orDefault(T value, std::type_identity_t<T> fallback) {
+  return value != T{} ? value : fallback;
+}
+
+// C keeps 0 for "none" or "default", so such an enumeration counts from 1 there.
+
+template <class Enum>
+constexpr uint32_t wrapFromOne(Enum value) {
+  return static_cast<uint32_t>(value) + 1;
+}
+template <class Enum>
+constexpr uint32_t wrapFromOne(std::optional<Enum> value) {
+  return value ? wrapFromOne(*value) : 0;
+}
+template <class Enum>
+constexpr std::optional<Enum> unwrapFromOne(uint32_t value) {
+  return value != 0 ? std::optional(static_cast<Enum>(value - 1)) : std::nullopt;
+}
+
+template <class Enum>
+Flags<Enum> unwrapFlags(uint32_t bits) {
+  return std::bit_cast<Flags<Enum>>(bits);
+}
+
+/// Whether all bits stand for enumerators, given that of the last one.
+constexpr bool areKnownBits(uint32_t bits, uint32_t last) { return bits < 2 * last; }
+
+/// For an enumeration that C knows only by its names.
+template <class Enum>
+bool hasName(uint32_t value) {
+  return value <= UINT8_MAX && !name(static_cast<Enum>(value)).empty();
+}
+
+template <class T>
+void assignArray(std::vector<T>& to, const T* items, size_t count) {
+  to.assign(items, items + count);
+}
+
+/// Empty if the callback is null.
+template <class Result, class... Arguments>
+std::function<Result(Arguments...)> withUser(Result (*callback)(void*, Arguments...), void* user) {
+  if (callback == nullptr) return {};
+  return [=](Arguments... arguments) { return callback(user, arguments...); };
+}
+
+/// Sets all that this version knows of a struct that may be larger.
+template <class T>
+void fill(T* out, std::type_identity_t<T> value) {
+  value.structSize = out->structSize;
+  *out = value;
+}
+
+}  // namespace renderscale::capi

@@ -1,0 +1,180 @@
+#include "capi/pacing.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "capi/convert.hpp"
+
+using namespace renderscale;
+using namespace renderscale::capi;
+
+static_assert(RENDERSCALE_PACING_CUSTOM == wrapFromOne(PacingMode::Custom));
+static_assert(RENDERSCALE_SIGNAL_GPU_FENCE == static_cast<int>(PacingSignal::GpuFence));
+static_assert(RENDERSCALE_FAULT_EARLY == static_cast<int>(PresentWaitFault::Early));
+
+template <>
+const char* capi::flaw(const renderscale_pacer_options& options) {
+  return options.mode > RENDERSCALE_PACING_CUSTOM ? "has an unknown mode" : nullptr;
+}
+
+namespace {
+
+renderscale_time wrap(std::optional<Time> time) {
+  return time ? time->time_since_epoch().count() : RENDERSCALE_NO_TIME;
+}
+
+std::optional<Time> unwrap(renderscale_time time) {
+  return time != RENDERSCALE_NO_TIME ? std::optional(Time(Duration(time))) : std::nullopt;
+}
+
+renderscale_frame_timings wrap(const FrameTimings& frame) {
+  return {.id = frame.id,
+          .input = wrap(frame.input),
+          .submitted = wrap(frame.submitted),
+          .gpuFinished = wrap(frame.gpuFinished),
+          .displayed = wrap(frame.displayed),
+          .held = frame.held.count(),
+          .blocked = frame.blocked.count(),
+          .cpu = frame.cpu.count(),
+          .gpu = frame.gpu.count(),
+          .latency = frame.latency().value_or(Duration(RENDERSCALE_NO_TIME)).count()};
+}
+
+PacerOptions unwrap(const renderscale_pacer_options& options) {
+  const PacerOptions defaults;
+  return {.mode = unwrapFromOne<PacingMode>(options.mode).value_or(defaults.mode),
+          .framesInFlight = orDefault(options.framesInFlight, defaults.framesInFlight),
+          .frameRate = options.frameRate,
+          .refreshRate = options.refreshRate,
+          .customWait = withUser(options.customWait, options.user)};
+}
+
+class HostClock : public Clock {
+public:
+  explicit HostClock(const renderscale_clock& clock) : clock_(clock) {}
+
+  Time now() override { return Time(Duration(clock_.now(clock_.user))); }
+  void sleepUntil(Time time) override { clock_.sleepUntil(clock_.user, wrap(time)); }
+
+private:
+  renderscale_clock clock_;
+};
+
+}  // namespace
+
+renderscale_result renderscale_pacer_create(const renderscale_pacer_options* options, const renderscale_clock* clock,
+                                            renderscale_pacer** pacer) {
+  options = orDefaults(options);
+  REQUIRE_VALID(options, pacer);
+  REQUIRE(clock == nullptr || (clock->now != nullptr && clock->sleepUntil != nullptr), "clock lacks a function");
+  Clock* const host = clock != nullptr ? new HostClock(*clock) : nullptr;
+  *pacer = new renderscale_pacer{std::unique_ptr<Clock>(host), Pacer(unwrap(*options), host)};
+  return RENDERSCALE_OK;
+}
+
+void renderscale_pacer_destroy(renderscale_pacer* pacer) { delete pacer; }
+
+renderscale_result renderscale_pacer_set_options(renderscale_pacer* pacer, const renderscale_pacer_options* options) {
+  REQUIRE_VALID(pacer, options);
+  pacer->pacer.setOptions(unwrap(*options));
+  return RENDERSCALE_OK;
+}
+
+renderscale_frame renderscale_pacer_begin_frame(renderscale_pacer* pacer) {
+  REQUIRE_VALID(pacer);
+  return pacer->pacer.beginFrame();
+}
+
+renderscale_time renderscale_pacer_next_frame_start(renderscale_pacer* pacer) {
+  REQUIRE_VALID(pacer);
+  return wrap(pacer->pacer.nextFrameStart());
+}
+
+renderscale_frame renderscale_pacer_begin_frame_now(renderscale_pacer* pacer) {
+  REQUIRE_VALID(pacer);
+  return pacer->pacer.beginFrameNow();
+}
+
+renderscale_result renderscale_pacer_skip_frame(renderscale_pacer* pacer, renderscale_frame frame) {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.skipFrame(frame);
+  return RENDERSCALE_OK;
+}
+
+renderscale_frame renderscale_pacer_submitted(renderscale_pacer* pacer, renderscale_frame frame) {
+  REQUIRE_VALID(pacer);
+  return pacer->pacer.submitted(frame);
+}
+
+renderscale_result renderscale_pacer_wait_to_present(renderscale_pacer* pacer, renderscale_frame frame) {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.waitToPresent(frame);
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_pacer_blocked_since(renderscale_pacer* pacer, renderscale_frame frame,
+                                                   renderscale_time since) {
+  REQUIRE_VALID(pacer);
+  REQUIRE(since != RENDERSCALE_NO_TIME, "since is no time");
+  pacer->pacer.blockedSince(frame, *unwrap(since));
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_pacer_gpu_finished(renderscale_pacer* pacer, renderscale_frame frame,
+                                                  renderscale_time time) {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.gpuFinished(frame, unwrap(time));
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_pacer_displayed(renderscale_pacer* pacer, renderscale_frame frame,
+                                               renderscale_time time) {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.displayed(frame, unwrap(time));
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_pacer_discarded(renderscale_pacer* pacer, renderscale_frame frame) {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.discarded(frame);
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_pacer_set_display(renderscale_pacer* pacer, const renderscale_display_state* display) {
+  REQUIRE_VALID(pacer, display);
+  pacer->pacer.setDisplay({display->presentWait, display->acquireFence, display->hidden});
+  return RENDERSCALE_OK;
+}
+
+bool renderscale_pacer_wait_for_gpu(renderscale_pacer* pacer, renderscale_frame frame) {
+  REQUIRE_VALID(pacer);
+  return pacer->pacer.waitForGpu(frame);
+}
+
+renderscale_time renderscale_pacer_now(const renderscale_pacer* pacer) {
+  REQUIRE_VALID(pacer);
+  return wrap(pacer->pacer.now());
+}
+
+renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, renderscale_pacer_status* status) {
+  REQUIRE_VALID(pacer, status);
+  const PacerStatus from = pacer->pacer.status();
+  fill(status, {.mode = wrapFromOne(from.mode),
+                .signal = static_cast<renderscale_pacing_signal>(from.signal),
+                .fault = static_cast<renderscale_present_wait_fault>(from.fault),
+                .framesOnGpu = from.framesOnGpu,
+                .cpu = from.cpu.count(),
+                .gpu = from.gpu.count(),
+                .margin = from.margin.count(),
+                .refreshPeriod = from.refreshPeriod.count()});
+  return RENDERSCALE_OK;
+}
+
+size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_frame_timings* timings, size_t capacity) {
+  REQUIRE_VALID(pacer);
+  REQUIRE_ARRAY(timings, capacity);
+  std::vector<FrameTimings> buffer(std::min(capacity, kFrameHistory));
+  const std::span<const FrameTimings> frames = pacer->pacer.timings(buffer);
+  std::ranges::transform(frames, timings, [](const FrameTimings& frame) { return wrap(frame); });
+  return frames.size();
+}

@@ -1,0 +1,120 @@
+#include "capi/report.hpp"
+
+using namespace renderscale;
+using namespace renderscale::capi;
+
+static_assert(RENDERSCALE_FEATURE_DISPATCH == Flags(Feature::Dispatch).bits());
+static_assert(areKnownBits(kAllFeatures.bits(), RENDERSCALE_FEATURE_DISPATCH));
+static_assert(RENDERSCALE_USAGE_ATOMIC == Flags(Usage::Atomic).bits());
+static_assert(RENDERSCALE_PHASE_UNTRACED == Flags(PhaseStep::Untraced).bits());
+static_assert(RENDERSCALE_TABLE_PUSH_CONSTANT == static_cast<int>(TableKind::PushConstant));
+
+namespace {
+
+bool isReasonOrNone(renderscale_reason reason) { return reason == 0 || hasName<Reason>(reason - 1); }
+
+}  // namespace
+
+template <>
+const char* capi::flaw(const renderscale_report_info& info) {
+  if (!areKnownBits(info.features, RENDERSCALE_FEATURE_DISPATCH)) return "has an unknown feature";
+  if (!isDispatch(info.dispatch)) return "has an unknown dispatch";
+  if (!isReasonOrNone(info.dispatchReason) || !isReasonOrNone(info.reason)) return "has an unknown reason";
+  if (info.table.kind > RENDERSCALE_TABLE_PUSH_CONSTANT) return "has an unknown kind of table";
+  return nullptr;
+}
+
+template <>
+const char* capi::flaw(const renderscale_report_texture& texture) {
+  if (!areKnownBits(texture.usage, RENDERSCALE_USAGE_ATOMIC)) return "has an unknown usage";
+  if (!isReasonOrNone(texture.reason)) return "has an unknown reason";
+  return nullptr;
+}
+
+const char* renderscale_reason_name(renderscale_reason reason) {
+  return hasName<Reason>(reason - 1) ? name(*unwrapFromOne<Reason>(reason)).data() : nullptr;
+}
+
+const char* renderscale_reason_describe(renderscale_reason reason) {
+  return hasName<Reason>(reason - 1) ? describe(*unwrapFromOne<Reason>(reason)).data() : nullptr;
+}
+
+renderscale_result renderscale_report_get_info(const renderscale_report* report, renderscale_report_info* info) {
+  REQUIRE_VALID(report, info);
+  const Report& from = *unwrap(report);
+  const Table table = from.table.value_or(Table());
+  fill(info, {.changed = from.changed,
+              .features = from.features.bits(),
+              .dispatch = static_cast<renderscale_dispatch>(from.dispatch),
+              .dispatchReason = wrapFromOne(from.dispatchReason),
+              .reason = wrapFromOne(from.reason),
+              .table = {static_cast<renderscale_table_kind>(table.kind), table.set, table.binding, table.offset,
+                        table.entries},
+              .textureCount = from.textures.size(),
+              .accessCount = from.accesses.size()});
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_report_get_texture(const renderscale_report* report, size_t index,
+                                                  renderscale_report_texture* texture) {
+  REQUIRE_VALID(report, texture);
+  REQUIRE(index < unwrap(report)->textures.size(), "index is past the last texture");
+  const Texture& from = unwrap(report)->textures[index];
+  fill(texture, {.name = from.name.c_str(),
+                 .set = from.set,
+                 .binding = from.binding,
+                 .count = from.count,
+                 .slot = from.slot.value_or(0),
+                 .usage = from.usage.bits(),
+                 .reason = wrapFromOne(from.reason)});
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_report_get_access(const renderscale_report* report, size_t index,
+                                                 renderscale_report_access* access) {
+  REQUIRE_VALID(report, access);
+  REQUIRE(index < unwrap(report)->accesses.size(), "index is past the last access");
+  const Access& from = unwrap(report)->accesses[index];
+  fill(access, {.usage = Flags(from.usage).bits(),
+                .id = from.id,
+                .offset = from.offset,
+                .texture = from.texture.value_or(RENDERSCALE_SEVERAL_TEXTURES),
+                .file = from.file.c_str(),
+                .line = from.line,
+                .phase = {from.phase[0].bits(), from.phase[1].bits()}});
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_report_copy(const renderscale_report* report, renderscale_report** copy) {
+  REQUIRE_VALID(report, copy);
+  *copy = wrap(new Report(*unwrap(report)));
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_report_create(const renderscale_report_info* info, renderscale_report** report) {
+  REQUIRE_VALID(info, report);
+  const auto& [kind, set, binding, offset, entries] = info->table;
+  const Table table{static_cast<TableKind>(kind), set, binding, offset, entries};
+  *report = wrap(new Report{.changed = info->changed,
+                            .features = unwrapFlags<Feature>(info->features),
+                            .dispatch = static_cast<Dispatch>(info->dispatch),
+                            .dispatchReason = unwrapFromOne<Reason>(info->dispatchReason),
+                            .reason = unwrapFromOne<Reason>(info->reason),
+                            .table = entries != 0 ? std::optional(table) : std::nullopt});
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_report_add_texture(renderscale_report* report,
+                                                  const renderscale_report_texture* texture) {
+  REQUIRE_VALID(report, texture);
+  unwrap(report)->textures.push_back({.name = orDefault(texture->name, ""),
+                                      .set = texture->set,
+                                      .binding = texture->binding,
+                                      .count = texture->count,
+                                      .slot = texture->slot != 0 ? std::optional(texture->slot) : std::nullopt,
+                                      .usage = unwrapFlags<Usage>(texture->usage),
+                                      .reason = unwrapFromOne<Reason>(texture->reason)});
+  return RENDERSCALE_OK;
+}
+
+void renderscale_report_destroy(renderscale_report* report) { delete unwrap(report); }

@@ -1,0 +1,35 @@
+// What the sources of the Vulkan part share.
+#pragma once
+
+#include <renderscale/c/vulkan.h>
+#include <renderscale/vulkan/recorder.hpp>
+
+#include "capi/policy.hpp"
+
+struct renderscale_vk_recorder {
+  renderscale::vulkan::Recorder recorder;
+  renderscale::Decision decision{};  ///< the caller's last, kept for the memory of its list
+};
+
+namespace renderscale::capi {
+
+static_assert(RENDERSCALE_VK_MISUSE == vulkan::kMisuse);
+template <>
+inline constexpr VkResult kRefused<VkResult> = RENDERSCALE_VK_MISUSE;
+
+HANDLE_OF(renderscale_vk_context, vulkan::Context)
+TWIN_OF(renderscale_vk_device, vulkan::Device)
+
+inline VkResult codeOf(const char* function, vulkan::Status status) {
+  if (!status) setLastError(function, status.message);
+  return status.code;
+}
+
+/// Hands a value to `take`, if there is one.
+template <class T, class Take>
+VkResult codeOf(const char* function, vulkan::Expected<T> expected, Take take) {
+  if (expected) take(*expected);
+  return codeOf(function, expected.error());
+}
+
+}  // namespace renderscale::capi

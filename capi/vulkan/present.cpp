@@ -1,0 +1,150 @@
+#include <renderscale/c/vulkan_present.h>
+#include <renderscale/vulkan/output_filter.hpp>
+#include <renderscale/vulkan/swapchain.hpp>
+
+#include "capi/pacing.hpp"
+#include "capi/vulkan/handles.hpp"
+
+using namespace renderscale;
+using namespace renderscale::capi;
+using namespace renderscale::vulkan;
+
+static_assert(RENDERSCALE_VK_FILTER_NEAREST == static_cast<int>(Filter::Nearest));
+
+namespace renderscale::capi {
+
+HANDLE_OF(renderscale_vk_output, OutputFilter)
+HANDLE_OF(renderscale_vk_presenter, Presenter)
+HANDLE_OF(renderscale_vk_swapchain, Swapchain)
+
+template <>
+const char* flaw(const renderscale_vk_picture& picture) {
+  return flaw(picture.resolution);
+}
+
+}  // namespace renderscale::capi
+
+namespace {
+
+Picture unwrap(const renderscale_vk_picture& picture) {
+  return {.view = picture.view,
+          .resolution = capi::unwrap(picture.resolution),
+          .layout = orDefault(picture.layout, Picture().layout),
+          .crop = picture.crop,
+          .flipY = picture.flipY};
+}
+
+PresentQueue unwrap(const renderscale_vk_queue& queue) {
+  return {queue.handle, queue.presentWait, withUser(queue.lock, queue.user), withUser(queue.unlock, queue.user)};
+}
+
+SwapchainOptions unwrap(const renderscale_vk_swapchain_options& options) {
+  constexpr SwapchainOptions kDefaults;
+  return {.size = options.size,
+          .presentMode = *orDefault(options.presentMode, &kDefaults.presentMode),
+          .format = {orDefault(options.format.format, kDefaults.format.format), options.format.colorSpace},
+          .usage = options.usage,
+          .images = orDefault(options.images, kDefaults.images)};
+}
+
+}  // namespace
+
+VkResult renderscale_vk_output_create(renderscale_vk_context* context, const renderscale_vk_output_target* target,
+                                      renderscale_vk_output** output) {
+  REQUIRE_VALID(context, target, output);
+  return codeOf(__func__, OutputFilter::create(*unwrap(context), {target->renderPass, target->subpass, target->format}),
+                [&](OutputFilter& made) { *output = wrap(new OutputFilter(std::move(made))); });
+}
+
+void renderscale_vk_output_destroy(renderscale_vk_output* output) { delete unwrap(output); }
+
+VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
+                                    const renderscale_vk_picture* picture, VkRect2D where,
+                                    renderscale_vk_filter filter) {
+  REQUIRE_VALID(output, recorder, picture);
+  REQUIRE(filter <= RENDERSCALE_VK_FILTER_NEAREST, "filter is no kind of filter");
+  return codeOf(__func__,
+                unwrap(output)->draw(recorder->recorder, unwrap(*picture), where, static_cast<Filter>(filter)));
+}
+
+VkResult renderscale_vk_presenter_create(const renderscale_vk_device* device, const renderscale_vk_queue* queue,
+                                         renderscale_pacer* pacer, renderscale_vk_presenter** presenter) {
+  REQUIRE_VALID(device, queue, pacer, presenter);
+  return codeOf(__func__, Presenter::create(unwrap(*device), unwrap(*queue), pacer->pacer),
+                [&](Presenter& made) { *presenter = wrap(new Presenter(std::move(made))); });
+}
+
+void renderscale_vk_presenter_destroy(renderscale_vk_presenter* presenter) { delete unwrap(presenter); }
+
+VkResult renderscale_vk_presenter_set_swapchain(renderscale_vk_presenter* presenter, VkSwapchainKHR swapchain,
+                                                VkPresentModeKHR mode) {
+  REQUIRE_VALID(presenter);
+  unwrap(presenter)->setSwapchain(swapchain, mode);
+  return VK_SUCCESS;
+}
+
+VkResult renderscale_vk_presenter_present(renderscale_vk_presenter* presenter, renderscale_frame frame,
+                                          const VkPresentInfoKHR* info, VkFence acquired) {
+  REQUIRE_VALID(presenter, info);
+  return codeOf(__func__, unwrap(presenter)->present(frame, *info, acquired));
+}
+
+VkResult renderscale_vk_presenter_end_hidden(renderscale_vk_presenter* presenter, renderscale_frame frame) {
+  REQUIRE_VALID(presenter);
+  return codeOf(__func__, unwrap(presenter)->endHidden(frame));
+}
+
+VkResult renderscale_vk_presenter_end_offscreen(renderscale_vk_presenter* presenter, renderscale_frame frame) {
+  REQUIRE_VALID(presenter);
+  return codeOf(__func__, unwrap(presenter)->endOffscreen(frame));
+}
+
+VkResult renderscale_vk_swapchain_create(const renderscale_vk_device* device, const renderscale_vk_queue* queue,
+                                         VkSurfaceKHR surface, renderscale_pacer* pacer,
+                                         const renderscale_vk_swapchain_options* options,
+                                         renderscale_vk_swapchain** swapchain) {
+  REQUIRE_VALID(device, queue, options, swapchain);
+  Pacer* const paced = pacer != nullptr ? &pacer->pacer : nullptr;
+  return codeOf(__func__, Swapchain::create(unwrap(*device), unwrap(*queue), surface, paced, unwrap(*options)),
+                [&](Swapchain& made) { *swapchain = wrap(new Swapchain(std::move(made))); });
+}
+
+void renderscale_vk_swapchain_destroy(renderscale_vk_swapchain* swapchain) { delete unwrap(swapchain); }
+
+VkResult renderscale_vk_swapchain_set_options(renderscale_vk_swapchain* swapchain,
+                                              const renderscale_vk_swapchain_options* options) {
+  REQUIRE_VALID(swapchain, options);
+  unwrap(swapchain)->setOptions(unwrap(*options));
+  return VK_SUCCESS;
+}
+
+VkResult renderscale_vk_swapchain_get_info(const renderscale_vk_swapchain* swapchain,
+                                           renderscale_vk_swapchain_info* info) {
+  REQUIRE_VALID(swapchain, info);
+  const SwapchainInfo& from = unwrap(swapchain)->info();
+  fill(info, {.size = from.size,
+              .presentMode = from.presentMode,
+              .format = from.format,
+              .images = from.images,
+              .generation = from.generation});
+  return VK_SUCCESS;
+}
+
+VkResult renderscale_vk_swapchain_acquire(renderscale_vk_swapchain* swapchain, renderscale_frame frame,
+                                          renderscale_vk_swapchain_image* image) {
+  REQUIRE_VALID(swapchain, image);
+  return codeOf(__func__, unwrap(swapchain)->acquire(frame), [&](const SwapchainImage* acquired) {
+    const SwapchainImage from = acquired != nullptr ? *acquired : SwapchainImage();
+    fill(image, {.image = from.image,
+                 .view = from.view,
+                 .rendered = from.rendered,
+                 .size = from.size,
+                 .format = from.format,
+                 .index = from.index});
+  });
+}
+
+VkResult renderscale_vk_swapchain_present(renderscale_vk_swapchain* swapchain, renderscale_frame frame) {
+  REQUIRE_VALID(swapchain);
+  return codeOf(__func__, unwrap(swapchain)->present(frame));
+}

@@ -1,0 +1,164 @@
+#include "capi/vulkan/handles.hpp"
+
+using namespace renderscale;
+using namespace renderscale::capi;
+using namespace renderscale::vulkan;
+
+namespace renderscale::capi {
+
+TWIN_OF(renderscale_vk_buffer_slice, BufferSlice)
+
+template <>
+const char* flaw(const renderscale_vk_image& image) {
+  if (image.samples > VK_SAMPLE_COUNT_64_BIT || std::popcount(image.samples) > 1)
+    return "has an impossible count of samples";
+  return flaw(image.resolution);
+}
+
+}  // namespace renderscale::capi
+
+namespace {
+
+Image unwrap(const renderscale_vk_image& image) {
+  constexpr Image kDefaults;
+  return {.handle = image.handle,
+          .format = image.format,
+          .resolution = capi::unwrap(image.resolution),
+          .layout = orDefault(image.layout, kDefaults.layout),
+          .levels = orDefault(image.levels, kDefaults.levels),
+          .layers = orDefault(image.layers, kDefaults.layers),
+          .samples = orDefault(static_cast<VkSampleCountFlagBits>(image.samples), kDefaults.samples),
+          .depth = image.depth};
+}
+
+PipelineLayout unwrap(renderscale_vk_layout layout) {
+  return {layout.handle, orDefault(layout.pushConstantStages, PipelineLayout().pushConstantStages)};
+}
+
+/// Without the conversions, which recording doesn't read.
+const Decision& assign(Decision& to, const renderscale_decision& from) {
+  to.target = capi::unwrap(from.target);
+  assignArray(to.textures, capi::unwrap(from.textures), from.textureCount);
+  to.revision = from.revision;
+  return to;
+}
+
+}  // namespace
+
+VkResult renderscale_vk_recorder_create(renderscale_vk_context* context, renderscale_vk_recorder** recorder) {
+  REQUIRE_VALID(context, recorder);
+  *recorder = new renderscale_vk_recorder{Recorder(*unwrap(context))};
+  return VK_SUCCESS;
+}
+
+void renderscale_vk_recorder_destroy(renderscale_vk_recorder* recorder) { delete recorder; }
+
+VkResult renderscale_vk_recorder_begin(renderscale_vk_recorder* recorder, VkCommandBuffer commands) {
+  REQUIRE_VALID(recorder, commands);
+  recorder->recorder.begin(commands);
+  return VK_SUCCESS;
+}
+
+VkResult renderscale_vk_recorder_convert(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                         const renderscale_vk_image* to) {
+  REQUIRE_VALID(recorder, from, to);
+  return codeOf(__func__, recorder->recorder.convert(unwrap(*from), unwrap(*to)));
+}
+
+VkResult renderscale_vk_recorder_copy(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                      const renderscale_vk_image* to, const VkImageCopy* regions, size_t regionCount) {
+  REQUIRE_VALID(recorder, from, to);
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__, recorder->recorder.copy(unwrap(*from), unwrap(*to), {regions, regionCount}));
+}
+
+VkResult renderscale_vk_recorder_blit(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                      const renderscale_vk_image* to, const VkImageBlit* regions, size_t regionCount,
+                                      VkFilter filter) {
+  REQUIRE_VALID(recorder, from, to);
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__, recorder->recorder.blit(unwrap(*from), unwrap(*to), {regions, regionCount}, filter));
+}
+
+VkResult renderscale_vk_recorder_resolve(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                         const renderscale_vk_image* to, const VkImageResolve* regions,
+                                         size_t regionCount) {
+  REQUIRE_VALID(recorder, from, to);
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__, recorder->recorder.resolve(unwrap(*from), unwrap(*to), {regions, regionCount}));
+}
+
+VkResult renderscale_vk_recorder_upload(renderscale_vk_recorder* recorder, VkBuffer from,
+                                        const renderscale_vk_image* to, const VkBufferImageCopy* regions,
+                                        size_t regionCount) {
+  REQUIRE_VALID(recorder, to);
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__, recorder->recorder.upload(from, unwrap(*to), {regions, regionCount}));
+}
+
+VkResult renderscale_vk_recorder_readback(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                          VkBuffer to, const VkBufferImageCopy* regions, size_t regionCount) {
+  REQUIRE_VALID(recorder, from);
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__, recorder->recorder.readback(unwrap(*from), to, {regions, regionCount}));
+}
+
+VkResult renderscale_vk_recorder_clear_attachments(renderscale_vk_recorder* recorder, renderscale_resolution target,
+                                                   const VkClearAttachment* attachments, size_t attachmentCount,
+                                                   const VkClearRect* rects, size_t rectCount) {
+  REQUIRE_VALID(recorder, target);
+  REQUIRE_ARRAY(attachments, attachmentCount);
+  REQUIRE_ARRAY(rects, rectCount);
+  return codeOf(__func__, recorder->recorder.clearAttachments(unwrap(target), {attachments, attachmentCount},
+                                                              {rects, rectCount}));
+}
+
+VkResult renderscale_vk_recorder_bind_tables(renderscale_vk_recorder* recorder, renderscale_vk_layout layout,
+                                             const renderscale_pass* pass, const renderscale_decision* decision) {
+  REQUIRE_VALID(recorder, pass, decision);
+  return codeOf(__func__,
+                recorder->recorder.bindTables(unwrap(layout), unwrap(*pass), assign(recorder->decision, *decision)));
+}
+
+uint64_t renderscale_vk_recorder_tables_revision(const renderscale_vk_recorder* recorder) {
+  REQUIRE_VALID(recorder);
+  return recorder->recorder.tablesRevision();
+}
+
+VkResult renderscale_vk_recorder_dispatch(renderscale_vk_recorder* recorder, renderscale_vk_layout layout,
+                                          const renderscale_pass* pass, const renderscale_decision* decision,
+                                          renderscale_groups native) {
+  REQUIRE_VALID(recorder, pass, decision);
+  return codeOf(__func__, recorder->recorder.dispatch(unwrap(layout), unwrap(*pass),
+                                                      assign(recorder->decision, *decision), unwrap(native)));
+}
+
+VkResult renderscale_vk_recorder_dispatch_indirect(renderscale_vk_recorder* recorder, renderscale_vk_layout layout,
+                                                   const renderscale_pass* pass, const renderscale_decision* decision,
+                                                   renderscale_vk_buffer_slice native, void (*bindKernel)(void* user),
+                                                   void* user) {
+  REQUIRE_VALID(recorder, pass, decision);
+  REQUIRE(bindKernel != nullptr, "bindKernel is null");
+  return codeOf(__func__, recorder->recorder.dispatchIndirect(unwrap(layout), unwrap(*pass),
+                                                              assign(recorder->decision, *decision), unwrap(native),
+                                                              withUser(bindKernel, user)));
+}
+
+VkResult renderscale_vk_recorder_write_table(renderscale_vk_recorder* recorder, const renderscale_table_entry* table,
+                                             size_t entryCount, VkDescriptorBufferInfo* copy) {
+  REQUIRE_VALID(recorder, copy);
+  REQUIRE_ARRAY(table, entryCount);
+  return codeOf(__func__, recorder->recorder.writeTable({unwrap(table), entryCount}),
+                [&](VkDescriptorBufferInfo written) { *copy = written; });
+}
+
+VkResult renderscale_vk_recorder_scale_indirect(renderscale_vk_recorder* recorder, renderscale_dispatch rule,
+                                                renderscale_resolution target, renderscale_vk_buffer_slice native,
+                                                renderscale_vk_buffer_slice table, renderscale_vk_buffer_slice* host) {
+  REQUIRE_VALID(recorder, target, host);
+  REQUIRE(isDispatch(rule), "rule is no kind of dispatch");
+  return codeOf(
+      __func__,
+      recorder->recorder.scaleIndirect(static_cast<Dispatch>(rule), unwrap(target), unwrap(native), unwrap(table)),
+      [&](BufferSlice scaled) { *host = wrap(scaled); });
+}
