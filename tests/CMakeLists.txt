@@ -14,6 +14,7 @@ function(renderscale_add_test name)
 endfunction()
 
 renderscale_add_test(harness_tests SOURCES support/harness_test.cpp)
+add_subdirectory(capi)
 add_subdirectory(pacing)
 add_subdirectory(patch)
 add_subdirectory(runtime)
