@@ -5,7 +5,11 @@
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
+#if __has_include(<SPIRV/GlslangToSpv.h>)  // in a host's own checkout of glslang
+#include <SPIRV/GlslangToSpv.h>
+#else
 #include <glslang/SPIRV/GlslangToSpv.h>
+#endif
 
 #include "translate/diagnostics.hpp"
 #include "translate/includer.hpp"

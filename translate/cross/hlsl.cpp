@@ -1,4 +1,4 @@
-#include <spirv_cross/spirv_hlsl.hpp>
+#include <spirv_hlsl.hpp>
 
 #include "translate/cross/bare_blocks.hpp"
 #include "translate/cross/emit.hpp"

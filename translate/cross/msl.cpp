@@ -1,4 +1,4 @@
-#include <spirv_cross/spirv_msl.hpp>
+#include <spirv_msl.hpp>
 
 #include "translate/cross/emit.hpp"
 #include "translate/cross/prepare.hpp"

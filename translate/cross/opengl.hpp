@@ -1,7 +1,7 @@
 // OpenGL has no sets and no separate samplers, and links all stages of a program by their names.
 #pragma once
 
-#include <spirv_cross/spirv_glsl.hpp>
+#include <spirv_glsl.hpp>
 
 #include "translate/cross/prepare.hpp"
 #include "translate/module.hpp"

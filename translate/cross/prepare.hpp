@@ -2,7 +2,7 @@
 #pragma once
 
 #include <renderscale/translate.hpp>
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 
 namespace renderscale::translate {
 
