@@ -8,7 +8,7 @@
 #
 # Adds a target that patches each shader to <folder>/<shader>.<extension>, with its report beside it as
 # <shader>.<extension>.json. A shader is patched again when it, a file that it includes, or the tool changes.
-# The tool is RENDERSCALE_EXECUTABLE if that is set, as a cross-compiling build must, or else the one built here.
+# The tool is RENDERSCALE_EXECUTABLE if that is set, as a cross-compiling build must, or else renderscale::cli.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
@@ -20,8 +20,8 @@ function(renderscale_patch_shaders target)
   endif()
   if(RENDERSCALE_EXECUTABLE)
     set(tool "${RENDERSCALE_EXECUTABLE}")
-  elseif(TARGET renderscale_cli)
-    set(tool renderscale_cli)
+  elseif(TARGET renderscale::cli)
+    set(tool $<TARGET_FILE:renderscale::cli>)
   else()
     message(FATAL_ERROR "renderscale_patch_shaders needs RENDERSCALE_BUILD_TOOLS=ON or RENDERSCALE_EXECUTABLE")
   endif()

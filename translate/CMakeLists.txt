@@ -1,8 +1,4 @@
-# In this order: the packages use each other without looking for each other.
-foreach(package Threads SPIRV-Tools SPIRV-Tools-opt glslang
-    spirv_cross_core spirv_cross_glsl spirv_cross_hlsl spirv_cross_msl)
-  find_package(${package} REQUIRED)
-endforeach()
+renderscale_require_translators()
 
 renderscale_add_library(translate EXCEPTIONS
   c_array.cpp compile.cpp diagnostics.cpp includer.cpp names.cpp source_text.cpp spirv_tools.cpp translate.cpp

@@ -10,7 +10,7 @@ renderscale_add_library(vulkan
 )
 target_link_libraries(renderscale_vulkan PUBLIC renderscale::policy)
 if(TARGET Vulkan::Headers)
-  target_link_libraries(renderscale_vulkan PUBLIC Vulkan::Headers)
+  target_link_libraries(renderscale_vulkan PUBLIC $<BUILD_INTERFACE:Vulkan::Headers>)
 else()
   target_include_directories(renderscale_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${RENDERSCALE_VULKAN_INCLUDE_DIR}>)
 endif()

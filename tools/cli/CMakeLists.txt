@@ -1,11 +1,13 @@
-find_package(CLI11 2.1 REQUIRED)
+renderscale_require(CLI11::CLI11 libcli11-dev CLI11 2.1)
 
 add_executable(renderscale_cli
   arguments.cpp batch.cpp convert.cpp depfile.cpp files.cpp inspection.cpp main.cpp plan.cpp progress.cpp reports.cpp
   workers.cpp)
 add_executable(renderscale::cli ALIAS renderscale_cli)
 renderscale_configure(renderscale_cli)
-set_target_properties(renderscale_cli PROPERTIES OUTPUT_NAME renderscale)
+set_target_properties(renderscale_cli PROPERTIES OUTPUT_NAME renderscale EXPORT_NAME cli)
 target_link_libraries(renderscale_cli PRIVATE renderscale::translate renderscale_report_json CLI11::CLI11)
-# Loading the shared C++ library takes longer than patching a shader, and build scripts start the tool for each.
-target_link_options(renderscale_cli PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
+if(NOT BUILD_SHARED_LIBS)
+  # Loading the shared C++ library takes longer than patching a shader, and build scripts start the tool for each.
+  target_link_options(renderscale_cli PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
+endif()

@@ -1,4 +1,4 @@
-find_package(nlohmann_json 3.9 REQUIRED)
+renderscale_require(nlohmann_json::nlohmann_json nlohmann-json3-dev nlohmann_json 3.9)
 
 add_library(renderscale_report_json STATIC report_json.cpp)
 renderscale_configure(renderscale_report_json)
