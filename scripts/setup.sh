@@ -3,21 +3,19 @@
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
-# listed_packages build|ci: the names in debian-packages.txt, for "build" up to its [ci] line.
+# listed_packages SECTION: the names at the top of debian-packages.txt, which are called "build", and under [SECTION].
 listed_packages() {
-  local at_marker=Q
-  if [[ $1 == ci ]]; then at_marker=d; fi
-  sed -e "/^\[ci\]/$at_marker" -e 's/ *#.*//' -e '/^$/d' "$root/debian-packages.txt"
+  awk -v wanted="[$1]" '/^\[/ { skip = $1 != wanted } !skip && /^[a-z]/ { print $1 }' "$root/debian-packages.txt"
 }
 
-# missing_packages build|ci
+# missing_packages SECTION
 missing_packages() {
   local installed
   installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
   listed_packages "$1" | grep -vxF "$installed" | xargs
 }
 
-# install_packages build|ci: installs those that are missing. Without apt, that is left to the user.
+# install_packages SECTION: installs those that are missing. Without apt, that is left to the user.
 install_packages() {
   command -v apt-get >/dev/null || return 0
   local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)

@@ -1,4 +1,5 @@
-# An outside project that takes renderscale through add_subdirectory, and checks that it is a good guest.
+# An outside project that takes renderscale as a subproject, and checks that it is a good guest. It fetches COMMIT
+# from GIT_URL if that is set, and otherwise adds the checkout SOURCE.
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
@@ -40,15 +41,21 @@ function(require_no_libraries target)
   endforeach()
 endfunction()
 
-get_filename_component(renderscale_dir ../.. ABSOLUTE)
+set(SOURCE "${PROJECT_SOURCE_DIR}/../.." CACHE PATH "A checkout of renderscale")
 read_global_settings(before)
-add_subdirectory("${renderscale_dir}" renderscale)
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(renderscale GIT_REPOSITORY "${GIT_URL}" GIT_TAG ${COMMIT})
+  FetchContent_MakeAvailable(renderscale)
+else()
+  add_subdirectory("${SOURCE}" renderscale)
+endif()
 read_global_settings(after)
 
 if(NOT before STREQUAL after)
   message(SEND_ERROR "renderscale changed our settings from ${before} to ${after}")
 endif()
-require_no_programs("${renderscale_dir}")
+require_no_programs("${renderscale_SOURCE_DIR}")
 require_no_libraries(renderscale::patch)
 get_target_property(options renderscale::patch INTERFACE_COMPILE_OPTIONS)
 if(options)

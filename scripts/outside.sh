@@ -1,0 +1,47 @@
+# What the checks that build outside the checkout share. Sourcing it enters a scratch folder, removed on exit.
+# shellcheck shell=bash
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work; fi
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# generate SOURCE BUILD [CMAKE-ARG...]. A unity build takes a fraction of the time, and some hosts impose one on us.
+generate() {
+  cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING --no-warn-unused-cli -DRENDERSCALE_WERROR=ON \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:3}"
+}
+
+# build SOURCE BUILD [CMAKE-ARG...]
+build() {
+  generate "$@"
+  cmake --build "$2"
+}
+
+# build_product BUILD [CMAKE-ARG...]: the libraries and the command-line tool.
+build_product() {
+  build "$root" "$1" -DRENDERSCALE_BUILD_{BENCHMARKS,DEMO,EXAMPLES,TESTS}=OFF "${@:2}"
+}
+
+# gather_headers NAME...: fills headers/ with just these folders of /usr/include.
+gather_headers() {
+  mkdir headers
+  cp -r "${@/#//usr/include/}" headers
+}
+
+# check_tool PROGRAM: it patches the README's shader as the README shows.
+check_tool() {
+  cp "$root/examples/mirror.frag" .
+  "$1" patch mirror.frag -o patched.frag
+  diff "$root/examples/mirror.patched.frag" patched.frag
+  rm patched.frag
+}
