@@ -1,22 +1,35 @@
 find_package(Vulkan REQUIRED)
 find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
 
-add_executable(example-host main.cpp plain_vulkan.cpp)
-renderscale_configure(example-host)
-target_link_libraries(example-host PRIVATE renderscale::patch renderscale::vulkan Vulkan::Vulkan)
-target_include_directories(example-host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-if(NOT MSVC)
-  target_compile_options(example-host PRIVATE -Wno-missing-field-initializers)
-endif()
-
 # They stand for what an emulator's recompiler makes, so they are compiled and not yet patched.
 foreach(shader guest.vert guest.frag)
   add_custom_command(OUTPUT ${shader}.inc
     COMMAND ${RENDERSCALE_GLSLANG} --quiet -V -x -o ${shader}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
     DEPENDS ${shader}
     VERBATIM)
-  target_sources(example-host PRIVATE ${shader}.inc)
 endforeach()
+add_custom_target(example-shaders DEPENDS guest.vert.inc guest.frag.inc)
+
+function(add_example_host name)
+  add_executable(${name} main.cpp plain_vulkan.cpp)
+  add_dependencies(${name} example-shaders)
+  renderscale_configure(${name})
+  target_link_libraries(${name} PRIVATE renderscale::patch renderscale::vulkan Vulkan::Vulkan)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE -Wno-missing-field-initializers)
+  endif()
+endfunction()
+
+add_example_host(example-host)
+
+option(RENDERSCALE_BUILD_VMA_EXAMPLE "Build the example host again, with its memory from VMA" OFF)
+if(RENDERSCALE_BUILD_VMA_EXAMPLE)
+  add_example_host(example-host-vma)
+  renderscale_require_headers(example-host-vma RENDERSCALE_VMA_INCLUDE_DIR vk_mem_alloc.h vulkan-memory-allocator
+    PATH_SUFFIXES vma)
+  target_compile_definitions(example-host-vma PRIVATE WITH_VMA VMA_IMPLEMENTATION)
+endif()
 
 if(RENDERSCALE_BUILD_TESTS)
   # The one test on Vulkan 1.1, with render passes and no optional feature. Only a scaled picture has a soft edge.

@@ -11,6 +11,9 @@
 #include <renderscale/vulkan/textures.hpp>
 
 #include "plain_vulkan.hpp"
+#ifdef WITH_VMA
+#include "vma_allocator.hpp"
+#endif
 
 namespace {
 
@@ -64,7 +67,13 @@ int main(int argc, char** argv) {
   PlainVulkan vk;
 
   // Once.
-  auto context = must(rs::vulkan::Context::create({vkGetInstanceProcAddr, vk.instance, vk.physical, vk.device}));
+  rs::vulkan::ContextOptions options;
+#ifdef WITH_VMA
+  Vma vma(vk);
+  options.allocator = vma.functions();
+#endif
+  auto context =
+      must(rs::vulkan::Context::create({vkGetInstanceProcAddr, vk.instance, vk.physical, vk.device}, options));
   auto output = must(rs::vulkan::OutputFilter::create(context, {.renderPass = vk.renderPass}));
   rs::vulkan::Recorder recorder(context);
   rs::vulkan::Textures textures(context);
