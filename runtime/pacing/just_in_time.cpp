@@ -19,17 +19,20 @@ constexpr double kClearlySlower = 1.25;
 }  // namespace
 
 void JustInTime::frameShown(const Frame& frame, Time previous, Duration period) {
-  margin_.frameShown(period);
+  lead_.frameShown(period);
+  workFloor_.frameShown();
   if (!frame.aim) return;
   // A frame that only queued behind a late one is not to blame.
-  const Duration lateness = *frame.displayed - std::max(frame.aim->refresh, previous + period);
-  if (lateness < period / 2) return margin_.madeItsRefresh(lateness, *frame.displayed - *frame.gpuFinished);
+  const Time due = std::max(frame.aim->refresh, previous + period);
+  const Duration slack = due - *frame.gpuFinished;
+  const Duration lateness = *frame.displayed - due;
+  if (lateness < period / 2) return lead_.made(slack, lateness);
 
   const Duration work = *frame.gpuFinished - frame.aim->start;
-  if (*frame.gpuFinished + margin_.lead() <= frame.aim->refresh) {
-    margin_.missedThoughReady();
+  if (*frame.gpuFinished + lead_.value() <= frame.aim->refresh) {
+    lead_.missed(slack);
   } else if (work < cpu() + gpu() + period) {  // no margin could hide a longer stall
-    margin_.missedByWork(work);
+    workFloor_.missed(work);
   }
 }
 
@@ -61,14 +64,14 @@ JustInTime::Backlog JustInTime::predict(const FrameLog& frames, const Situation&
     }
     if (grid && id >= frames.firstUnshown()) {
       const Time ready = frame.gpuFinished.value_or(backlog.finished);
-      backlog.shown = std::max(grid->nearest(backlog.shown + grid->period), grid->atOrAfter(ready + margin_.lead()));
+      backlog.shown = std::max(grid->nearest(backlog.shown + grid->period), grid->atOrAfter(ready + lead_.value()));
     }
   }
   return backlog;
 }
 
 Duration JustInTime::budget() const {
-  return std::max(cpu_.high() + gpu_.high(), margin_.workFloor()) + kRefreshMargin + margin_.lead();
+  return std::max(cpu_.high() + gpu_.high(), workFloor_.value()) + kRefreshMargin + lead_.value();
 }
 
 void JustInTime::aimAtRefresh(Plan& plan, const Backlog& backlog, const Situation& situation) const {
@@ -83,7 +86,7 @@ void JustInTime::aimAtRefresh(Plan& plan, const Backlog& backlog, const Situatio
 
   const Time firstFree = grid.nearest(backlog.shown + grid.period);
   // A likely refresh is worth trying for: passing it up is a certain miss.
-  const Time likely = std::max(plan.start, situation.now) + cpu() + gpu() + margin_.lead();
+  const Time likely = std::max(plan.start, situation.now) + cpu() + gpu() + lead_.value();
   const Time reachable = grid.atOrAfter(std::max(likely, situation.tick + budget()));
   const Time refresh = timeToSpare ? std::max(firstFree, reachable) : firstFree;
   if (refresh >= reachable) plan.refresh = refresh;

@@ -5,8 +5,9 @@
 
 #include "runtime/pacing/estimate.hpp"
 #include "runtime/pacing/frame_log.hpp"
-#include "runtime/pacing/margin.hpp"
+#include "runtime/pacing/lead.hpp"
 #include "runtime/pacing/refresh.hpp"
+#include "runtime/pacing/work_floor.hpp"
 
 namespace renderscale::pacing {
 
@@ -55,7 +56,8 @@ private:
 
   Estimate cpu_;
   Estimate gpu_;
-  Margin margin_;
+  Lead lead_;
+  WorkFloor workFloor_;
 };
 
 }  // namespace renderscale::pacing

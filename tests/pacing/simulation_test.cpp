@@ -143,6 +143,33 @@ TEST(JustInTime, LearnsHowEarlyACompositorTakesItsFrame) {
   }
 }
 
+TEST(JustInTime, AddsNoLagForFramesThatTheDisplayDelaysAtRandom) {
+  for (const double delays : {0.005, 0.01, 0.05}) {
+    for (const double jitter : {0.0, 0.1}) {
+      for (const double leadMs : {0, 7}) {
+        SCOPED_TRACE(testing::Message() << delays << " delayed, jitter " << jitter << ", lead " << leadMs);
+        Simulator simulator({steadyLoad(2, 4, jitter), SimulatedDisplay{.lead = fromMs(leadMs), .delays = delays}});
+        simulator.play(10'000);
+        const Summary summary = measure(simulator, 3000);
+        EXPECT_LT(summary.latencyMs, 9 + 1.3 * leadMs);
+        EXPECT_LT(summary.missed, 2 * delays);
+      }
+    }
+  }
+}
+
+TEST(JustInTime, TakesBackALeadThatWasNotWhatEndedTheMisses) {
+  for (const size_t frames : {8U, 15U, 300U}) {
+    Simulator simulator({steadyLoad(2, 4), k60Hz}, {.refreshRate = 60});
+    simulator.play(kWarmUp);
+    simulator.scenario.display->delays = 1;
+    simulator.play(frames);
+    simulator.scenario.display->delays = 0;
+    simulator.play(150);
+    EXPECT_LT(measure(simulator, 100).latencyMs, 9) << frames;
+  }
+}
+
 TEST(JustInTime, DoesNotMistakeUnevenReportsForALateDisplay) {
   for (const Duration jitter : {100us, 300us, 600us, 1000us, 2000us}) {
     const Summary summary = settled({steadyLoad(2, 4), SimulatedDisplay{.reportJitter = jitter}}, {}, 20'000);

@@ -88,6 +88,7 @@ void Simulator::present(size_t index) {
   Time shown = std::max(now_, *frame.gpuFinished) + display.lead;
   if (!shown_.empty()) shown = std::max(shown, shown_.back() + period);
   if (!display.variable) shown = Time((shown.time_since_epoch() + period - 1ns) / period * period);
+  if (noise(SIZE_MAX / 2 + index) < display.delays) shown += period;
   shown_.push_back(shown);
   frame.displayed = shown;
 

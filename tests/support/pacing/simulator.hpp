@@ -16,6 +16,7 @@ struct SimulatedDisplay {
   bool variable = false;  ///< shows a frame as soon as it is ready, at up to that rate
   Duration lead{};        ///< how long before a refresh it needs the frame
   Duration reportJitter{};
+  double delays = 0;  ///< the share of frames that it shows a refresh late, however early they were ready
   DisplayState offers{.presentWait = true, .acquireFence = true};
   size_t images = 3;  ///< in its FIFO swapchain. With 0, acquiring never waits
 };

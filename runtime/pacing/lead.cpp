@@ -1,0 +1,75 @@
+#include "runtime/pacing/lead.hpp"
+
+#include <utility>
+
+namespace renderscale::pacing {
+namespace {
+
+/// Even a display that drops one frame in 20 at random hardly ever drops this many in a row.
+constexpr int kMissesInARow = 4;
+constexpr Duration kSameSlack = 50us;
+
+constexpr Duration kStep = 500us;
+constexpr double kGrowth = 1.25;
+constexpr int kMostPeriods = 2;
+/// The only way to find that less lead would do is to miss again, so it shrinks over minutes.
+constexpr int kDecayFrames = 30'000;
+
+constexpr int kFramesToTrial = 120;
+constexpr int kFramesOfTrial = 6;
+constexpr double kLargeRisePeriods = 0.125;
+
+constexpr Duration kSameDelay = 100us;
+constexpr int kSameDelayFrames = 6;
+constexpr Duration kClearlyLate = 400us;
+
+}  // namespace
+
+void Lead::frameShown(Duration period) {
+  if (abs(period - period_) > period / 10) *this = {};  // it was learnt on another display
+  period_ = period;
+  lead_ -= lead_ / kDecayFrames;
+  proven_ = std::min(proven_, lead_);
+
+  if (framesOfTrial_ > 0) --framesOfTrial_;
+  if (framesToTrial_ > 0 && --framesToTrial_ == 0 && lead_ - proven_ > scaled(period, kLargeRisePeriods)) {
+    onTrial_ = std::exchange(lead_, proven_);
+    framesOfTrial_ = kFramesOfTrial;
+  }
+}
+
+/// With variable refresh, too little lead misses nothing: the display just waits, and the rate sags. The sign is frames
+/// that are a little late and all shown the same time after they were ready, and that time is the lead.
+void Lead::made(Duration slack, Duration lateness) {
+  const Duration waited = slack + lateness;
+  record({.slack = std::min(slack, waited)});
+  sameDelays_ = abs(waited - lastWaited_) < kSameDelay ? sameDelays_ + 1 : 0;
+  lastWaited_ = waited;
+  if (sameDelays_ >= kSameDelayFrames && lateness > kClearlyLate) proven_ = lead_ = std::max(lead_, waited);
+}
+
+void Lead::missed(Duration slack) {
+  record({.slack = slack, .missed = true});
+  if (std::exchange(framesOfTrial_, 0) > 0) {
+    proven_ = lead_ = onTrial_;
+  } else if (alwaysMisses(slack)) {
+    lead_ = std::min(scaled(lead_, kGrowth) + kStep, kMostPeriods * period_);
+    framesToTrial_ = kFramesToTrial;
+  }
+}
+
+void Lead::record(Outcome outcome) { outcomes_[recorded_++ % kOutcomes] = outcome; }
+
+/// Whether the latest frames with no more slack than this all missed.
+bool Lead::alwaysMisses(Duration slack) const {
+  int misses = 0;
+  for (size_t age = 1; age <= std::min(recorded_, kOutcomes); ++age) {
+    const Outcome& outcome = outcomes_[(recorded_ - age) % kOutcomes];
+    if (outcome.slack > slack + kSameSlack) continue;
+    if (!outcome.missed) return false;
+    if (++misses == kMissesInARow) return true;
+  }
+  return false;
+}
+
+}  // namespace renderscale::pacing
