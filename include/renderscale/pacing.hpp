@@ -31,7 +31,7 @@ inline constexpr FrameId kUnmarkedFrame = 0;
 
 /// The pacer gives up on the GPU after this long without progress.
 inline constexpr Duration kGpuTimeout = std::chrono::seconds(1);
-/// It gives up on the display, and on a frame that was begun but not submitted, after this long.
+/// It gives up on the display, and on a frame that was begun but not submitted, after at most this long.
 inline constexpr Duration kDisplayTimeout = std::chrono::milliseconds(100);
 /// The frames whose timings are kept.
 inline constexpr size_t kFrameHistory = 256;

@@ -5,6 +5,8 @@ namespace {
 
 /// How long a frame that was dropped without notice is held against the host.
 constexpr FrameId kDistrustFrames = 16;
+/// A frame that is later than this was held up by a stall, and not by waiting for vsyncs.
+constexpr FrameId kMostVsyncsToSubmit = 2;
 
 }  // namespace
 
@@ -20,8 +22,11 @@ Frame* FrameLog::submit(FrameId id, Time time) {
   for (FrameId earlier = std::max(submitted_ + 1, oldest()); earlier < id; ++earlier) {
     if (isOpen(earlier)) lastPassedOver_ = earlier;
   }
-  submitted_ = id;
   Frame* frame = find(id);
+  const bool waitedInVain = frame->byTimer && time >= gpuDeadline(id);
+  vsyncsToSubmit_ = std::min(newest_ - id, waitedInVain ? kMostVsyncsToSubmit : vsyncsToSubmit_);
+  submitted_ = id;
+  submitTime_ = time;
   frame->submitted = time;
   if (frame->input) frame->cpu = std::max(time - *frame->input - frame->blocked, 0ns);
   return frame;
@@ -79,11 +84,15 @@ FrameId FrameLog::realBefore(FrameId id, uint32_t count, Time now) const {
   return 0;
 }
 
+uint32_t FrameLog::awaitingVsync() const {
+  return static_cast<uint32_t>(std::min(vsyncsToSubmit_, newest_ - submitted_));
+}
+
 Time FrameLog::gpuDeadline(FrameId id) const {
   if (!holds(id) || id <= finished_) return kLongAgo;
   const Frame& frame = (*this)[id];
   if (frame.submitted) return std::max(*frame.submitted, finishTime_) + kGpuTimeout;
-  return isOpen(id) && frame.input ? *frame.input + kDisplayTimeout : kLongAgo;
+  return isOpen(id) && frame.input ? std::max(*frame.input, submitTime_) + frame.patience : kLongAgo;
 }
 
 Time FrameLog::displayDeadline(FrameId id) const {

@@ -17,6 +17,8 @@ struct Aim {
 struct Frame : FrameTimings {
   std::optional<Aim> aim{};
   bool skipped = false;
+  bool byTimer = false;                 ///< begun by a guest's vsync timer, so it may well draw nothing
+  Duration patience = kDisplayTimeout;  ///< how long its submission is waited for
 
   [[nodiscard]] const FrameTimings& timings() const { return *this; }
 };
@@ -48,6 +50,11 @@ public:
   /// The real frame that lies `count` of them before `id`, or 0.
   [[nodiscard]] FrameId realBefore(FrameId id, uint32_t count, Time now) const;
 
+  /// How many of the latest frames can't be waited for, because the guest submits them only after another vsync.
+  [[nodiscard]] uint32_t awaitingVsync() const;
+  /// Whether a timer began the last frame, and the guest has drawn nothing since.
+  [[nodiscard]] bool guestIsSilent() const { return (*this)[newest_].byTimer && newest_ > submitted_; }
+
   /// When a wait for the frame ends if nothing more is heard. kLongAgo if there is nothing to wait for.
   [[nodiscard]] Time gpuDeadline(FrameId id) const;
   [[nodiscard]] Time displayDeadline(FrameId id) const;
@@ -63,6 +70,8 @@ private:
   FrameId finished_ = 0;
   FrameId shown_ = 0;
   FrameId lastPassedOver_ = 0;
+  FrameId vsyncsToSubmit_ = 0;
+  Time submitTime_ = kLongAgo;
   Time finishTime_ = kLongAgo;
   Time showTime_ = kLongAgo;
 };

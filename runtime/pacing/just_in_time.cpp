@@ -60,7 +60,9 @@ JustInTime::Backlog JustInTime::predict(const FrameLog& frames, const Situation&
     backlog.cpuOverlaps = !frame.submitted;
     if (id >= frames.firstUnfinished()) {
       const Time submitted = frame.submitted ? *frame.submitted : *frame.input + cpu();
-      backlog.finished = std::max(std::max(submitted, backlog.finished) + gpu(), situation.now);
+      backlog.finished = std::max(submitted, backlog.finished) + gpu();
+      // An overdue frame that isn't submitted may never be, and must not take the next one's refresh.
+      if (frame.submitted) backlog.finished = std::max(backlog.finished, situation.now);
     }
     if (grid && id >= frames.firstUnshown()) {
       const Time ready = frame.gpuFinished.value_or(backlog.finished);

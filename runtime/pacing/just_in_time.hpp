@@ -40,6 +40,7 @@ public:
   [[nodiscard]] Plan plan(const FrameLog& frames, const Situation& situation) const;
 
   [[nodiscard]] Duration cpu() const { return cpu_.typical(); }
+  [[nodiscard]] Duration longestCpu() const { return cpu_.high(); }
   [[nodiscard]] Duration gpu() const { return gpu_.typical(); }
 
 private:

@@ -113,7 +113,7 @@ Time Pacer::nextFrameStart() {
 }
 
 FrameId Pacer::beginFrameNow() {
-  return state_->report([&](auto& schedule) { return schedule.begin(now(), 0ns); });
+  return state_->report([&](auto& schedule) { return schedule.beginByTimer(now()); });
 }
 
 void Pacer::skipFrame(FrameId frame) {

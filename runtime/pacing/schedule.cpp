@@ -39,6 +39,13 @@ FrameId Schedule::begin(Time now, Duration held) {
   return frame.id;
 }
 
+FrameId Schedule::beginByTimer(Time now) {
+  Frame& frame = *frames_.find(begin(now, 0ns));
+  frame.byTimer = true;
+  frame.patience = std::min(justInTime_.longestCpu() + interval(), kDisplayTimeout);
+  return frame.id;
+}
+
 void Schedule::skip(FrameId id) {
   frames_.skip(id);
   plan_.reset();
@@ -140,10 +147,15 @@ Time Schedule::countedWait(FrameId id, Time now) const {
 }
 
 Time Schedule::queueWait(FrameId id, uint32_t mostUnfinished, uint32_t mostUnshown, Time now) const {
+  const FrameId firstAwaitingVsync = frames_.newest() + 1 - frames_.awaitingVsync();
+  const auto awaited = [&](uint32_t count) {
+    const FrameId frame = frames_.realBefore(id, count, now);
+    return frame < firstAwaitingVsync ? frame : frames_.realBefore(firstAwaitingVsync, 1, now);
+  };
   Time end = kLongAgo;
-  if (mostUnfinished > 0) end = frames_.gpuDeadline(frames_.realBefore(id, mostUnfinished, now));
+  if (mostUnfinished > 0) end = frames_.gpuDeadline(awaited(mostUnfinished));
   if (mostUnshown > 0 && signal() == PacingSignal::PresentWait) {
-    end = std::max(end, frames_.displayDeadline(frames_.realBefore(id, mostUnshown, now)));
+    end = std::max(end, frames_.displayDeadline(awaited(mostUnshown)));
   }
   return end;
 }
@@ -162,9 +174,10 @@ PacingSignal Schedule::signal() const {
 /// While the display may be holding nothing back, the limiter stands in for it.
 Duration Schedule::interval() const {
   const bool silent = display_.presentWait && presentWait_.fault() == PresentWaitFault::Missing;
-  if (guestPeriod_ > 0ns || !(display_.hidden || silent)) return guestPeriod_;
+  const bool showsNothing = display_.hidden || frames_.guestIsSilent();
+  if (guestPeriod_ > 0ns || !(showsNothing || silent)) return guestPeriod_;
   const Duration known = refresh_.likelyPeriod();
-  return known == 0ns && display_.hidden ? kCommonPeriod : known;
+  return known == 0ns && showsNothing ? kCommonPeriod : known;
 }
 
 Situation Schedule::situation(Time now) const {

@@ -26,6 +26,7 @@ public:
   void setDisplay(DisplayState display);
 
   FrameId begin(Time now, Duration held);
+  FrameId beginByTimer(Time now);
   void skip(FrameId id);
   FrameId submitted(FrameId id, Time now);
   void presenting(FrameId id, Time now, Duration held);

@@ -323,11 +323,46 @@ TEST(VsyncTimer, KeepsItsRateForAGuestThatDrawsSeldomOrNever) {
   for (const PacingMode mode : {FramesInFlight, WaitAtPresent, JustInTime}) {
     for (const size_t stride : {2U, 3U, 1000U}) {
       Simulator simulator({steadyLoad(3, 22), SimulatedDisplay{.images = 0}}, {.mode = mode, .frameRate = 60});
-      simulator.emulate(60, stride);
+      simulator.emulate(60, {.cycle = stride});
       const Time began = simulator.now();
-      simulator.emulate(600, stride);
+      simulator.emulate(600, {.cycle = stride});
       EXPECT_NEAR(toMs(simulator.now() - began), 10'000, 120) << name(mode) << ", every " << stride;
     }
+  }
+}
+
+void expectSteadyVsyncs(Guest guest, double frameRate) {
+  for (const PacingMode mode : {FramesInFlight, WaitAtPresent, WaitBeforeInput, JustInTime}) {
+    for (const bool presentWait : {true, false}) {
+      SCOPED_TRACE(testing::Message() << name(mode) << ", present wait " << presentWait << ", draws " << guest.draws
+                                      << " of " << guest.cycle << ", flips after " << guest.flipsAfter);
+      Simulator simulator({steadyLoad(1, 4), SimulatedDisplay{.offers = {.presentWait = presentWait}, .images = 0}},
+                          {.mode = mode, .frameRate = frameRate, .refreshRate = 60});
+      simulator.emulate(kWarmUp + 1201, guest);
+      const auto times = std::span(simulator.vsyncTimes).subspan(kWarmUp);
+      EXPECT_NEAR(toMs(times.back() - times.front()), 20'000, 40);
+      EXPECT_EQ(std::ranges::adjacent_find(times, [](Time a, Time b) { return b - a > 30ms; }), times.end());
+    }
+  }
+}
+
+TEST(VsyncTimer, KeepsItsRateForAGuestThatPausesNowAndThen) {
+  for (const size_t idle : {1U, 2U, 3U, 10U}) expectSteadyVsyncs({.cycle = 40, .draws = 40 - idle}, 60);
+}
+
+TEST(VsyncTimer, KeepsItsRateForAGuestThatFlipsAtALaterVsync) {
+  for (const size_t vsyncs : {1U, 2U}) expectSteadyVsyncs({.flipsAfter = vsyncs}, 60);
+}
+
+TEST(VsyncTimer, KeepsTheDisplaysRateForAGuestWithNoLimitThatDrawsNothing) { expectSteadyVsyncs({.draws = 0}, 0); }
+
+TEST(VsyncTimer, SlowsDownToTheThreadThatSubmits) {
+  for (const double cpuMs : {20, 40}) {
+    Simulator simulator({steadyLoad(cpuMs, 4)}, {.frameRate = 60});
+    const Frames frames = simulator.emulate(500);
+    const Summary summary = summarize(std::span(frames).subspan(kWarmUp));
+    EXPECT_NEAR(summary.fps, 1000 / cpuMs, 0.5);
+    EXPECT_LT(summary.worstLatencyMs, 3 * cpuMs + 5);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "support/pacing/simulator.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 namespace renderscale::test {
@@ -43,18 +44,34 @@ std::vector<FrameTimings> Simulator::play(size_t count) {
   return framesFrom(first);
 }
 
-std::vector<FrameTimings> Simulator::emulate(size_t vsyncs, size_t stride) {
+std::vector<FrameTimings> Simulator::emulate(size_t vsyncs, Guest guest) {
   const size_t first = frames_.size();
   Time guestFree = now_;
   Time rendererFree = now_;
+  struct Drawn {
+    size_t vsync;
+    FrameId id;
+    Work work;
+    Time done;
+  };
+  std::deque<Drawn> unflipped;
+  vsyncTimes.clear();
   for (size_t vsync = 0; vsync < vsyncs; ++vsync) {
     while (pacer.nextFrameStart() > now_) pass(pacer.nextFrameStart() - now_);
     const FrameId id = pacer.beginFrameNow();
-    if (vsync % stride != 0) continue;
-    const Work work = nextWork();
-    guestFree = std::max(guestFree, now_) + work.cpu;
-    rendererFree = std::max(rendererFree, guestFree) + work.cpu;
-    at(rendererFree, [=, this, input = now_] { present(submit(id, input, {2 * work.cpu, work.gpu})); });
+    vsyncTimes.push_back(now_);
+    if (vsync % guest.cycle < guest.draws) {
+      const Work work = nextWork();
+      guestFree = std::max(guestFree, now_) + work.cpu;
+      unflipped.push_back({vsync, id, work, guestFree});
+    }
+    if (unflipped.empty() || unflipped.front().vsync + guest.flipsAfter > vsync) continue;
+    const Drawn drawn = unflipped.front();
+    unflipped.pop_front();
+    rendererFree = std::max({rendererFree, drawn.done, now_}) + drawn.work.cpu;
+    at(rendererFree, [=, this, input = vsyncTimes[drawn.vsync]] {
+      present(submit(drawn.id, input, {2 * drawn.work.cpu, drawn.work.gpu}));
+    });
   }
   pass(rendererFree + 1ns - now_);
   return framesFrom(first);

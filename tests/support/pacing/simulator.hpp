@@ -29,6 +29,13 @@ enum class Reports : uint8_t {
   Hidden,  ///< there is none, and the frame is thrown away
 };
 
+/// Of every `cycle` vsyncs, it draws at the first `draws`.
+struct Guest {
+  size_t cycle = 1;
+  size_t draws = 1;
+  size_t flipsAfter = 0;  ///< this many more vsyncs pass before it hands a frame over
+};
+
 struct Scenario {
   Load load;
   std::optional<SimulatedDisplay> display{};
@@ -47,14 +54,15 @@ public:
 
   /// Runs a game loop, and returns what truly happened to its frames, whatever the pacer thinks.
   std::vector<FrameTimings> play(size_t count);
-  /// Runs a guest that is started by a vsync timer, and that draws at every `stride`th vsync. Another thread, which
-  /// needs the same CPU time again, submits and presents.
-  std::vector<FrameTimings> emulate(size_t vsyncs, size_t stride = 1);
+  /// Runs a guest that is started by a vsync timer. Another thread, which needs the same CPU time again, submits and
+  /// presents.
+  std::vector<FrameTimings> emulate(size_t vsyncs, Guest guest = {});
 
   Scenario scenario;
   Pacer pacer;
   Reports reports = Reports::Honest;
   bool marksInput = true;
+  std::vector<Time> vsyncTimes;  ///< of the last emulate()
 
 private:
   Work nextWork();
