@@ -9,6 +9,10 @@ namespace {
 constexpr int kMissesInARow = 4;
 constexpr Duration kSameSlack = 50us;
 
+/// A deadline that only just bites, or is blurred by uneven reports, looks like chance. This much is worth risking.
+constexpr Duration kMostCushion = 1ms;
+constexpr size_t kRepeatFrames = 100;
+
 constexpr Duration kStep = 500us;
 constexpr double kGrowth = 1.25;
 constexpr int kMostPeriods = 2;
@@ -29,13 +33,8 @@ void Lead::frameShown(Duration period) {
   if (abs(period - period_) > period / 10) *this = {};  // it was learnt on another display
   period_ = period;
   lead_ -= lead_ / kDecayFrames;
+  cushion_ -= cushion_ / kDecayFrames;
   proven_ = std::min(proven_, lead_);
-
-  if (framesOfTrial_ > 0) --framesOfTrial_;
-  if (framesToTrial_ > 0 && --framesToTrial_ == 0 && lead_ - proven_ > scaled(period, kLargeRisePeriods)) {
-    onTrial_ = std::exchange(lead_, proven_);
-    framesOfTrial_ = kFramesOfTrial;
-  }
 }
 
 /// With variable refresh, too little lead misses nothing: the display just waits, and the rate sags. The sign is frames
@@ -46,6 +45,12 @@ void Lead::made(Duration slack, Duration lateness) {
   sameDelays_ = abs(waited - lastWaited_) < kSameDelay ? sameDelays_ + 1 : 0;
   lastWaited_ = waited;
   if (sameDelays_ >= kSameDelayFrames && lateness > kClearlyLate) proven_ = lead_ = std::max(lead_, waited);
+
+  if (framesOfTrial_ > 0) --framesOfTrial_;
+  if (framesToTrial_ > 0 && --framesToTrial_ == 0 && lead_ - proven_ > scaled(period_, kLargeRisePeriods)) {
+    onTrial_ = std::exchange(lead_, proven_);
+    framesOfTrial_ = kFramesOfTrial;
+  }
 }
 
 void Lead::missed(Duration slack) {
@@ -53,9 +58,13 @@ void Lead::missed(Duration slack) {
   if (std::exchange(framesOfTrial_, 0) > 0) {
     proven_ = lead_ = onTrial_;
   } else if (alwaysMisses(slack)) {
-    lead_ = std::min(scaled(lead_, kGrowth) + kStep, kMostPeriods * period_);
+    lead_ = std::min(scaled(value(), kGrowth) + kStep, kMostPeriods * period_);
+    cushion_ = 0ns;
     framesToTrial_ = kFramesToTrial;
+  } else if (lastMiss_ != 0 && recorded_ - lastMiss_ <= kRepeatFrames) {
+    cushion_ = std::min(cushion_ + kStep, kMostCushion);
   }
+  lastMiss_ = recorded_;
 }
 
 void Lead::record(Outcome outcome) { outcomes_[recorded_++ % kOutcomes] = outcome; }

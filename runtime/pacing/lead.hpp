@@ -8,10 +8,10 @@
 namespace renderscale::pacing {
 
 /// A frame's slack is the time from its being ready to the refresh that it was due at. Lead costs lag, and cures only
-/// misses that come from too little slack, so it grows for no others.
+/// misses that come from too little slack, so others raise it by no more than a small cushion.
 class Lead {
 public:
-  [[nodiscard]] Duration value() const { return lead_; }
+  [[nodiscard]] Duration value() const { return lead_ + cushion_; }
 
   /// Call it for every frame that is shown, before either of the others.
   void frameShown(Duration period);
@@ -32,6 +32,8 @@ private:
 
   Duration period_{};
   Duration lead_{};
+  Duration cushion_{};
+  size_t lastMiss_ = 0;  ///< a count of recorded_, or 0
   std::array<Outcome, kOutcomes> outcomes_{};
   size_t recorded_ = 0;
 
