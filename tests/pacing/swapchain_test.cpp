@@ -28,11 +28,16 @@ struct OnVirtualDisplay : testing::Test {
   }
 
   void open(const vulkan::SwapchainOptions& options = {}, bool presentWait = true) {
+    openWith(&pacer, options, presentWait);
+  }
+  void openAsSecondWindow() { openWith(nullptr, {}, true); }
+  void openWith(Pacer* paced, const vulkan::SwapchainOptions& options, bool presentWait) {
     swapchain.reset();
     auto created =
-        Swapchain::create(display.device(), {device.queue(), presentWait}, display.surface(), &pacer, options);
+        Swapchain::create(display.device(), {device.queue(), presentWait}, display.surface(), paced, options);
     check(created.error().code);
     swapchain = *std::move(created);
+    isPaced = paced != nullptr;
   }
 
   std::optional<SwapchainImage> draw(Swapchain& target, FrameId id) const {
@@ -46,7 +51,7 @@ struct OnVirtualDisplay : testing::Test {
     check(target.present(id).code);
     return *image != nullptr ? std::optional(**image) : std::nullopt;
   }
-  std::optional<SwapchainImage> frame() { return draw(*swapchain, pacer.beginFrame()); }
+  std::optional<SwapchainImage> frame() { return draw(*swapchain, isPaced ? pacer.beginFrame() : kUnmarkedFrame); }
   SwapchainImage shownFrame() {
     std::optional<SwapchainImage> image;
     until([&] { return (image = frame()).has_value(); });
@@ -66,6 +71,7 @@ struct OnVirtualDisplay : testing::Test {
   VirtualDisplay display{device};
   Pacer pacer;
   std::optional<Swapchain> swapchain;
+  bool isPaced = true;
 };
 
 TEST_F(OnVirtualDisplay, FramesAreReportedFinishedAndShownInEveryMode) {
@@ -161,12 +167,20 @@ TEST_F(OnVirtualDisplay, ASwapchainCanBeDestroyedWhileItsImageIsWithheld) {
   EXPECT_EQ(display.record().presents, 3);
 }
 
+TEST_F(OnVirtualDisplay, AnAcquireFenceThatStaysPendingIsNotDestroyed) {
+  display.change([](auto& behaviour) { behaviour.holdsFences = true; });
+  open();
+  EXPECT_FALSE(frame());
+  swapchain.reset();
+  EXPECT_THAT(display.record().violations, testing::IsEmpty());
+}
+
 TEST_F(OnVirtualDisplay, AMinimizedWindowHasNoSwapchainUntilItIsBack) {
   open();
   shownFrames(3);
   display.change([](auto& behaviour) { behaviour.size = {0, 0}; });
   for (int i = 0; i < 3; ++i) EXPECT_FALSE(frame());
-  EXPECT_EQ(display.record().swapchainsAlive, 0);
+  until([&] { return !frame() && display.record().swapchainsAlive == 0; });
   display.change([](auto& behaviour) { behaviour.size = {30, 20}; });
   EXPECT_EQ(shownFrame().size.width, 30);
 }
@@ -271,6 +285,42 @@ TEST_F(OnVirtualDisplay, ASecondWindowNeverWaits) {
     EXPECT_EQ(pacer.status().mode, JustInTime);
   }
   EXPECT_THAT(stuck.record().violations, testing::IsEmpty());
+}
+
+TEST_F(OnVirtualDisplay, ASecondWindowIsResizedAndMinimizedWithoutWaitingForTheQueue) {
+  openAsSecondWindow();
+  shownFrame();
+  stallGpu(true);
+  for (uint32_t i = 0; i < 30; ++i) {
+    display.change([=](auto& behaviour) { behaviour.size = {i % 3 * 10, i % 3 * 10}; });
+    frame();
+    ASSERT_LE(display.record().swapchainsAlive, 5);
+  }
+  EXPECT_EQ(display.record().swapchainsAlive, 5);
+  stallGpu(false);
+  EXPECT_EQ(shownFrame().size.width, 20);
+  until([&] { return frame() && display.record().swapchainsAlive == 1; });
+  EXPECT_EQ(display.record().idleWaits, 0);
+  EXPECT_EQ(display.record().blockingCalls, 0);
+}
+
+TEST_F(OnVirtualDisplay, ASecondWindowGetsAnImageAtEveryFrameThoughFencesTakeAMoment) {
+  display.change([](auto& behaviour) { behaviour.holdsFences = true; });
+  openAsSecondWindow();
+  EXPECT_FALSE(frame());
+  for (size_t i = 0; i < 10; ++i) {
+    until([&] { return display.record().shown == i; });
+    display.change([](auto&) {});
+    ASSERT_TRUE(frame());
+  }
+}
+
+TEST_F(OnVirtualDisplay, ASecondWindowTakesNewOptionsAtItsNextFrame) {
+  openAsSecondWindow();
+  shownFrame();
+  swapchain->setOptions({.images = 5});
+  EXPECT_TRUE(frame());
+  EXPECT_EQ(swapchain->info().images, 5);
 }
 
 TEST_F(OnVirtualDisplay, AWindowCanTakeOverThePacerBeforeTheLastOneIsClosed) {

@@ -6,14 +6,13 @@ Chain::~Chain() {
   const Functions& vk = queue_.vk;
   VkDevice device = queue_.device.handle;
   // A hidden window may keep its image until the swapchain is gone, so the fence has a chance before and after.
-  const bool pending = stage_ == Stage::Fenced && queue_.wait(fence_, kDisplayTimeout) == VK_TIMEOUT;
-  for (const SwapchainImage& image : images_) {
-    vk.vkDestroyImageView(device, image.view, nullptr);
-    vk.vkDestroySemaphore(device, image.rendered, nullptr);
-  }
+  const bool pending = awaitsImage(kDisplayTimeout);
+  for (const SwapchainImage& image : images_) vk.vkDestroyImageView(device, image.view, nullptr);
   vk.vkDestroySwapchainKHR(device, handle_, nullptr);
-  if (pending) static_cast<void>(queue_.wait(fence_, kDisplayTimeout));
-  vk.vkDestroyFence(device, fence_, nullptr);
+  // An idle queue doesn't show that a present is done with its semaphore, so these outlive the swapchain.
+  for (const SwapchainImage& image : images_) vk.vkDestroySemaphore(device, image.rendered, nullptr);
+  // A fence that the display may yet signal can't be destroyed, and is left to it.
+  if (!pending || !awaitsImage(kDisplayTimeout)) vk.vkDestroyFence(device, fence_, nullptr);
 }
 
 Status Chain::create(const VkSwapchainCreateInfoKHR& info) {
@@ -48,18 +47,25 @@ Status Chain::createImages(const VkSwapchainCreateInfoKHR& info) {
   return result == VK_SUCCESS ? Status{} : Status{result, "the swapchain's images could not be set up"};
 }
 
+VkResult Chain::request(Duration timeout) {
+  if (stage_ != Stage::Idle) return VK_SUCCESS;
+  VkResult result = queue_.reset(fence_);
+  if (result != VK_SUCCESS) return result;
+  result = queue_.vk.vkAcquireNextImageKHR(queue_.device.handle, handle_, static_cast<uint64_t>(timeout.count()),
+                                           VK_NULL_HANDLE, fence_, &index_);
+  if (result == VK_NOT_READY || result == VK_TIMEOUT) return VK_TIMEOUT;
+  note(result);
+  if (result < VK_SUCCESS) return result;
+  stage_ = Stage::Fenced;
+  return VK_SUCCESS;
+}
+
+bool Chain::awaitsImage(Duration timeout) const {
+  return stage_ == Stage::Fenced && queue_.wait(fence_, timeout) == VK_TIMEOUT;
+}
+
 VkResult Chain::acquire(Duration timeout) {
-  const Functions& vk = queue_.vk;
-  if (stage_ == Stage::Idle) {
-    VkResult result = vk.vkResetFences(queue_.device.handle, 1, &fence_);
-    if (result != VK_SUCCESS) return result;
-    result = vk.vkAcquireNextImageKHR(queue_.device.handle, handle_, static_cast<uint64_t>(timeout.count()),
-                                      VK_NULL_HANDLE, fence_, &index_);
-    if (result == VK_NOT_READY || result == VK_TIMEOUT) return VK_TIMEOUT;
-    note(result);
-    if (result < VK_SUCCESS) return result;
-    stage_ = Stage::Fenced;
-  }
+  if (const VkResult result = request(timeout); result != VK_SUCCESS) return result;
   if (const VkResult result = queue_.wait(fence_, timeout); result != VK_SUCCESS) return result;
   stage_ = Stage::Ready;
   cycled_ = cycled_ || presented_[index_];
@@ -82,6 +88,16 @@ void Chain::note(VkResult result) {
   outOfDate_ = outOfDate_ || result < VK_SUCCESS;
   suboptimal_ = suboptimal_ || result == VK_SUBOPTIMAL_KHR;
   wasOptimal_ = wasOptimal_ || (!suboptimal_ && result == VK_SUCCESS && presented_[index_]);
+}
+
+void Chain::retire() {
+  const bool fenced = queue_.reset(fence_) == VK_SUCCESS && queue_.signal(fence_) == VK_SUCCESS;
+  if (!fenced) queue_.waitIdle();
+  stage_ = fenced ? Stage::Retired : Stage::Idle;
+}
+
+bool Chain::drains(Duration timeout) const {
+  return stage_ != Stage::Retired || queue_.wait(fence_, timeout) != VK_TIMEOUT;
 }
 
 }  // namespace renderscale::vulkan

@@ -19,20 +19,28 @@ public:
   explicit Chain(const Queue& queue) : queue_(queue) {}
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
-  /// Its presents must be over.
+  /// The queue must be done with it.
   ~Chain();
 
   Status create(const VkSwapchainCreateInfoKHR& info);
 
   /// VK_SUCCESS once image() is there. After VK_TIMEOUT, the next call carries on with the same image.
   VkResult acquire(Duration timeout);
+  /// The first half of acquire(): asks for an image, and doesn't wait for the display to release it.
+  VkResult request(Duration timeout);
   /// Gives up the image. The result is good until the next call.
   VkPresentInfoKHR release();
   /// Takes note of a result of acquiring or presenting.
   void note(VkResult result);
 
+  /// Ends its use. It must not be awaiting an image.
+  void retire();
+  /// Whether the queue is done with a retired chain.
+  [[nodiscard]] bool drains(Duration timeout) const;
+
   [[nodiscard]] const SwapchainImage* image() const { return stage_ == Stage::Ready ? &images_[index_] : nullptr; }
   [[nodiscard]] bool holdsImage() const { return stage_ != Stage::Idle; }
+  [[nodiscard]] bool awaitsImage(Duration timeout = {}) const;
   [[nodiscard]] VkSwapchainKHR handle() const { return handle_; }
   [[nodiscard]] VkFence acquireFence() const { return fence_; }
   [[nodiscard]] uint32_t imageCount() const { return static_cast<uint32_t>(images_.size()); }
@@ -45,7 +53,7 @@ public:
   [[nodiscard]] bool wasOptimal() const { return wasOptimal_; }
 
 private:
-  enum class Stage : uint8_t { Idle, Fenced, Ready };
+  enum class Stage : uint8_t { Idle, Fenced, Ready, Retired };
 
   Status createImages(const VkSwapchainCreateInfoKHR& info);
 

@@ -37,7 +37,7 @@ VkResult GpuWatcher::takeFence(VkFence& fence) {
   if (spareFences_.empty()) return queue_.createFence(fence);
   fence = spareFences_.back();
   spareFences_.pop_back();
-  return queue_.vk.vkResetFences(queue_.device.handle, 1, &fence);
+  return queue_.reset(fence);
 }
 
 void GpuWatcher::giveBack(VkFence fence) {

@@ -42,6 +42,7 @@ public:
     const VkFenceCreateInfo info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     return vk.vkCreateFence(device.handle, &info, nullptr, &fence);
   }
+  [[nodiscard]] VkResult reset(VkFence fence) const { return vk.vkResetFences(device.handle, 1, &fence); }
   [[nodiscard]] VkResult wait(VkFence fence, Duration timeout) const {
     return vk.vkWaitForFences(device.handle, 1, &fence, VK_TRUE, static_cast<uint64_t>(timeout.count()));
   }

@@ -1,7 +1,8 @@
 #include <renderscale/vulkan/swapchain.hpp>
 
+#include <deque>
 #include <tuple>
-#include <vector>
+#include <utility>
 
 #include "runtime/vulkan/present/chain.hpp"
 #include "runtime/vulkan/present/surface.hpp"
@@ -31,9 +32,11 @@ struct Swapchain::State {
     queue.waitIdle();
   }
 
-  /// Makes a new chain if one is needed. There is none afterwards if the window is minimized.
+  /// Makes a new chain if one is needed. There is none afterwards if the window is minimized, or there's no room.
   Status renew() {
-    if (chain && chain->holdsImage()) return {};
+    // The host has yet to see an image that was requested ahead, so that one can go with its chain.
+    const bool ahead = std::exchange(requestedAhead, false);
+    if (chain && chain->holdsImage() && (!ahead || chain->awaitsImage())) return {};
     const bool unusable = !chain || chain->isOutOfDate() || optionsChanged;
     if (!unusable && !chain->isSuboptimal()) return {};
 
@@ -47,21 +50,19 @@ struct Swapchain::State {
   }
 
   Status replaceChain(VkSwapchainCreateInfoKHR& granted) {
-    if (presenter) presenter->setSwapchain(VK_NULL_HANDLE);
-    if (retired.size() >= kMostRetiredChains) destroyRetired();
-    if (chain) {
-      granted.oldSwapchain = chain->handle();
-      retired.push_back(std::move(chain));
-    }
+    if (chain) retireChain();
     optionsChanged = false;
     info = {.presentMode = granted.presentMode,
             .format = {granted.imageFormat, granted.imageColorSpace},
-            .generation = info.generation + (granted.oldSwapchain != VK_NULL_HANDLE ? 1 : 0)};
+            .generation = info.generation};
     if (granted.imageExtent.width == 0) {
-      destroyRetired();  // nothing took the last one's place, so it still has the surface
+      trimRetired(0);
       return {};
     }
+    trimRetired(kMostRetiredChains, pacer != nullptr ? kGpuTimeout : Duration{});
+    if (retired.size() > kMostRetiredChains) return {};
 
+    if (std::exchange(surfaceTaken, false) && !retired.empty()) granted.oldSwapchain = retired.back()->handle();
     auto created = std::make_unique<Chain>(queue);
     if (const Status status = created->create(granted); !status) return status;
     chain = std::move(created);
@@ -72,10 +73,21 @@ struct Swapchain::State {
     return {};
   }
 
-  void destroyRetired() {
-    if (!retired.empty()) queue.waitIdle();
-    retired.clear();
+  void retireChain() {
+    if (presenter) presenter->setSwapchain(VK_NULL_HANDLE);
+    chain->retire();
+    retired.push_back(std::move(chain));
+    surfaceTaken = true;
+    ++info.generation;
   }
+
+  /// Destroys all but the newest `kept`, as far as the queue is done with them.
+  void trimRetired(size_t kept, Duration timeout = {}) {
+    while (retired.size() > kept && retired.front()->drains(timeout)) retired.pop_front();
+  }
+
+  /// An image's fence may take a moment. A window that can't wait for it gives it the time until the next frame.
+  void requestAhead() { requestedAhead = !chain->isOutOfDate() && chain->request({}) == VK_SUCCESS; }
 
   /// Only a window that withholds its images counts as hidden, and not a GPU that is slow to finish them.
   [[nodiscard]] VkResult waitForImage(FrameId frame) const {
@@ -97,10 +109,12 @@ struct Swapchain::State {
   SwapchainOptions options;
   SwapchainInfo info;
   std::unique_ptr<Chain> chain;
-  std::vector<std::unique_ptr<Chain>> retired;
+  std::deque<std::unique_ptr<Chain>> retired;  ///< the oldest is first
   std::optional<Presenter> presenter;
   bool optionsChanged = false;
   bool hidden = false;
+  bool requestedAhead = false;
+  bool surfaceTaken = false;  ///< by the newest retired chain, until another takes its place
 };
 
 Expected<Swapchain> Swapchain::create(const Device& device, PresentQueue queue, VkSurfaceKHR surface, Pacer* pacer,
@@ -145,7 +159,7 @@ Expected<const SwapchainImage*> Swapchain::acquire(FrameId frame) {
   state.hidden = result == VK_TIMEOUT;
   if (result == VK_TIMEOUT || result == VK_ERROR_OUT_OF_DATE_KHR) return nullptr;
   if (result != VK_SUCCESS) return Status{result, "no swapchain image could be acquired"};
-  if (state.chain->hasCycled()) state.retired.clear();
+  if (state.chain->hasCycled()) state.trimRetired(0);
   return state.chain->image();
 }
 
@@ -159,6 +173,7 @@ Status Swapchain::present(FrameId frame) {
   const Status status = state.presenter ? state.presenter->present(frame, info, chain->acquireFence())
                                         : Status{state.queue.present(info), "vkQueuePresentKHR failed"};
   chain->note(status.code);
+  if (state.pacer == nullptr) state.requestAhead();
   return status || status.code == VK_ERROR_OUT_OF_DATE_KHR ? Status{} : status;
 }
 

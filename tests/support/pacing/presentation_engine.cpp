@@ -21,6 +21,7 @@ std::optional<T> takeFront(std::deque<T>& script) {
 }  // namespace
 
 bool PresentationEngine::Acquisition::signalled() const {
+  if (held) return false;
   return image.chain->destroyed || image.slot().lastPresent != present || !image.slot().onDisplay;
 }
 
@@ -28,6 +29,10 @@ PresentationEngine::PresentationEngine(Device& device, DisplayBehaviour behaviou
     : device_(device), behaviour_(std::move(behaviour)), clock_([this] { runClock(); }) {}
 
 PresentationEngine::~PresentationEngine() {
+  // Those that the host had to leave pending.
+  for (const auto& [fence, acquisition] : acquisitions_) {
+    if (acquisition.held) vkDestroyFence(device_.handle(), fence, nullptr);
+  }
   change([&](DisplayBehaviour&) { stopping_ = true; });
   clock_.join();
   vkQueueWaitIdle(device_.queue());
@@ -57,7 +62,8 @@ void PresentationEngine::destroy(VirtualSwapchain& chain) {
   const Lock lock(mutex_);
   require(!chain.destroyed, "a swapchain was destroyed twice");
   require(chain.waiters == 0, "a swapchain was destroyed during a wait on it");
-  require(chain.lastPresent <= provenOver_, "a swapchain was destroyed with no proof that its presents are over");
+  require(chain.lastPresent <= std::max(provenOver_, provenRendered_),
+          "a swapchain was destroyed with no proof that the queue is done with its images");
   std::erase_if(queue_, [&](const Present& present) { return present.image.chain == &chain; });
   if (onScreen_ && onScreen_->chain == &chain) onScreen_.reset();
   chain.slots.clear();
@@ -80,7 +86,7 @@ VkResult PresentationEngine::acquire(VirtualSwapchain& chain, uint64_t timeout, 
   index = nextImage(chain).value();
   takeFront(behaviour_.acquireOrder);
   chain.slots[index].acquired = true;
-  acquisitions_[fence] = {{&chain, index}, chain.slots[index].lastPresent};
+  acquisitions_[fence] = {{&chain, index}, chain.slots[index].lastPresent, behaviour_.holdsFences};
   return result;
 }
 
@@ -105,7 +111,7 @@ VkResult PresentationEngine::present(VirtualSwapchain& chain, VkQueue queue, con
   }
   slot.lastPresent = chain.lastPresent = ++record_.presents;
   for (VkSemaphore semaphore : std::span(info.pWaitSemaphores, info.waitSemaphoreCount)) {
-    require(std::exchange(lastPresentOf_[semaphore], record_.presents) <= provenOver_,
+    require(std::exchange(lastPresentOf_[semaphore], {&chain, record_.presents}).second <= provenOver_,
             "a present semaphore was reused before its image came back");
   }
 
@@ -148,7 +154,7 @@ std::optional<VkResult> PresentationEngine::waitForFence(VkFence fence, uint64_t
   if (!acquisitions_.contains(fence)) {
     return waitFor(lock, timeout, [&] { return !behaviour_.gpuStalled; }) ? std::nullopt : std::optional(VK_TIMEOUT);
   }
-  const Acquisition acquisition = acquisitions_[fence];
+  const Acquisition& acquisition = acquisitions_[fence];
   if (timeout > 0) ++record_.blockingCalls;
   if (!waitFor(lock, timeout, [&] { return acquisition.signalled(); })) return VK_TIMEOUT;
   provenOver_ = std::max(provenOver_, acquisition.present);
@@ -157,25 +163,39 @@ std::optional<VkResult> PresentationEngine::waitForFence(VkFence fence, uint64_t
 
 void PresentationEngine::forgetFence(VkFence fence) {
   const Lock lock(mutex_);
+  lastPresentBefore_.erase(fence);
   if (const auto node = acquisitions_.extract(fence)) require(node.mapped().signalled(), "an acquire fence is pending");
 }
 
 void PresentationEngine::destroyingSemaphore(VkSemaphore semaphore) {
   const Lock lock(mutex_);
   if (const auto node = lastPresentOf_.extract(semaphore)) {
-    require(node.mapped() <= provenOver_, "a semaphore was destroyed with no proof that its present is over");
+    const auto [chain, present] = node.mapped();
+    require(present <= provenOver_ || chain->destroyed,
+            "a semaphore was destroyed with no proof that its present is over");
   }
+}
+
+void PresentationEngine::submittingFence(VkFence fence) {
+  const Lock lock(mutex_);
+  lastPresentBefore_[fence] = record_.presents;
+}
+
+void PresentationEngine::fenceIsSignalled(VkFence fence) {
+  const Lock lock(mutex_);
+  if (const auto node = lastPresentBefore_.extract(fence)) provenRendered_ = std::max(provenRendered_, node.mapped());
 }
 
 void PresentationEngine::queueIsIdle() {
   const Lock lock(mutex_);
-  provenOver_ = record_.presents;
+  provenRendered_ = record_.presents;
   ++record_.idleWaits;
 }
 
 void PresentationEngine::change(const std::function<void(DisplayBehaviour&)>& apply) {
   const Lock lock(mutex_);
   apply(behaviour_);
+  for (auto& [fence, acquisition] : acquisitions_) acquisition.held = false;
   changed_.notify_all();
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "support/pacing/virtual_display.hpp"
 #include "support/resources.hpp"
@@ -53,6 +54,8 @@ public:
   /// For a fence that is reset or destroyed.
   void forgetFence(VkFence fence);
   void destroyingSemaphore(VkSemaphore semaphore);
+  void submittingFence(VkFence fence);
+  void fenceIsSignalled(VkFence fence);
   void queueIsIdle();
 
   void change(const std::function<void(DisplayBehaviour&)>& apply);
@@ -76,6 +79,7 @@ private:
   struct Acquisition {
     ImageOf image;
     uint64_t present = 0;  ///< the image's last, before it
+    bool held = false;
 
     [[nodiscard]] bool signalled() const;
   };
@@ -99,9 +103,11 @@ private:
   std::optional<ImageOf> onScreen_;
   /// The real fences stay unsignalled: only a queue could signal them, and the queue is the host's.
   std::map<VkFence, Acquisition> acquisitions_;
-  /// Presents count from 1. The host has proof that those up to provenOver_ are over.
-  std::map<VkSemaphore, uint64_t> lastPresentOf_;
-  uint64_t provenOver_ = 0;
+  // Presents count from 1.
+  std::map<VkSemaphore, std::pair<VirtualSwapchain*, uint64_t>> lastPresentOf_;
+  std::map<VkFence, uint64_t> lastPresentBefore_;
+  uint64_t provenOver_ = 0;      ///< the host got this one's image back, which alone shows that a present is over
+  uint64_t provenRendered_ = 0;  ///< the host saw the queue finish the work before this one
   bool stopping_ = false;
   std::thread clock_;
 };

@@ -93,7 +93,15 @@ VkResult VKAPI_CALL waitForFences(VkDevice device, uint32_t count, const VkFence
   forEachEngine([&](PresentationEngine& engine) {
     if (!result) result = engine.waitForFence(fences[0], timeout);
   });
-  return result ? *result : vkWaitForFences(device, count, fences, all, timeout);
+  if (result) return *result;
+  const VkResult real = vkWaitForFences(device, count, fences, all, timeout);
+  if (real == VK_SUCCESS) forEachEngine([&](auto& engine) { engine.fenceIsSignalled(fences[0]); });
+  return real;
+}
+
+VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+  if (fence != VK_NULL_HANDLE) forEachEngine([&](auto& engine) { engine.submittingFence(fence); });
+  return vkQueueSubmit(queue, count, submits, fence);
 }
 
 VkResult VKAPI_CALL resetFences(VkDevice device, uint32_t count, const VkFence* fences) {
@@ -133,6 +141,7 @@ PFN_vkVoidFunction findOurs(std::string_view name) {
   OURS(vkGetPhysicalDeviceSurfacePresentModesKHR, getModes);
   OURS(vkGetSwapchainImagesKHR, getImages);
   OURS(vkQueuePresentKHR, present);
+  OURS(vkQueueSubmit, queueSubmit);
   OURS(vkQueueWaitIdle, queueWaitIdle);
   OURS(vkResetFences, resetFences);
   OURS(vkWaitForFences, waitForFences);

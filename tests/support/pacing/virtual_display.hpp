@@ -25,6 +25,7 @@ struct DisplayBehaviour {
   bool gpuStalled = false;     ///< no work seems to finish
   bool acquireBlocks = true;   ///< if not, it hands out an image that is still in use, and signals the fence later
   bool releasesShown = false;  ///< as a compositor does that copies the image
+  bool holdsFences = false;    ///< signals no acquire fence before the next change(), even if the swapchain is gone
   bool dropsCompletions = false;
   bool completesAtOnce = false;
   bool alwaysSuboptimal = false;
