@@ -10,7 +10,9 @@ constexpr int kMissesInARow = 4;
 constexpr Duration kSameSlack = 50us;
 
 /// A deadline that only just bites, or is blurred by uneven reports, looks like chance. This much is worth risking.
-constexpr Duration kMostCushion = 1ms;
+constexpr Duration kCushion = 500us;
+constexpr int kCushionUnevennesses = 2;
+constexpr int kUnevennessFrames = 64;
 constexpr size_t kRepeatFrames = 100;
 
 constexpr Duration kStep = 500us;
@@ -33,7 +35,6 @@ void Lead::frameShown(Duration period) {
   if (abs(period - period_) > period / 10) *this = {};  // it was learnt on another display
   period_ = period;
   lead_ -= lead_ / kDecayFrames;
-  cushion_ -= cushion_ / kDecayFrames;
   proven_ = std::min(proven_, lead_);
 }
 
@@ -42,27 +43,29 @@ void Lead::frameShown(Duration period) {
 void Lead::made(Duration slack, Duration lateness) {
   const Duration waited = slack + lateness;
   record({.slack = std::min(slack, waited)});
+  unevenness_ += (abs(lateness) - unevenness_) / kUnevennessFrames;
   sameDelays_ = abs(waited - lastWaited_) < kSameDelay ? sameDelays_ + 1 : 0;
   lastWaited_ = waited;
-  if (sameDelays_ >= kSameDelayFrames && lateness > kClearlyLate) proven_ = lead_ = std::max(lead_, waited);
+  if (sameDelays_ >= kSameDelayFrames && lateness > kClearlyLate) proven_ = needed_ = lead_ = std::max(lead_, waited);
 
   if (framesOfTrial_ > 0) --framesOfTrial_;
   if (framesToTrial_ > 0 && --framesToTrial_ == 0 && lead_ - proven_ > scaled(period_, kLargeRisePeriods)) {
-    onTrial_ = std::exchange(lead_, proven_);
+    onTrial_ = lead_;
+    needed_ = lead_ = proven_;
     framesOfTrial_ = kFramesOfTrial;
   }
 }
 
 void Lead::missed(Duration slack) {
   record({.slack = slack, .missed = true});
+  const Duration grown = std::min(scaled(lead_, kGrowth) + kStep, kMostPeriods * period_);
   if (std::exchange(framesOfTrial_, 0) > 0) {
-    proven_ = lead_ = onTrial_;
+    proven_ = needed_ = lead_ = onTrial_;
   } else if (alwaysMisses(slack)) {
-    lead_ = std::min(scaled(value(), kGrowth) + kStep, kMostPeriods * period_);
-    cushion_ = 0ns;
+    needed_ = lead_ = grown;
     framesToTrial_ = kFramesToTrial;
   } else if (lastMiss_ != 0 && recorded_ - lastMiss_ <= kRepeatFrames) {
-    cushion_ = std::min(cushion_ + kStep, kMostCushion);
+    lead_ = std::max(lead_, std::min(grown, needed_ + kCushion + kCushionUnevennesses * unevenness_));
   }
   lastMiss_ = recorded_;
 }

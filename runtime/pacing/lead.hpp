@@ -11,7 +11,7 @@ namespace renderscale::pacing {
 /// misses that come from too little slack, so others raise it by no more than a small cushion.
 class Lead {
 public:
-  [[nodiscard]] Duration value() const { return lead_ + cushion_; }
+  [[nodiscard]] Duration value() const { return lead_; }
 
   /// Call it for every frame that is shown, before either of the others.
   void frameShown(Duration period);
@@ -32,8 +32,9 @@ private:
 
   Duration period_{};
   Duration lead_{};
-  Duration cushion_{};
-  size_t lastMiss_ = 0;  ///< a count of recorded_, or 0
+  Duration needed_{};      ///< what lead_ was last shown to have to be, before it shrank or was cushioned
+  Duration unevenness_{};  ///< of the reports
+  size_t lastMiss_ = 0;    ///< a count of recorded_, or 0
   std::array<Outcome, kOutcomes> outcomes_{};
   size_t recorded_ = 0;
 
