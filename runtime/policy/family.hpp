@@ -58,7 +58,7 @@ struct Family {
   Cause cause = Cause::NotDrawn;
   std::optional<Scale> override;
   bool outdated = false;  ///< the settings or the members have changed since the scale was chosen
-  bool written = true;    ///< since the last conversion
+  bool written = true;    ///< since the last conversion of any of its images
   bool lent = false;      ///< it has left its own scale for one pass or transfer
 
   Ban gpuBan;

@@ -1,7 +1,5 @@
 #include "runtime/policy/registry.hpp"
 
-#include <utility>
-
 namespace renderscale::policy {
 namespace {
 
@@ -93,6 +91,11 @@ void Registry::unsettle(FamilyIndex index) {
   family.outdated = true;
   for (const uint32_t image : family.images) records_[image].settledUntil = 0;
   for (const uint32_t view : family.views) records_[view].settledUntil = 0;
+}
+
+void Registry::spreadWritten(FamilyIndex index) {
+  if (!families_[index].written) return;
+  for (const uint32_t image : families_[index].images) details_[image].written = true;
 }
 
 bool Registry::makeView(uint32_t image, uint32_t parent, uint32_t level) {

@@ -1,6 +1,8 @@
 // The live textures and views, their sizes, and the families that they form.
 #pragma once
 
+#include <utility>
+
 #include "runtime/policy/family.hpp"
 
 namespace renderscale::policy {
@@ -40,6 +42,10 @@ public:
   bool makeView(uint32_t image, uint32_t parent, uint32_t level);
   void remove(uint32_t index);
   void resize(uint32_t image, Extent host);
+  /// Whether the image has been written since this was last asked.
+  bool takeWritten(uint32_t image) { return std::exchange(details_[image].written, false); }
+  /// Hands the family's writes on to its images, which are not all converted at the same times.
+  void spreadWritten(FamilyIndex index);
   /// Makes the next read of each member look at the family.
   void unsettle(FamilyIndex index);
 
@@ -47,8 +53,9 @@ private:
   struct Details {
     TextureInfo info;
     Eligibility eligibility = Eligibility::Never;
-    uint32_t image = 0;  ///< its own index, unless it is a view
-    uint32_t level = 0;  ///< within that image
+    uint32_t image = 0;   ///< its own index, unless it is a view
+    uint32_t level = 0;   ///< within that image
+    bool written = true;  ///< since its own last conversion, not counting Family::written
   };
 
   uint32_t add(FamilyIndex family, const Details& details);

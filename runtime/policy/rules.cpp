@@ -155,13 +155,15 @@ void Rules::move(FamilyIndex index, Scale scale, Cause cause) {
     const bool passes = cause == Cause::SharedPass || cause == Cause::NotDrawn;
     if (family.scale != scale) family.lent = passes && !family.scale.isNative();
     registry.unsettle(index);
+    registry.spreadWritten(index);
     const size_t before = decision.conversions.size();
     for (const uint32_t image : family.images) {
       const Extent native = registry.info(image).size;
       const Extent from = registry.hostSize(image);
       const Extent to = native.scaled(scale);
       if (from == to) continue;
-      decision.conversions.push_back({registry.idOf(image), native, from, to, family.lent, !family.written});
+      decision.conversions.push_back(
+          {registry.idOf(image), native, from, to, family.lent, !registry.takeWritten(image)});
       registry.resize(image, to);
     }
     if (decision.conversions.size() > before) family.written = false;

@@ -48,6 +48,18 @@ TEST(Draws, ANativePassThatSharesTheDepthBufferCostsTheSceneNothing) {
   EXPECT_EQ(lent[0], lent[2]) << "no image is allocated from frame to frame";
 }
 
+TEST(Draws, AnImageKeptFromANativePassIsNotReusedOnceItsTextureIsWritten) {
+  Host host(2);
+  const TextureId id = noisyTarget(host, kEven);
+  asTargetOfNativePass(host, id);
+  asTarget(host, id);
+  host.upload(id, noise(kEven, 2));
+  // Only the newcomer is converted for this.
+  must(host.textures.alias(id, host.texture(kEven)));
+  must(host.textures.touch(host.recorder, id, Touch::GpuRead));
+  EXPECT_TRUE(same(host.readback(id, {}, Touch::Readback), noise(kEven, 2)));
+}
+
 TEST(Draws, TargetsThatHoldDataHaveTheSameBytesAsAtNativeScale) {
   const auto bytesAt = [](Scale scale) {
     Host host(scale);

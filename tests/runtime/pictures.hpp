@@ -37,6 +37,12 @@ inline Resolution asTarget(Host& host, TextureId id) {
   return must(host.textures.prepare(host.recorder, {.attachments = {&attachment, 1}}))->target;
 }
 
+/// Lends the texture to a pass that must be native and only reads it.
+inline void asTargetOfNativePass(Host& host, TextureId id) {
+  const Report counting{.reason = Reason::Atomics};
+  must(host.textures.prepare(host.recorder, {std::array{Attachment{id, true}}, std::array{&counting}}));
+}
+
 inline TextureId noisyTarget(Host& host, Extent size, uint32_t seed = 1, const TextureOptions& options = {}) {
   const TextureId id = host.texture(size, options);
   host.upload(id, noise(size, seed));
