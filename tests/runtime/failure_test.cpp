@@ -136,6 +136,38 @@ TEST_F(Failures, OldImagesLastUntilTheirFrameHasFinishedAndNoLonger) {
   EXPECT_TRUE(called);
 }
 
+TEST_F(Failures, ABadTransferNeitherShrinksNorBansATexture) {
+  Host host(0.5);
+  vulkan::Textures& textures = host.textures;
+  const TextureId small = noisyTarget(host, kEven);
+  const TextureId native = host.texture(kEven);
+  host.upload(native, noise(kEven));
+  const VkImageCopy tooWide{Part().layers(), {}, Part().layers(), {}, {65, 1, 1}};
+  const VkImageBlit empty{Part().layers(), {}, Part().layers(), {}};
+  const VkBuffer buffer = host.buffer(noise(kEven)).handle();
+  for (const vulkan::Status error :
+       {textures.copy(host.recorder, small, native, tooWide),
+        textures.blit(host.recorder, small, native, empty, VK_FILTER_NEAREST),
+        textures.resolve(host.recorder, small, native, std::bit_cast<VkImageResolve>(tooWide)),
+        textures.upload(host.recorder, VK_NULL_HANDLE, small, wholeOf(kEven)),
+        textures.readback(host.recorder, small, buffer, wholeOf({65, 1}))}) {
+    EXPECT_EQ(error.code, vulkan::kMisuse);
+  }
+  EXPECT_TRUE(same(host.readback(native), noise(kEven)));
+  EXPECT_EQ(host.state(small).scale, Scale(0.5));
+}
+
+TEST_F(Failures, ATextureThatFailedToBecomeAViewStaysApartFromTheParent) {
+  Host host(2, {.loader = faultyLoader});
+  const TextureId id = noisyTarget(host, kEven);
+  const TextureId parent = host.texture(kEven, {.layers = 2});
+  failFrom(0, INT64_MAX, VK_ERROR_UNKNOWN);
+  EXPECT_EQ(host.textures.makeView(host.recorder, id, parent).code, VK_ERROR_UNKNOWN);
+  failFrom(INT64_MAX);
+  must(host.textures.touch(host.recorder, parent, Touch::Readback));
+  EXPECT_EQ(asTarget(host, id).scale(), Scale(2));
+}
+
 TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
   Host host(2);
   vulkan::Textures& textures = host.textures;

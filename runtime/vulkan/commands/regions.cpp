@@ -13,8 +13,7 @@ Status checkBox(const Image& image, const VkImageSubresourceLayers& part, VkOffs
   };
   const auto [native, host] = image.resolution;
   RENDERSCALE_TRY(
-      require(image.handle != VK_NULL_HANDLE && std::min({native.width, native.height, host.width, host.height}) > 0,
-              "an image is null or has no size"));
+      require(std::min({native.width, native.height, host.width, host.height}) > 0, "an image has no size"));
   RENDERSCALE_TRY(require(native == host || !isCompressed(image), "a compressed image can't be scaled"));
   RENDERSCALE_TRY(
       require(part.mipLevel < std::min(image.levels, 32U) && within(part.baseArrayLayer, part.layerCount, image.layers),

@@ -1,4 +1,4 @@
-// Checks a transfer's regions against the native size of its images.
+// Checks a transfer's regions against the native size of its images, which need not be allocated yet.
 #pragma once
 
 #include <renderscale/vulkan/recorder.hpp>

@@ -7,6 +7,16 @@
 namespace renderscale::vulkan {
 namespace {
 
+bool exists(const Image& image) { return image.handle != VK_NULL_HANDLE; }
+bool exists(VkBuffer buffer) { return buffer != VK_NULL_HANDLE; }
+
+template <class Other, class Region>
+Status checkTransfer(VkCommandBuffer commands, const Image& image, const Other& other, Regions<Region> regions) {
+  RENDERSCALE_TRY(checkBegun(commands));
+  RENDERSCALE_TRY(require(exists(image) && exists(other), "an image or a buffer is null"));
+  return checkRegions(image, other, regions);
+}
+
 Resolution resolutionOf(const Image& image, const VkImageSubresourceLayers& part) {
   return image.resolution.atLevel(part.mipLevel);
 }
@@ -83,8 +93,7 @@ void Recorder::State::gather(Surface from, Surface to, VkExtent3D size, VkFormat
 }
 
 Status Recorder::copy(const Image& from, const Image& to, Regions<VkImageCopy> regions) {
-  RENDERSCALE_TRY(checkBegun(commands()));
-  RENDERSCALE_TRY(checkRegions(from, to, regions));
+  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
   Expected<Image> between = Image();
   if (from.samples != VK_SAMPLE_COUNT_1_BIT && !allInStep(from, to, regions)) {
     between = state_->core.temporaries.get(from.format, {{to.resolution.host.width, from.resolution.host.height}},
@@ -125,8 +134,7 @@ Status Recorder::convert(const Image& from, const Image& to) {
 }
 
 Status Recorder::blit(const Image& from, const Image& to, Regions<VkImageBlit> regions, VkFilter filter) {
-  RENDERSCALE_TRY(checkBegun(commands()));
-  RENDERSCALE_TRY(checkRegions(from, to, regions));
+  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
   for (VkImageBlit region : regions) {
     cornersToHost(resolutionOf(from, region.srcSubresource), region.srcOffsets);
     if (!cornersToHost(resolutionOf(to, region.dstSubresource), region.dstOffsets)) continue;
@@ -136,8 +144,7 @@ Status Recorder::blit(const Image& from, const Image& to, Regions<VkImageBlit> r
 }
 
 Status Recorder::resolve(const Image& from, const Image& to, Regions<VkImageResolve> regions) {
-  RENDERSCALE_TRY(checkBegun(commands()));
-  RENDERSCALE_TRY(checkRegions(from, to, regions));
+  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
   const Gpu& gpu = state_->core.gpu;
   Expected<Image> resolved = Image();
   if (!allInStep(from, to, regions)) {
@@ -167,8 +174,7 @@ Status Recorder::resolve(const Image& from, const Image& to, Regions<VkImageReso
 }
 
 Status Recorder::upload(VkBuffer from, const Image& to, Regions<VkBufferImageCopy> regions) {
-  RENDERSCALE_TRY(checkBegun(commands()));
-  RENDERSCALE_TRY(checkRegions(to, from, regions));
+  RENDERSCALE_TRY(checkTransfer(commands(), to, from, regions));
   if (to.resolution.isNative() && !regions.empty()) {
     state_->vk.vkCmdCopyBufferToImage(commands(), from, to.handle, to.layout, countOf(regions), regions.data());
     return {};
@@ -184,8 +190,7 @@ Status Recorder::upload(VkBuffer from, const Image& to, Regions<VkBufferImageCop
 }
 
 Status Recorder::readback(const Image& from, VkBuffer to, Regions<VkBufferImageCopy> regions) {
-  RENDERSCALE_TRY(checkBegun(commands()));
-  RENDERSCALE_TRY(checkRegions(from, to, regions));
+  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
   if (from.resolution.isNative() && !regions.empty()) {
     state_->vk.vkCmdCopyImageToBuffer(commands(), from.handle, from.layout, to, countOf(regions), regions.data());
     return {};

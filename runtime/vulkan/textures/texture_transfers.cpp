@@ -1,4 +1,6 @@
 // Transfers on owned images: the policy hears of them, and then the Recorder's command runs between barriers.
+// Arguments are checked before the policy hears, since its conversions and bans can't be taken back.
+#include "runtime/vulkan/commands/regions.hpp"
 #include "runtime/vulkan/core/formats.hpp"
 #include "runtime/vulkan/textures/textures_state.hpp"
 
@@ -13,6 +15,11 @@ Status locate(VkImageSubresourceLayers& part, const VkImageSubresourceRange& vie
   part.mipLevel += view.baseMipLevel;
   part.baseArrayLayer += view.baseArrayLayer;
   return {};
+}
+
+Image atNativeSize(Image image) {
+  image.resolution = {image.resolution.native};
+  return image;
 }
 
 }  // namespace
@@ -55,6 +62,8 @@ Status Textures::State::betweenImages(Recorder& recorder, TextureId from, Textur
     RENDERSCALE_TRY(locate(region.srcSubresource, store.viewInfo(from).subresourceRange));
     RENDERSCALE_TRY(locate(region.dstSubresource, store.viewInfo(to).subresourceRange));
   }
+  RENDERSCALE_TRY(
+      checkRegions(atNativeSize(store.image(from)), atNativeSize(store.image(to)), Regions<Region>(located)));
   const auto ready = use(recorder, std::array{from, to}, [&] { return &policy.copy(from, to); });
   if (!ready) return ready.error();
   return transfer(recorder, from, to,
@@ -62,17 +71,47 @@ Status Textures::State::betweenImages(Recorder& recorder, TextureId from, Textur
 }
 
 template <class Record>
-Status Textures::State::withBuffer(Recorder& recorder, TextureId id, Touch how, Regions<VkBufferImageCopy> regions,
-                                   Record record) {
+Status Textures::State::withBuffer(Recorder& recorder, TextureId id, VkBuffer buffer, Touch how,
+                                   Regions<VkBufferImageCopy> regions, Record record) {
   RENDERSCALE_TRY(check(id));
   std::vector<VkBufferImageCopy> located(regions.begin(), regions.end());
   for (VkBufferImageCopy& region : located)
     RENDERSCALE_TRY(locate(region.imageSubresource, store.viewInfo(id).subresourceRange));
+  RENDERSCALE_TRY(checkRegions(store.image(id), buffer, Regions<VkBufferImageCopy>(located)));
   const auto ready = use(recorder, {&id, 1}, [&] { return &policy.touch(id, how); });
   if (!ready) return ready.error();
   const bool writes = how == Touch::Upload;
   return transfer(recorder, writes ? TextureId() : id, writes ? id : TextureId(),
                   [&](const Image& source, const Image& target) { return record(writes ? target : source, located); });
+}
+
+Status Textures::State::moveInto(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level,
+                                 uint32_t layer) {
+  const Image inner = store.image(texture);
+  std::vector<VkImageCopy> levels;
+  for (uint32_t i = 0; i < inner.levels; ++i) {
+    const Extent size = inner.resolution.native.atLevel(i);
+    const VkImageAspectFlags aspects = aspectsOf(inner.format);
+    levels.push_back({{aspects, i, 0, inner.layers},
+                      {},
+                      {aspects, level + i, layer, inner.layers},
+                      {},
+                      {size.width, size.height, 1}});
+  }
+  RENDERSCALE_TRY(checkRegions(atNativeSize(inner), atNativeSize(store.image(parent)), Regions<VkImageCopy>(levels)));
+
+  const auto source = use(recorder, {&texture, 1}, [&] { return &policy.touch(texture, Touch::GpuRead); });
+  if (!source) return source.error();
+  // Sharing a pass gives the parent the texture's scale. So would an alias, but that would outlast a failure.
+  const bool isScaled = !(*source)->target.isNative();
+  const std::array both{Attachment{texture, /*readOnly=*/true}, Attachment{parent}};
+  const auto ready =
+      use(recorder, {&parent, 1}, [&] { return isScaled ? &policy.prepare({both}) : &policy.copy(texture, parent); });
+  if (!ready) return ready.error();
+  return store.makeView(texture, parent, level, layer, [&] {
+    return transfer(recorder, texture, parent,
+                    [&](const Image& from, const Image& to) { return recorder.copy(from, to, levels); });
+  });
 }
 
 Status Textures::copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions) {
@@ -91,7 +130,7 @@ Status Textures::resolve(Recorder& recorder, TextureId from, TextureId to, Regio
 }
 
 Status Textures::upload(Recorder& recorder, VkBuffer from, TextureId to, Regions<VkBufferImageCopy> regions) {
-  return state_->withBuffer(recorder, to, Touch::Upload, regions, [&](const Image& image, const auto& located) {
+  return state_->withBuffer(recorder, to, from, Touch::Upload, regions, [&](const Image& image, const auto& located) {
     return recorder.upload(from, image, located);
   });
 }
@@ -99,7 +138,7 @@ Status Textures::upload(Recorder& recorder, VkBuffer from, TextureId to, Regions
 Status Textures::readback(Recorder& recorder, TextureId from, VkBuffer to, Regions<VkBufferImageCopy> regions,
                           Touch how) {
   RENDERSCALE_TRY(require(how == Touch::Readback || how == Touch::PictureReadback, "that Touch is no readback"));
-  return state_->withBuffer(recorder, from, how, regions, [&](const Image& image, const auto& located) {
+  return state_->withBuffer(recorder, from, to, how, regions, [&](const Image& image, const auto& located) {
     return recorder.readback(image, to, located);
   });
 }

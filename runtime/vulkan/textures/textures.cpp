@@ -113,7 +113,7 @@ Status Textures::alias(TextureId a, TextureId b) {
 }
 
 Status Textures::makeView(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level, uint32_t layer) {
-  ImageStore& store = state_->store;
+  const ImageStore& store = state_->store;
   RENDERSCALE_TRY(state_->check(std::array{texture, parent}));
   RENDERSCALE_TRY(require(store.owner(texture) == texture && store.owner(parent) != texture,
                           "only a texture with an image of its own can become a view, and not of itself"));
@@ -130,21 +130,7 @@ Status Textures::makeView(Recorder& recorder, TextureId texture, TextureId paren
       require(inner.format == outer.format || (store.imageInfo(parent).flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) != 0,
               "the parent has another format, and is not mutable"));
 
-  std::vector<VkImageCopy> levels;
-  for (uint32_t i = 0; i < inner.levels; ++i) {
-    const Extent size = inner.resolution.native.atLevel(i);
-    levels.push_back({{range.aspectMask, i, 0, inner.layers},
-                      {},
-                      {range.aspectMask, level + i, layer, inner.layers},
-                      {},
-                      {size.width, size.height, 1}});
-  }
-  state_->policy.alias(parent, texture);
-  const auto ready =
-      state_->use(recorder, std::array{texture, parent}, [&] { return &state_->policy.copy(texture, parent); });
-  if (!ready) return ready.error();
-  RENDERSCALE_TRY(store.makeView(texture, parent, range.baseMipLevel, range.baseArrayLayer,
-                                 [&] { return copy(recorder, texture, parent, levels); }));
+  RENDERSCALE_TRY(state_->moveInto(recorder, texture, parent, range.baseMipLevel, range.baseArrayLayer));
   state_->policy.makeView(texture, parent, level);
   return {};
 }

@@ -40,7 +40,10 @@ struct Textures::State {
   template <class Region, class Record>
   Status betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions, Record record);
   template <class Record>
-  Status withBuffer(Recorder& recorder, TextureId id, Touch how, Regions<VkBufferImageCopy> regions, Record record);
+  Status withBuffer(Recorder& recorder, TextureId id, VkBuffer buffer, Touch how, Regions<VkBufferImageCopy> regions,
+                    Record record);
+  /// The images' part of makeView(). The level and layer count within the parent's image.
+  Status moveInto(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level, uint32_t layer);
 
   Core& core;
   Policy policy;
