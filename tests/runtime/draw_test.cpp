@@ -60,6 +60,23 @@ TEST(Draws, AnImageKeptFromANativePassIsNotReusedOnceItsTextureIsWritten) {
   EXPECT_TRUE(same(host.readback(id, {}, Touch::Readback), noise(kEven, 2)));
 }
 
+TEST(Draws, AnSrgbViewOfAStorageImageLeavesThatUsageOut) {
+  Host host(2);
+  constexpr VkFormat kSrgb = VK_FORMAT_R8G8B8A8_SRGB;
+  const TextureId extended =
+      host.texture(kEven, {.format = kSrgb,
+                           .flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT,
+                           .extendedUsage = VK_IMAGE_USAGE_STORAGE_BIT});
+  const TextureId moved = host.texture(kEven, {kSrgb});
+  must(
+      host.textures.makeView(host.recorder, moved, host.texture(kEven, {.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT})));
+  const Program& white = host.program({.fragment = painting("vec4(1)"), .state = {kSrgb}});
+  for (const TextureId id : {extended, moved}) {
+    host.draw(white, {id});
+    EXPECT_EQ(countOf(host.readback(id), ~0U), kEven.width * kEven.height);
+  }
+}
+
 TEST(Draws, TargetsThatHoldDataHaveTheSameBytesAsAtNativeScale) {
   const auto bytesAt = [](Scale scale) {
     Host host(scale);

@@ -60,7 +60,9 @@ public:
   /// For hosts that move images between layouts: all of the texture's image is now in this one.
   Status setLayout(TextureId texture, VkImageLayout layout);
 
-  /// A texture's own view shows all of its levels, layers and aspects. Null before the first use.
+  /// A texture's own view shows all of its levels, layers and aspects. Null before the first use. Every view has
+  /// those of the image's usages that its format allows, unless its info says otherwise, and is null if that leaves
+  /// only transfers.
   [[nodiscard]] VkImageView view(TextureId texture) const;
   /// Of a view, the whole image that it looks into.
   [[nodiscard]] Image image(TextureId texture) const;

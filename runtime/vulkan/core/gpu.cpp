@@ -11,7 +11,8 @@ constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMOR
 }  // namespace
 
 Gpu::Gpu(const Device& host, const Functions& functions, Allocator allocator)
-    : device(host.handle),
+    : physical(host.physical),
+      device(host.handle),
       vk(functions),
       allocator_(allocator.free ? std::move(allocator) : dedicatedAllocator(*this)) {
   VkPhysicalDeviceProperties properties;

@@ -122,6 +122,7 @@ public:
   /// For all of the image, and as a barrier between all commands.
   void transition(VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from, VkImageLayout to) const;
 
+  VkPhysicalDevice physical;
   VkDevice device;
   Functions vk;
   VkPhysicalDeviceLimits limits{};

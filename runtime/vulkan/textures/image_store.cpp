@@ -19,6 +19,35 @@ VkImageViewCreateInfo wholeView(const VkImageCreateInfo& info) {
           .subresourceRange = {aspectsOf(info.format), 0, info.mipLevels, 0, info.arrayLayers}};
 }
 
+/// Those of an image's usages that a view of this format can have. A mutable image may have more, for other formats.
+VkImageUsageFlags viewUsage(const Gpu& gpu, const VkImageCreateInfo& image, VkFormat format) {
+  constexpr VkFormatFeatureFlags kColor = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
+  constexpr VkFormatFeatureFlags kDepth = VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  constexpr std::pair<VkImageUsageFlags, VkFormatFeatureFlags> kNeeds[]{
+      {VK_IMAGE_USAGE_SAMPLED_BIT, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT},
+      {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT},
+      {VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, kColor},
+      {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, kDepth},
+      {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, kColor | kDepth}};
+  VkImageUsageFlags usage = image.usage;
+  if ((image.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) == 0) return usage;
+  VkFormatProperties properties;
+  gpu.vk.vkGetPhysicalDeviceFormatProperties(gpu.physical, format, &properties);
+  const VkFormatFeatureFlags features =
+      image.tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures : properties.optimalTilingFeatures;
+  for (const auto& [bit, needed] : kNeeds) {
+    if ((features & needed) == 0) usage &= ~bit;
+  }
+  return usage;
+}
+
+bool statesItsUsage(const VkImageViewCreateInfo& info) {
+  for (const auto* next = static_cast<const VkBaseInStructure*>(info.pNext); next != nullptr; next = next->pNext) {
+    if (next->sType == VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Image ImageStore::describe(const Storage& storage, const Backing* backing) {
@@ -98,9 +127,12 @@ void ImageStore::remove(TextureId id) {
 
 Status ImageStore::createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
                               VkImageViewCreateInfo info) const {
-  if (storage.info.usage == kTransferUsage) return {};  // Vulkan allows such an image no views
-  info.image = *backing.image.handle;
   const Gpu& gpu = core_.gpu;
+  const VkImageViewUsageCreateInfo narrowed{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info.pNext,
+                                            viewUsage(gpu, storage.info, info.format)};
+  if (narrowed.usage == kTransferUsage) return {};  // Vulkan allows no such view
+  if (narrowed.usage != storage.info.usage && !statesItsUsage(info)) info.pNext = &narrowed;
+  info.image = *backing.image.handle;
   return gpu.create(out, gpu.vk.vkCreateImageView, gpu.vk.vkDestroyImageView, info, "can't create an image view");
 }
 

@@ -85,9 +85,10 @@ void Host::endFrame() {
 }
 
 TextureId Host::texture(Extent size, const TextureOptions& options) {
-  VkImageUsageFlags usage = everyUsage(device, options.format);
+  VkImageUsageFlags usage = everyUsage(device, options.format) | options.extendedUsage;
   if (options.samples != VK_SAMPLE_COUNT_1_BIT) usage &= ~VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
   return must(textures.create({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .flags = options.flags,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = options.format,
                                .extent = {size.width, size.height, 1},

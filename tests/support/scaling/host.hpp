@@ -29,6 +29,8 @@ struct TextureOptions {
   uint32_t layers = 1;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;  ///< draws and dispatches need this one
+  VkImageCreateFlags flags = 0;
+  VkImageUsageFlags extendedUsage = 0;  ///< for views of other formats
 };
 
 /// All in native units.
