@@ -17,7 +17,8 @@ Wording wording(Cause cause) {
     case Cause::Data: return {"data", "it looks like data, not like a picture"};
     case Cause::Shader: return {"shader", "a shader needs it native"};
     case Cause::Readback: return {"readback", "the guest reads it back"};
-    case Cause::Uploads: return {"uploads", "the guest keeps writing it from the CPU"};
+    case Cause::Uploads:
+      return {"uploads", "the guest keeps writing it from the CPU or, below scale 1, from a native texture"};
     case Cause::SharedPass: return {"shared_pass", "a shader or another target of its pass needs this scale"};
     case Cause::NativeInputs: return {"native_inputs", "written by a kernel that works only on native images"};
     case Cause::DeviceLimit: return {"device_limit", "its pass would be too large for the device"};

@@ -256,6 +256,7 @@ const Decision& Policy::copy(TextureId source, TextureId destination) {
   if (from != nullptr) state.settle(from->family);
   if (to != nullptr) {
     if (from == nullptr || from->resolution.isNative()) {
+      state.noteNativeCopy(state.familyOf(source), state.registry.family(to->family));
       state.settleForNativeTexels(to->family);
     } else if (from->family != to->family) {
       state.place({&to->family, 1});

@@ -21,6 +21,8 @@ Scale noFurtherThan(Scale scale, Scale bound) {
   return {on(scale.x, bound.x), on(scale.y, bound.y)};
 }
 
+bool isBelowNative(Scale scale) { return std::min(scale.x, scale.y) < 1; }
+
 float higherAxis(Scale scale) { return std::max(scale.x, scale.y); }
 
 }  // namespace
@@ -37,6 +39,16 @@ void Rules::noteUpload(Family& family) {
   family.uploadFrames = now - family.lastUpload <= kStreamGap ? family.uploadFrames + 1 : 1;
   family.lastUpload = now;
   if (family.uploadFrames >= kStreamFrames) ban(family.cpuBan, Cause::Uploads);
+}
+
+/// Below scale 1 such a copy costs two conversions, as an upload does. A ban that is only handed on keeps its end, so
+/// that textures which are copied to each other can't hold each other native for ever.
+void Rules::noteNativeCopy(const Family* from, Family& to) {
+  if (from == &to || !isBelowNative(requested)) return;
+  if (from == nullptr || !from->cpuBan.active(now)) return noteUpload(to);
+  if (from->cpuBan.until <= to.cpuBan.until) return;
+  ban(to.cpuBan, Cause::Uploads);
+  to.cpuBan.until = from->cpuBan.until;
 }
 
 std::optional<Cause> Rules::whyNative(const Family& family) const {
@@ -141,10 +153,9 @@ void Rules::settle(FamilyIndex index) {
 
 void Rules::settleForNativeTexels(FamilyIndex index) {
   const Family& family = registry.family(index);
-  const bool isSmaller = std::min(family.scale.x, family.scale.y) < 1;
-  if (isSmaller && !family.override) return move(index, Scale(), Cause::NotDrawn);
+  if (isBelowNative(family.scale) && !family.override) return move(index, Scale(), Cause::NotDrawn);
   // A lent family would go back below 1.
-  if (std::min(requested.x, requested.y) < 1) registry.family(index).lent = false;
+  if (isBelowNative(requested)) registry.family(index).lent = false;
   settle(index);
 }
 

@@ -32,6 +32,8 @@ public:
 
   void ban(Ban& ban, Cause cause, std::optional<Reason> shaderReason = {});
   void noteUpload(Family& family);
+  /// Of native texels. The source is null if the policy doesn't know it.
+  void noteNativeCopy(const Family* from, Family& to);
   [[nodiscard]] std::optional<Cause> whyNative(const Family& family) const;
   /// Whether it has, or will have again when read, anything but the native resolution.
   [[nodiscard]] bool isScaled(const Family& family) const;

@@ -160,6 +160,38 @@ TEST_F(Scaling, DoesNotFlapUnderAPeriodicCause) {
   EXPECT_EQ(late, 0U);
 }
 
+TEST_F(Scaling, DoesNotFlapBelowNativeUnderCopiesFromANativeTexture) {
+  restart({}, 0.5);
+  for (const bool sourceIsStreamed : {false, true}) {
+    const TextureId source = picture();
+    const TextureId id = picture();
+    size_t late = 0;
+    for (uint32_t frame = 0; frame < 2000; ++frame, wait(1)) {
+      if (sourceIsStreamed) policy.touch(source, Touch::Upload);
+      size_t conversions = policy.copy(source, id).conversions.size();
+      conversions += run({{id}}).conversions.size();
+      if (frame > 3) late += conversions;
+    }
+    EXPECT_EQ(late, 0U);
+    EXPECT_EQ(cause(id), Cause::Uploads);
+    wait(kRecovery);
+    EXPECT_EQ(draw(id), Scale(0.5));
+  }
+}
+
+TEST_F(Scaling, ReturnsBelowNativeForTexturesThatAreCopiedToEachOther) {
+  restart({}, 0.5);
+  const TextureId scene = picture();
+  const TextureId history = picture();
+  policy.touch(scene, Touch::Readback);
+  for (uint32_t frame = 0; frame < 2 * kRecovery; ++frame, wait(1)) {
+    policy.copy(history, scene);
+    draw(scene);
+    policy.copy(scene, history);
+  }
+  EXPECT_EQ(size(history), kScreen.scaled(0.5));
+}
+
 TEST_F(Scaling, LendsADepthBufferToANativePassAndTakesItBack) {
   const TextureId color = picture();
   const TextureId depth = picture();
