@@ -51,7 +51,7 @@ struct Limit {
 struct Family {
   std::vector<uint32_t> images;  ///< the members that have storage, by TextureId::index
   std::vector<uint32_t> views;
-  uint32_t pictures = 0;    ///< images with Eligibility::Picture
+  uint32_t pictures = 0;    ///< members that were created as an image with Eligibility::Picture
   uint32_t ineligible = 0;  ///< members with Eligibility::Never
 
   Scale scale;

@@ -209,9 +209,9 @@ TextureId Policy::createView(TextureId parent, const ViewInfo& info) {
   seen.levels -= info.level;
   seen.shape = info.shape;
   seen.texels = info.texels.value_or(seen.texels);
-  const Eligibility eligibility = state_->options.eligibility(seen);
-  if (eligibility == Eligibility::Never) state_->changed();
-  return state_->registry.addView(parent.index, info.level, seen, eligibility);
+  const bool forbids = state_->options.eligibility(seen) == Eligibility::Never;
+  if (forbids) state_->changed();
+  return state_->registry.addView(parent.index, info.level, seen, forbids ? Eligibility::Never : Eligibility::Data);
 }
 
 bool Policy::alias(TextureId a, TextureId b) {

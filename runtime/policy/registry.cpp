@@ -40,6 +40,7 @@ uint32_t Registry::add(FamilyIndex family, const Details& details) {
   details_.resize(records_.size());
   details_[index] = details;
   if (details.eligibility == Eligibility::Never) ++families_[family].ineligible;
+  if (details.eligibility == Eligibility::Picture) ++families_[family].pictures;
   return index;
 }
 
@@ -48,7 +49,6 @@ TextureId Registry::addImage(const TextureInfo& info, Eligibility eligibility) {
   const uint32_t index = add(family, {info, eligibility});
   details_[index].image = index;
   families_[family].images.push_back(index);
-  if (eligibility == Eligibility::Picture) ++families_[family].pictures;
   return idOf(index);
 }
 
@@ -131,15 +131,15 @@ void Registry::remove(uint32_t index) {
 }
 
 void Registry::release(uint32_t index) {
-  if (details_[index].eligibility == Eligibility::Never) --families_[records_[index].family].ineligible;
+  Family& family = families_[records_[index].family];
+  if (details_[index].eligibility == Eligibility::Never) --family.ineligible;
+  if (details_[index].eligibility == Eligibility::Picture) --family.pictures;
   ++records_[index].generation;
   freeRecords_.push_back(index);
 }
 
 void Registry::releaseStorage(uint32_t image) {
-  Family& family = families_[records_[image].family];
-  std::erase(family.images, image);
-  if (details_[image].eligibility == Eligibility::Picture) --family.pictures;
+  std::erase(families_[records_[image].family].images, image);
   addedBytes_ -= addedBytesAt(info(image), hostSize(image));
 }
 

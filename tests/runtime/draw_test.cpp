@@ -77,6 +77,16 @@ TEST(Draws, AnSrgbViewOfAStorageImageLeavesThatUsageOut) {
   }
 }
 
+TEST(Draws, APictureKeepsItsDetailAsAViewOfALongMipChain) {
+  Host host(2);
+  const TextureId id = host.texture(kEven);
+  host.draw(host.program({painting(kFineDetail)}), {id});
+  const Bytes detailed = host.hostTexels(id);
+  must(host.textures.makeView(host.recorder, id, host.texture(kEven, {.levels = 7})));
+  asTarget(host, id);
+  EXPECT_TRUE(same(host.hostTexels(id), detailed));
+}
+
 TEST(Draws, TargetsThatHoldDataHaveTheSameBytesAsAtNativeScale) {
   const auto bytesAt = [](Scale scale) {
     Host host(scale);

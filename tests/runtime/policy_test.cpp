@@ -69,6 +69,15 @@ TEST_F(Scaling, EndsForTheParentOfATextureThatBecameAViewLater) {
   EXPECT_EQ(policy.addedBytes(), 0U);
 }
 
+TEST_F(Scaling, LastsForAPictureThatBecameAViewOfALongMipChain) {
+  const TextureId id = picture();
+  const TextureId chain = policy.create({.size = kScreen, .levels = 10});
+  ASSERT_TRUE(policy.makeView(id, chain));
+  EXPECT_EQ(draw(id), Scale(2));
+  policy.destroy(id);
+  EXPECT_EQ(draw(chain), Scale(1));
+}
+
 TEST_F(Scaling, IsSharedByAliases) {
   const TextureId color = picture();
   const TextureId bits = policy.create({.size = kScreen, .texels = Texels::Integer});
