@@ -75,6 +75,8 @@ struct PolicyOptions {
   uint64_t memoryBudget = UINT64_MAX;
   /// How long a cause must be gone before a texture recovers. It doubles, up to 16 times this, when one returns.
   uint32_t recoveryFrames = 60;
+  /// The most groups that the device launches in x and in y.
+  Extent maxGroups{65535, 65535};
 };
 
 /// Why a texture has its scale. See describe().
@@ -125,6 +127,7 @@ struct Pass {
   std::span<const Report* const> shaders{};  ///< none is null
   std::span<const BoundTexture> textures{};
   Extent viewport{};  ///< native; it matters only where it is larger than the attachments
+  Extent groups{};    ///< of a dispatch, native; for an indirect one, the most that it may have
 
   /// An attachment that names no texture is an empty slot, which even a dispatch may have.
   [[nodiscard]] bool hasAttachments() const {

@@ -21,6 +21,18 @@ Limit fitDevice(Extent native, Scale wanted, uint32_t maxSide) {
   return limit;
 }
 
+/// By whole scales, since a replicated kernel rounds the scale up.
+Limit fitGroups(Extent native, Scale wanted, Extent most) {
+  Limit limit;
+  const auto fit = [&](uint32_t count, float scale, uint32_t maxCount) {
+    const uint32_t times = maxCount / std::max(count, 1U);
+    if (scale > static_cast<float>(times)) limit.tighten(ceiling(static_cast<float>(times), Cause::DeviceLimit));
+  };
+  fit(native.width, wanted.x, most.width);
+  fit(native.height, wanted.y, most.height);
+  return limit;
+}
+
 Limit fitLevels(const TextureInfo& info, Scale wanted) {
   if (info.levels == 1 || std::min(wanted.x, wanted.y) >= 1) return {};
   const auto needed = static_cast<float>(1U << (info.levels - 1));
@@ -43,9 +55,10 @@ uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> target
 
 }  // namespace
 
-Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Extent viewport,
+Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Reach reach,
               Scale wanted) {
-  Limit limit = fitDevice(viewport, wanted, options.maxSide);
+  Limit limit = fitDevice(reach.viewport, wanted, options.maxSide);
+  limit.tighten(fitGroups(reach.groups, wanted, options.maxGroups));
   for (const FamilyIndex family : targets) {
     for (const uint32_t image : registry.family(family).images) {
       limit.tighten(fitDevice(registry.info(image).size, wanted, options.maxSide));

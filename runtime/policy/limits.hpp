@@ -5,8 +5,16 @@
 
 namespace renderscale::policy {
 
-/// Unlimited if the targets and the viewport fit at the wanted scale. Limit::until is left for the caller.
-Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Extent viewport,
+/// What grows with a pass besides its targets, in native units.
+struct Reach {
+  Extent viewport;
+  Extent groups;
+
+  friend bool operator==(Reach, Reach) = default;
+};
+
+/// Unlimited if the targets and the reach fit at the wanted scale. Limit::until is left for the caller.
+Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets, Reach reach,
               Scale wanted);
 
 }  // namespace renderscale::policy

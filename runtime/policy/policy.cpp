@@ -26,7 +26,7 @@ struct Policy::State : Rules {
     std::vector<Attachment> targets;  ///< the attachments, then the images that shaders write
     size_t attachments = 0;
     Demand demand = Demand::None;
-    Extent viewport;
+    Reach reach;
     uint64_t revision = 0;
 
     friend bool operator==(const Placement&, const Placement&) = default;
@@ -101,7 +101,7 @@ struct Policy::State : Rules {
     }
     const bool hasStranger = std::ranges::any_of(
         next.targets, [&](Attachment target) { return target.texture && !registry.find(target.texture); });
-    place(targetFamilies, hasStranger ? Demand::Native : next.demand, next.viewport);
+    place(targetFamilies, hasStranger ? Demand::Native : next.demand, next.reach);
 
     // A pass can cover no more than its smallest attachment, so that one's rounding holds for all.
     std::optional<Resolution> smallest;
@@ -129,7 +129,7 @@ struct Policy::State : Rules {
     next.targets.assign(pass.attachments.begin(), pass.attachments.end());
     next.attachments = pass.attachments.size();
     next.demand = Demand::None;
-    next.viewport = pass.viewport;
+    next.reach = {pass.viewport, pass.groups};
     readReports(pass);
     next.revision = revision;
     if (next != placed) {

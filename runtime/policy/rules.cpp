@@ -4,8 +4,6 @@
 // scaled scene, while a scene with a native draw in its midst stays native, depth pre-pass and all.
 #include "runtime/policy/rules.hpp"
 
-#include "runtime/policy/limits.hpp"
-
 namespace renderscale::policy {
 namespace {
 
@@ -83,7 +81,7 @@ void Rules::noteCompanions(std::span<const FamilyIndex> targets) {
   }
 }
 
-void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Extent viewport) {
+void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Reach reach) {
   std::optional<Scale> override;
   bool asked = false;
   for (const FamilyIndex index : targets) {
@@ -97,7 +95,7 @@ void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Extent vi
 
   const bool gains = demand == Demand::None || requested.isNative();
   const Scale wanted = override.value_or(asked && gains ? requested : Scale());
-  const Limit limit = shareLimit(targets, viewport, wanted);
+  const Limit limit = shareLimit(targets, reach, wanted);
   const Scale scale = limit.apply(wanted);
   const auto causeFor = [&](const Family& family) {
     if (scale != wanted) return limit.cause;
@@ -122,13 +120,13 @@ void Rules::placeNatively(std::span<const FamilyIndex> targets) {
 
 /// The targets take the limit into their other passes, or they would be converted back and forth. A limit that is
 /// only handed on keeps its end, so that neighbours can't hold each other down for ever.
-Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Extent viewport, Scale wanted) {
+Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Reach reach, Scale wanted) {
   if (wanted.isNative()) return {};
   Limit held;
   for (const FamilyIndex index : targets) {
     if (now < registry.family(index).limit.until) held.tighten(registry.family(index).limit);
   }
-  Limit limit = limitOf(registry, options, targets, viewport, wanted);
+  Limit limit = limitOf(registry, options, targets, reach, wanted);
   limit.until = now + options.recoveryFrames;
   limit.tighten(held);
   if (limit.apply(wanted) == wanted) return limit;

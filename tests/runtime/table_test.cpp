@@ -129,6 +129,24 @@ TEST(Dispatches, CoverTheSameNativeTexelsDirectlyAndIndirectly) {
   }
 }
 
+TEST(Dispatches, LowerTheScaleUntilTheirGroupsFitTheDevice) {
+  for (const Launch launch : {Launch::Direct, Launch::Indirect}) {
+    Host host(2.5);
+    const Program& program = host.program({.compute = R"(
+      layout(binding = 0, rgba8) uniform writeonly image2D target;
+      void main() {
+        const int at = int(gl_NumWorkGroups.y - 1 - gl_GlobalInvocationID.y);
+        if (at < 64 * 48) imageStore(target, ivec2(at % 64, at / 64), vec4(1));
+      })"});
+    const TextureId output = noisyTarget(host, kEven);
+    const uint32_t groups = host.device.properties().limits.maxComputeWorkGroupCount[1] / 2;
+    EXPECT_EQ(host.dispatch(program, {output}, {1, groups}, launch).scale(), Scale(2));
+    EXPECT_EQ(host.state(output).cause, Cause::DeviceLimit);
+    const Bytes texels = host.hostTexels(output);
+    EXPECT_TRUE(same(texels, Bytes(texels.size(), std::byte{255})));
+  }
+}
+
 /// Each thread records many more tables than fit in one block of memory, over several frames in flight.
 TEST(Dispatches, MayHaveEmptyAttachmentSlots) {
   Host host(2);

@@ -56,7 +56,7 @@ Status Recorder::dispatch(PipelineLayout layout, const Pass& pass, const Decisio
   const int64_t y = decision.target.y().groups(pass.shaders[0]->dispatch, native.y);
   const auto& most = state_->core.gpu.limits.maxComputeWorkGroupCount;
   RENDERSCALE_TRY(require(x <= most[0] && y <= most[1] && native.z <= most[2],
-                          "a dispatch has too many groups for the device at this scale"));
+                          "a dispatch has too many groups for the device at this scale: give them as Pass::groups"));
   RENDERSCALE_TRY(state_->tables.write(pass, decision, tableEntry(decision.target, native)));
   state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_COMPUTE, layout);
   state_->vk.vkCmdDispatch(commands(), static_cast<uint32_t>(x), static_cast<uint32_t>(y), native.z);

@@ -49,7 +49,8 @@ PolicyOptions Context::policyOptions() const {
   // Viewports may be at least as large as framebuffers.
   return {.maxSide = std::min(
               {gpu.limits.maxImageDimension2D, gpu.limits.maxFramebufferWidth, gpu.limits.maxFramebufferHeight}),
-          .memoryBudget = largest / 2};
+          .memoryBudget = largest / 2,
+          .maxGroups = {gpu.limits.maxComputeWorkGroupCount[0], gpu.limits.maxComputeWorkGroupCount[1]}};
 }
 
 float Context::lineWidth(Resolution target, float nativeWidth) const {

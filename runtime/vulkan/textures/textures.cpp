@@ -8,8 +8,11 @@ constexpr const char* kBadScale = "a scale is outside 0.25 to 16, or an id names
 
 /// Whatever the host's options say, only some images can be converted, and only so far.
 PolicyOptions withinReach(const Context& context, const std::optional<PolicyOptions>& given) {
-  PolicyOptions options = given.value_or(context.policyOptions());
-  options.maxSide = std::min(options.maxSide, context.policyOptions().maxSide);
+  const PolicyOptions device = context.policyOptions();
+  PolicyOptions options = given.value_or(device);
+  options.maxSide = std::min(options.maxSide, device.maxSide);
+  options.maxGroups = {std::min(options.maxGroups.width, device.maxGroups.width),
+                       std::min(options.maxGroups.height, device.maxGroups.height)};
   if (!options.eligibility) return options;
   options.eligibility = [rule = std::move(options.eligibility)](const TextureInfo& info) {
     return defaultEligibility(info) == Eligibility::Never ? Eligibility::Never : rule(info);

@@ -180,7 +180,7 @@ Resolution Host::draw(const Program& program, const Draw& draw) {
 
 Resolution Host::dispatch(const Program& program, const std::vector<TextureId>& ids, Groups groups, Launch launch) {
   const std::vector<BoundTexture> bound = boundTo(program, ids);
-  const renderscale::Pass pass{{}, program.shaders(), bound};
+  const renderscale::Pass pass{.shaders = program.shaders(), .textures = bound, .groups = {groups.x, groups.y}};
   const Decision& decision = *must(textures.prepare(recorder, pass));
   leaveRenderPass();
   barrier(commands());
