@@ -69,11 +69,16 @@ enum class TableKind : uint8_t { Uniform, Storage, PushConstant };
 
 /// Where the patched shader reads `vec4 renderScale[entries]`; docs/scale-table.md says what to put there.
 struct Table {
+  static constexpr uint32_t kAllStages = 0x7FFFFFFF;
+
   TableKind kind = TableKind::Uniform;
   uint32_t set = 0;      ///< 0 for push constants
   uint32_t binding = 0;  ///< 0 for push constants
   uint32_t offset = 0;   ///< of entry 0, in bytes
   uint32_t entries = 0;
+  /// Those that may read it, as VkShaderStageFlags: the module's own for a DefaultTable, and all for a place that the
+  /// host chose, which other stages may share.
+  uint32_t stages = kAllStages;
 
   friend bool operator==(const Table&, const Table&) = default;
 };

@@ -33,15 +33,23 @@ std::string quotedName(const Module& module, Instruction variable) {
   return {};
 }
 
-uint32_t defaultBinding(const Shader& shader) {
-  if (shader.entries.empty()) return 0;
+uint32_t defaultBinding(EntryPoint entry) {
   using Model = spv::ExecutionModel;
-  const Model model = shader.entries[0].model();
+  const Model model = entry.model();
   if (model <= Model::GLCompute) return word(model);
   if (model == Model::TaskEXT || model == Model::TaskNV) return 6;
   if (model == Model::MeshEXT || model == Model::MeshNV) return 7;
   return within(model, Model::RayGenerationKHR, Model::CallableKHR) ? 8 + word(model) - word(Model::RayGenerationKHR)
                                                                     : 14;
+}
+
+/// Up to the mesh stage, the default bindings count as Vulkan's stage bits do.
+uint32_t stageBits(const Shader& shader) {
+  uint32_t bits = 0;
+  for (const EntryPoint entry : shader.entries) {
+    bits |= defaultBinding(entry) <= 7 ? 1U << defaultBinding(entry) : Table::kAllStages;
+  }
+  return bits != 0 ? bits : Table::kAllStages;
 }
 
 class Planner {
@@ -87,7 +95,8 @@ public:
   }
 
   Problem operator()(DefaultTable /*placement*/) {
-    Binding binding{kDefaultSet, defaultBinding(shader_)};
+    Binding binding{kDefaultSet, shader_.entries.empty() ? 0 : defaultBinding(shader_.entries[0])};
+    layout_.table.stages = stageBits(shader_);
     while (taken_.find(keyOf(binding))) ++binding.binding;
     return (*this)(TableAtBinding{binding});
   }
@@ -142,7 +151,7 @@ private:
   }
 
   Problem place(TableKind kind, Binding binding, uint32_t offset, Instruction variable) {
-    layout_.table = {kind, binding.set, binding.binding, offset, layout_.table.entries};
+    layout_.table = {kind, binding.set, binding.binding, offset, layout_.table.entries, layout_.table.stages};
     if (offset % kEntryBytes != 0) return "the table's offset, " + to_string(offset) + ", is not a multiple of 16";
     if (kind != TableKind::Storage && layout_.table.entries > kMaxUniformEntries) {
       return "a table of " + to_string(layout_.table.entries) + " entries needs a storage buffer";

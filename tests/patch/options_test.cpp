@@ -38,7 +38,8 @@ TEST(Table, IsAUniformBufferInSetThreeAtTheStagesBinding) {
   for (const Stage stage :
        {Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry, Stage::Fragment, Stage::Compute}) {
     const Table table = patch(shader(stage, kCopy).words).report.table.value();
-    EXPECT_EQ(table, (Table{TableKind::Uniform, 3, binding++, 0, table.entries}));
+    EXPECT_EQ(table, (Table{TableKind::Uniform, 3, binding, 0, table.entries, 1U << binding}));
+    ++binding;
   }
 }
 
@@ -60,7 +61,7 @@ TEST(Table, FindsAFreeBindingInACrowdedLayout) {
   const Scene scene({1.5, 2});
   Pass pass = scene.pass(fragment(kCrowded));
   pass.pushConstants = Bytes(128);
-  EXPECT_EQ(runPatched(pass).table, (Table{TableKind::Uniform, 3, 6, 0, 2}));
+  EXPECT_EQ(runPatched(pass).table, (Table{TableKind::Uniform, 3, 6, 0, 2, VK_SHADER_STAGE_FRAGMENT_BIT}));
   EXPECT_TRUE(everyPixel(scene.target, reading(scene.source, same)));
 }
 

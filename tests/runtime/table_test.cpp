@@ -55,6 +55,25 @@ TEST(Tables, EachStageGetsItsOwn) {
   EXPECT_EQ(fromBytes<uint32_t>(host.hostTexels(output))[0], 0x44332255U);
 }
 
+TEST(Tables, TakeADescriptorOnlyFromTheStageThatReadsThem) {
+  Host host(2);
+  const Program& program = host.program({painting(kFineDetail)});
+  const vulkan::TableSet tables = must(host.context.tableSet(program.shaders()));
+  const VkDescriptorSetLayoutBinding all{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                         host.device.properties().limits.maxPerStageDescriptorUniformBuffers,
+                                         VK_SHADER_STAGE_VERTEX_BIT};
+  const auto guest = host.device.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                        {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &all});
+  const std::array sets{guest.get(), tables.layout};
+  const auto layout =
+      host.device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                         {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, sets.size(), sets.data()});
+  EXPECT_NO_THROW(host.finish());
+
+  const Report vertex{.table = Table{.set = 3, .binding = 4, .entries = 1, .stages = VK_SHADER_STAGE_VERTEX_BIT}};
+  EXPECT_NE(must(host.context.tableSet(std::array{&vertex})).layout, tables.layout);
+}
+
 TEST(Tables, AreBoundOnlyWhenTheyChange) {
   Host host(2, {.loader = faultyLoader});
   const Program& program = host.program({painting(kFineDetail)});

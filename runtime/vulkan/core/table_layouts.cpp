@@ -18,6 +18,7 @@ void gatherTables(std::span<const Report* const> shaders, std::vector<Table>& ta
     const auto known = std::ranges::find_if(tables, [&](const Table& other) { return haveOnePlace(table, other); });
     if (known != tables.end()) {
       known->entries = std::max(known->entries, table.entries);
+      known->stages |= table.stages;
     } else {
       tables.insert(std::ranges::upper_bound(tables, table.binding, {}, &Table::binding), table);
     }
@@ -36,6 +37,7 @@ bool TableLayouts::fits(const Layout& layout, std::span<const Table> tables) con
     if (next == layout.ranges.size() || table.set != layout.set || table.offset != 0) return false;
     const VkDescriptorSetLayoutBinding& binding = layout.descriptors.bindings[next];
     if (binding.binding != table.binding || binding.descriptorType != typeOf(table)) return false;
+    if (binding.stageFlags != table.stages) return false;
     if (layout.ranges[next++] != rangeOf(table) || bytesOf(table) > rangeOf(table)) return false;
   }
   return next == layout.ranges.size();
@@ -60,7 +62,7 @@ Expected<const TableLayouts::Layout*> TableLayouts::get(std::span<const Report* 
     if (!isInBuffer(table)) continue;
     RENDERSCALE_TRY(check(shaders, table, layout));
     layout.set = table.set;
-    layout.descriptors.bindings.push_back({table.binding, typeOf(table), 1, VK_SHADER_STAGE_ALL});
+    layout.descriptors.bindings.push_back({table.binding, typeOf(table), 1, table.stages});
     layout.ranges.push_back(rangeOf(table));
   }
   if (layout.ranges.empty()) return {nullptr};
