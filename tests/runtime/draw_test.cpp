@@ -228,6 +228,29 @@ TEST(Draws, PointsAndLinesKeepTheirNativeWidth) {
   EXPECT_EQ(must(vulkan::Context::create(host.device.host())).lineWidth(tripled, 2), 1) << "without wideLines";
 }
 
+TEST(Draws, SlopeBiasMovesDepthAsFarAsAtNativeScale) {
+  constexpr VkFormat kDepth = VK_FORMAT_D32_SFLOAT;
+  const auto biasAt = [](Scale scale) {
+    Host host(scale);
+    const TextureId depth = host.texture(kEven, {kDepth});
+    const auto depthWith = [&](float slopeBias) {
+      host.draw(host.program({.fragment = "void main() {}",
+                              .vertex = R"(void main() {
+                                const vec2 at = vec2(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1);
+                                gl_Position = vec4(at, 0.25 + at.x / 8, 1);
+                              })",
+                              .state = {.color = VK_FORMAT_UNDEFINED, .depth = kDepth, .slopeBias = slopeBias}}),
+                {.depth = depth});
+      return fromBytes<float>(host.hostTexels(depth, {.aspect = VK_IMAGE_ASPECT_DEPTH_BIT}))[0];
+    };
+    const float biased = depthWith(asTarget(host, depth).depthBiasSlope(4));
+    return biased - depthWith(0);
+  };
+  for (const Scale scale : {Scale(1), Scale(3), Scale(0.5), Scale(1.5), Scale(4, 2)}) {
+    EXPECT_NEAR(biasAt(scale), 4 * 0.25 / kEven.width, 1e-5) << "at " << scale.x;
+  }
+}
+
 TEST(Draws, ChangingTheScaleWithFramesInFlightEndsInTheSamePicture) {
   const auto pictureAfter = [](const std::vector<Scale>& scales) {
     Host host(1);

@@ -37,10 +37,11 @@ inline Resolution asTarget(Host& host, TextureId id) {
   return must(host.textures.prepare(host.recorder, {.attachments = {&attachment, 1}}))->target;
 }
 
-/// Lends the texture to a pass that must be native and only reads it.
-inline void asTargetOfNativePass(Host& host, TextureId id) {
+/// Lends the texture to a pass that must be native.
+inline Resolution asTargetOfNativePass(Host& host, TextureId id, bool readOnly = true) {
   const Report counting{.reason = Reason::Atomics};
-  must(host.textures.prepare(host.recorder, {std::array{Attachment{id, true}}, std::array{&counting}}));
+  return must(host.textures.prepare(host.recorder, {std::array{Attachment{id, readOnly}}, std::array{&counting}}))
+      ->target;
 }
 
 inline TextureId noisyTarget(Host& host, Extent size, uint32_t seed = 1, const TextureOptions& options = {}) {

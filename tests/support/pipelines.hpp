@@ -23,6 +23,7 @@ struct DrawState {
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
   bool adds = false;  ///< to the colour that is there
   bool writesDepth = true;
+  float slopeBias = 0;
 };
 
 /// A compute shader ignores the state.
