@@ -69,6 +69,7 @@ public:
   // Transfers. Each stands in for the Vulkan command that it is named after, with the same layouts, usage flags and
   // barriers, since the host's images and buffers are touched only in the transfer stage. All but blit() and resolve()
   // keep every bit. Between scales they overwrite the compute pipeline, its descriptor sets, and the push constants.
+  // Conditional rendering must be off, here and for scaleIndirect(), or it would skip a part of their work.
 
   Status copy(const Image& from, const Image& to, Regions<VkImageCopy> regions);
   /// Copies all levels and layers between two sizes of one texture. Above scale 1, up and back down is exact.

@@ -17,7 +17,7 @@ namespace renderscale::vulkan {
 
 struct TexturesOptions {
   std::optional<PolicyOptions> policy{};  ///< by default, Context::policyOptions()
-  /// Called before anything is recorded, for the host to end its render pass if one is open.
+  /// Called before anything is recorded, for the host to end its render pass and its conditional rendering.
   std::function<void()> leaveRenderPass{};
   /// Called for each texture and view whose image was allocated or replaced, for the host to drop framebuffers and
   /// descriptors. The old handles last until the current frame has finished. It may call only const functions.
