@@ -73,7 +73,8 @@ PolicyOptions capi::unwrap(const renderscale_policy_options& options, PolicyOpti
   return {.eligibility = std::move(defaults.eligibility),
           .maxSide = orDefault(options.maxSide, defaults.maxSide),
           .memoryBudget = orDefault(options.memoryBudget, defaults.memoryBudget),
-          .recoveryFrames = orDefault(options.recoveryFrames, defaults.recoveryFrames)};
+          .recoveryFrames = orDefault(options.recoveryFrames, defaults.recoveryFrames),
+          .maxGroups = unwrapOr(options.maxGroups, defaults.maxGroups)};
 }
 
 renderscale_eligibility renderscale_default_eligibility(const renderscale_texture_info* info) {

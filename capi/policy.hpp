@@ -49,11 +49,16 @@ inline std::span<const Report* const> unwrap(const renderscale_report* const* sh
   return {reinterpret_cast<const Report* const*>(shaders), count};
 }
 
+inline Extent unwrapOr(renderscale_extent extent, Extent fallback) {
+  return {orDefault(extent.width, fallback.width), orDefault(extent.height, fallback.height)};
+}
+
 inline Pass unwrap(const renderscale_pass& pass) {
   return {{unwrap(pass.attachments), pass.attachmentCount},
           unwrap(pass.shaders, pass.shaderCount),
           {unwrap(pass.textures), pass.textureCount},
-          {orDefault(pass.viewport.width, 1), orDefault(pass.viewport.height, 1)}};
+          unwrapOr(pass.viewport, {}),
+          unwrapOr(pass.groups, {})};
 }
 
 inline renderscale_decision wrap(const Decision& decision) {

@@ -49,7 +49,7 @@ renderscale_result renderscale_report_get_info(const renderscale_report* report,
               .dispatchReason = wrapFromOne(from.dispatchReason),
               .reason = wrapFromOne(from.reason),
               .table = {static_cast<renderscale_table_kind>(table.kind), table.set, table.binding, table.offset,
-                        table.entries},
+                        table.entries, table.stages},
               .textureCount = from.textures.size(),
               .accessCount = from.accesses.size()});
   return RENDERSCALE_OK;
@@ -93,8 +93,8 @@ renderscale_result renderscale_report_copy(const renderscale_report* report, ren
 
 renderscale_result renderscale_report_create(const renderscale_report_info* info, renderscale_report** report) {
   REQUIRE_VALID(info, report);
-  const auto& [kind, set, binding, offset, entries] = info->table;
-  const Table table{static_cast<TableKind>(kind), set, binding, offset, entries};
+  const auto& [kind, set, binding, offset, entries, stages] = info->table;
+  const Table table{static_cast<TableKind>(kind), set, binding, offset, entries, orDefault(stages, Table::kAllStages)};
   *report = wrap(new Report{.changed = info->changed,
                             .features = unwrapFlags<Feature>(info->features),
                             .dispatch = static_cast<Dispatch>(info->dispatch),

@@ -67,6 +67,7 @@ VkResult renderscale_vk_context_policy_options(const renderscale_vk_context* con
   const PolicyOptions limits = unwrap(context)->policyOptions();
   options->maxSide = limits.maxSide;
   options->memoryBudget = limits.memoryBudget;
+  options->maxGroups = wrap(limits.maxGroups);
   return VK_SUCCESS;
 }
 

@@ -55,7 +55,7 @@ class Pass(Sized):
         ("attachments", POINTER(Attachment)), ("attachmentCount", c_size_t),
         ("shaders", c_void_p), ("shaderCount", c_size_t),
         ("textures", c_void_p), ("textureCount", c_size_t),
-        ("viewport", c_uint32 * 2),
+        ("viewport", c_uint32 * 2), ("groups", c_uint32 * 2),
     ]
 
 

@@ -30,7 +30,7 @@ static void checkIsReportOfCopy(const renderscale_report* report) {
   const Findings found = findingsOf(report);
   CHECK(found.info.changed && found.info.reason == 0 && found.info.textureCount == 1);
   CHECK(found.info.features == (RENDERSCALE_FEATURE_FRAG_COORD | RENDERSCALE_FEATURE_TEXEL_FETCH));
-  CHECK(isTable(found.info.table, (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 3, 4, 0, 2}));
+  CHECK(isTable(found.info.table, (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 3, 4, 0, 2, 0x10}));
   CHECK(strcmp(found.texture.name, "source") == 0);
   CHECK(found.texture.count == 1 && found.texture.slot == 1 && found.texture.usage == RENDERSCALE_USAGE_FETCH);
 }
@@ -68,13 +68,13 @@ static void optionsReachThePatcher(void) {
   const renderscale_binding source = {0, 0};
   const renderscale_slot slot = {source, 5};
   CHECK(isTable(patchCopyWith((Options){.table = RENDERSCALE_PLACE_AT_BINDING, .tableBinding = {1, 7}}).info.table,
-                (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 1, 7, 0, 2}));
+                (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 1, 7, 0, 2, INT32_MAX}));
   CHECK(
       isTable(patchCopyWith((Options){.table = RENDERSCALE_PLACE_IN_BUFFER, .tableBinding = {1, 7}, .tableOffset = 32})
                   .info.table,
-              (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 1, 7, 32, 2}));
+              (renderscale_table){RENDERSCALE_TABLE_UNIFORM, 1, 7, 32, 2, INT32_MAX}));
   CHECK(isTable(patchCopyWith((Options){.table = RENDERSCALE_PLACE_IN_PUSH_CONSTANTS, .tableOffset = 16}).info.table,
-                (renderscale_table){RENDERSCALE_TABLE_PUSH_CONSTANT, 0, 0, 16, 2}));
+                (renderscale_table){RENDERSCALE_TABLE_PUSH_CONSTANT, 0, 0, 16, 2, INT32_MAX}));
   CHECK(patchCopyWith((Options){.slots = &slot, .slotCount = 1}).texture.slot == 5);
   CHECK(patchCopyWith((Options){.exemptBindings = &source, .exemptBindingCount = 1}).texture.slot == 0);
   CHECK(patchCopyWith((Options){.disabled = RENDERSCALE_FEATURE_TEXEL_FETCH}).info.features ==

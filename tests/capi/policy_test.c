@@ -65,7 +65,7 @@ static void aTableFollowsTheReport(void) {
   CHECK_OK(renderscale_policy_override_scale(policy, source.texture, &(renderscale_scale){3, 4}));
   drawTo(policy, source.texture);
 
-  const renderscale_pass pass = {sizeof pass, &target, 1, &shader, 1, &source, 1, {0, 0}};
+  const renderscale_pass pass = {sizeof pass, &target, 1, &shader, 1, &source, 1, {0, 0}, {0, 0}};
   renderscale_decision decision = {.structSize = sizeof decision};
   renderscale_table_entry table[2];
   CHECK_OK(renderscale_policy_prepare(policy, &pass, &decision));
@@ -114,6 +114,15 @@ static void optionsAndLimitsApply(void) {
   CHECK(drawTo(policy, create(policy, banned)).target.host.width == 320);
   CHECK(drawTo(policy, create(policy, 0)).target.host.width == 480);
   CHECK(renderscale_policy_refuse(policy) && renderscale_policy_added_bytes(policy) == 0);
+  renderscale_policy_destroy(policy);
+
+  const renderscale_policy_options fewGroups = {sizeof fewGroups, .maxGroups = {0, 100}};
+  policy = policyAtScale2(&fewGroups);
+  const renderscale_attachment target = {create(policy, 0), false};
+  const renderscale_pass pass = {sizeof pass, &target, 1, .groups = {1, 51}};
+  renderscale_decision decision = {.structSize = sizeof decision};
+  CHECK_OK(renderscale_policy_prepare(policy, &pass, &decision));
+  CHECK(decision.target.host.width == 320);
   renderscale_policy_destroy(policy);
 
   policy = policyAtScale2(NULL);

@@ -61,6 +61,8 @@ typedef struct renderscale_policy_options {
   uint32_t recoveryFrames;
   /// The bytes that scaling may add to the native sizes of all textures; no limit by default.
   uint64_t memoryBudget;
+  /// The most groups that the device launches in x and in y; 65535 by default.
+  renderscale_extent maxGroups;
 } renderscale_policy_options;
 
 /// Why a texture has its scale. The numbers may change with the version, so tell causes apart by their names.
@@ -103,6 +105,7 @@ typedef struct renderscale_pass {
   const renderscale_bound_texture* textures;
   size_t textureCount;
   renderscale_extent viewport;  ///< native; it matters only where it is larger than the attachments
+  renderscale_extent groups;    ///< of a dispatch, native; for an indirect one, the most that it may have
 } renderscale_pass;
 
 /// The host replaces the texture's image by one of another size, with the content resampled. Its views follow.

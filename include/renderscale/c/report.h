@@ -53,6 +53,7 @@ typedef struct renderscale_table {
   uint32_t binding;
   uint32_t offset;   ///< of entry 0, in bytes
   uint32_t entries;  ///< 0 if the shader has no table
+  uint32_t stages;   ///< that may read it, as VkShaderStageFlags; 0 counts as all
 } renderscale_table;
 
 typedef struct renderscale_report_info {
