@@ -63,10 +63,3 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL faultyLoader(VkInstance instance, const
 }
 
 }  // namespace renderscale::test
-
-// Debian's layer leaks what it keeps to validate synchronization, and its lavapipe a few bytes. The library's own
-// Vulkan objects are counted above.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" const char* __lsan_default_suppressions() {
-  return "leak:libVkLayer_khronos_validation.so\nleak:libvulkan_lvp.so";
-}

@@ -221,3 +221,10 @@ Device& testDevice() {
 }
 
 }  // namespace renderscale::test
+
+// Debian's layer leaks what it keeps to validate synchronization, and its lavapipe a few bytes. The layer itself
+// reports any Vulkan object that is left.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libVkLayer_khronos_validation.so\nleak:libvulkan_lvp.so";
+}
