@@ -51,7 +51,7 @@ TEST_F(Running, AThousandScaleChangesLeaveNoMessageAndNoGrowth) {
               static_cast<double>(session.gpu().allocatedBytes()) - static_cast<double>(deviceBytes),
               heapBytes() - heap);
   EXPECT_EQ(session.gpu().allocatedBytes(), deviceBytes);
-  EXPECT_LT(heapBytes() - heap, 1 << 20) << "more than the driver's and the layer's caches move by";
+  EXPECT_LT(heapBytes() - heap, 256 << 10) << "more than the driver's and the layer's caches move by";
 }
 
 TEST_F(Running, TexturesHaveTheirScaleAndItsReason) {

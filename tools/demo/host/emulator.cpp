@@ -129,7 +129,7 @@ std::vector<uint32_t> Emulator::load(console::Spirv code, Program& program) {
   const Result result = patcher_.patch(code, {.table = TableAtBinding{{kTableSet, stage}}});
   if (!result) throw std::runtime_error(result.error().message);
   if (shaders_ == Shaders::Original) {
-    program.reports.push_back({.textures = result->report.textures});
+    program.reports.push_back({.textures = result->report.textures});  // for the layout alone
     return {code.begin(), code.end()};
   }
   program.reports.push_back(result->report);

@@ -73,7 +73,7 @@ void Gpu::begin(const Batch& batch) {
   recorder_.begin(batch.commands);
 }
 
-void Gpu::submit(const Batch& batch, VkSemaphore signal) {
+void Gpu::submit(const Batch& batch, VkSemaphore signal) const {
   fullBarrier(commands());
   must(vkEndCommandBuffer(batch.commands));
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,

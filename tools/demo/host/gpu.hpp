@@ -104,7 +104,7 @@ private:
 
   [[nodiscard]] Batch createBatch() const;
   void begin(const Batch& batch);
-  void submit(const Batch& batch, VkSemaphore signal);
+  void submit(const Batch& batch, VkSemaphore signal) const;
   void waitFor(const Batch& batch) const;
   vulkan::Allocator allocator();
   VkResult allocate(const VkMemoryRequirements& needs, bool mapped, vulkan::Allocation& allocation);
