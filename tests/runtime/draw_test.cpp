@@ -51,8 +51,9 @@ TEST(Draws, ANativePassThatSharesTheDepthBufferCostsTheSceneNothing) {
 TEST(Draws, AnImageKeptFromANativePassIsNotReusedOnceItsTextureIsWritten) {
   Host host(2);
   const TextureId id = noisyTarget(host, kEven);
+  const std::array scene{Attachment{host.texture(kEven)}, Attachment{id}};
   asTargetOfNativePass(host, id);
-  asTarget(host, id);
+  ASSERT_EQ(must(host.textures.prepare(host.recorder, {scene}))->target.scale(), Scale(2));
   host.upload(id, noise(kEven, 2));
   // Only the newcomer is converted for this.
   must(host.textures.alias(id, host.texture(kEven)));
