@@ -12,8 +12,6 @@ foreach(part patch policy pacing vulkan)
   endif()
 endforeach()
 
-# In one translation unit, each file's own overloads of wrap() would hide the shared ones.
-set_target_properties(renderscale_c PROPERTIES UNITY_BUILD OFF)
 # Its headers don't need C++20.
 set_property(TARGET renderscale_c PROPERTY INTERFACE_COMPILE_FEATURES "")
 if(NOT MSVC)

@@ -19,20 +19,20 @@ const char* capi::flaw(const renderscale_pacer_options& options) {
 
 namespace {
 
-renderscale_time wrap(std::optional<Time> time) {
+renderscale_time wrapTime(std::optional<Time> time) {
   return time ? time->time_since_epoch().count() : RENDERSCALE_NO_TIME;
 }
 
-std::optional<Time> unwrap(renderscale_time time) {
+std::optional<Time> unwrapTime(renderscale_time time) {
   return time != RENDERSCALE_NO_TIME ? std::optional(Time(Duration(time))) : std::nullopt;
 }
 
-renderscale_frame_timings wrap(const FrameTimings& frame) {
+renderscale_frame_timings wrapTimings(const FrameTimings& frame) {
   return {.id = frame.id,
-          .input = wrap(frame.input),
-          .submitted = wrap(frame.submitted),
-          .gpuFinished = wrap(frame.gpuFinished),
-          .displayed = wrap(frame.displayed),
+          .input = wrapTime(frame.input),
+          .submitted = wrapTime(frame.submitted),
+          .gpuFinished = wrapTime(frame.gpuFinished),
+          .displayed = wrapTime(frame.displayed),
           .held = frame.held.count(),
           .blocked = frame.blocked.count(),
           .cpu = frame.cpu.count(),
@@ -40,7 +40,7 @@ renderscale_frame_timings wrap(const FrameTimings& frame) {
           .latency = frame.latency().value_or(Duration(RENDERSCALE_NO_TIME)).count()};
 }
 
-PacerOptions unwrap(const renderscale_pacer_options& options) {
+PacerOptions unwrapOptions(const renderscale_pacer_options& options) {
   const PacerOptions defaults;
   return {.mode = unwrapFromOne<PacingMode>(options.mode).value_or(defaults.mode),
           .framesInFlight = orDefault(options.framesInFlight, defaults.framesInFlight),
@@ -54,7 +54,7 @@ public:
   explicit HostClock(const renderscale_clock& clock) : clock_(clock) {}
 
   Time now() override { return Time(Duration(clock_.now(clock_.user))); }
-  void sleepUntil(Time time) override { clock_.sleepUntil(clock_.user, wrap(time)); }
+  void sleepUntil(Time time) override { clock_.sleepUntil(clock_.user, wrapTime(time)); }
 
 private:
   renderscale_clock clock_;
@@ -68,7 +68,7 @@ renderscale_result renderscale_pacer_create(const renderscale_pacer_options* opt
   REQUIRE_VALID(options, pacer);
   REQUIRE(clock == nullptr || (clock->now != nullptr && clock->sleepUntil != nullptr), "clock lacks a function");
   Clock* const host = clock != nullptr ? new HostClock(*clock) : nullptr;
-  *pacer = new renderscale_pacer{std::unique_ptr<Clock>(host), Pacer(unwrap(*options), host)};
+  *pacer = new renderscale_pacer{std::unique_ptr<Clock>(host), Pacer(unwrapOptions(*options), host)};
   return RENDERSCALE_OK;
 }
 
@@ -76,7 +76,7 @@ void renderscale_pacer_destroy(renderscale_pacer* pacer) { delete pacer; }
 
 renderscale_result renderscale_pacer_set_options(renderscale_pacer* pacer, const renderscale_pacer_options* options) {
   REQUIRE_VALID(pacer, options);
-  pacer->pacer.setOptions(unwrap(*options));
+  pacer->pacer.setOptions(unwrapOptions(*options));
   return RENDERSCALE_OK;
 }
 
@@ -87,7 +87,7 @@ renderscale_frame renderscale_pacer_begin_frame(renderscale_pacer* pacer) {
 
 renderscale_time renderscale_pacer_next_frame_start(renderscale_pacer* pacer) {
   REQUIRE_VALID(pacer);
-  return wrap(pacer->pacer.nextFrameStart());
+  return wrapTime(pacer->pacer.nextFrameStart());
 }
 
 renderscale_frame renderscale_pacer_begin_frame_now(renderscale_pacer* pacer) {
@@ -116,21 +116,21 @@ renderscale_result renderscale_pacer_blocked_since(renderscale_pacer* pacer, ren
                                                    renderscale_time since) {
   REQUIRE_VALID(pacer);
   REQUIRE(since != RENDERSCALE_NO_TIME, "since is no time");
-  pacer->pacer.blockedSince(frame, *unwrap(since));
+  pacer->pacer.blockedSince(frame, *unwrapTime(since));
   return RENDERSCALE_OK;
 }
 
 renderscale_result renderscale_pacer_gpu_finished(renderscale_pacer* pacer, renderscale_frame frame,
                                                   renderscale_time time) {
   REQUIRE_VALID(pacer);
-  pacer->pacer.gpuFinished(frame, unwrap(time));
+  pacer->pacer.gpuFinished(frame, unwrapTime(time));
   return RENDERSCALE_OK;
 }
 
 renderscale_result renderscale_pacer_displayed(renderscale_pacer* pacer, renderscale_frame frame,
                                                renderscale_time time) {
   REQUIRE_VALID(pacer);
-  pacer->pacer.displayed(frame, unwrap(time));
+  pacer->pacer.displayed(frame, unwrapTime(time));
   return RENDERSCALE_OK;
 }
 
@@ -153,7 +153,7 @@ bool renderscale_pacer_wait_for_gpu(renderscale_pacer* pacer, renderscale_frame 
 
 renderscale_time renderscale_pacer_now(const renderscale_pacer* pacer) {
   REQUIRE_VALID(pacer);
-  return wrap(pacer->pacer.now());
+  return wrapTime(pacer->pacer.now());
 }
 
 renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, renderscale_pacer_status* status) {
@@ -175,6 +175,6 @@ size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_fra
   REQUIRE_ARRAY(timings, capacity);
   std::vector<FrameTimings> buffer(std::min(capacity, kFrameHistory));
   const std::span<const FrameTimings> frames = pacer->pacer.timings(buffer);
-  std::ranges::transform(frames, timings, [](const FrameTimings& frame) { return wrap(frame); });
+  std::ranges::transform(frames, timings, wrapTimings);
   return frames.size();
 }

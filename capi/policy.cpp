@@ -15,9 +15,9 @@ const char* kindFlaw(renderscale_shape shape, renderscale_texels texels) {
   return texels > RENDERSCALE_TEXELS_COMPRESSED ? "has an unknown kind of texels" : nullptr;
 }
 
-TextureInfo unwrap(const renderscale_texture_info& info) {
+TextureInfo unwrapInfo(const renderscale_texture_info& info) {
   constexpr TextureInfo kDefaults;
-  return {.size = capi::unwrap(info.size),
+  return {.size = unwrap(info.size),
           .levels = orDefault(info.levels, kDefaults.levels),
           .layers = orDefault(info.layers, kDefaults.layers),
           .samples = orDefault(info.samples, kDefaults.samples),
@@ -79,7 +79,7 @@ PolicyOptions capi::unwrap(const renderscale_policy_options& options, PolicyOpti
 
 renderscale_eligibility renderscale_default_eligibility(const renderscale_texture_info* info) {
   REQUIRE_VALID(info);
-  return wrapEligibility(defaultEligibility(unwrap(*info)));
+  return wrapEligibility(defaultEligibility(unwrapInfo(*info)));
 }
 
 const char* renderscale_cause_name(renderscale_cause cause) {
@@ -130,7 +130,7 @@ renderscale_result renderscale_policy_set_memory_budget(renderscale_policy* poli
 renderscale_result renderscale_policy_create_texture(renderscale_policy* policy, const renderscale_texture_info* info,
                                                      renderscale_texture_id* texture) {
   REQUIRE_VALID(policy, info, texture);
-  const TextureId id = unwrap(policy)->create(unwrap(*info));
+  const TextureId id = unwrap(policy)->create(unwrapInfo(*info));
   REQUIRE(id, "info has a side of 0, or too many levels");
   *texture = wrap(id);
   return RENDERSCALE_OK;

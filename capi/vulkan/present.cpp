@@ -26,19 +26,19 @@ const char* flaw(const renderscale_vk_picture& picture) {
 
 namespace {
 
-Picture unwrap(const renderscale_vk_picture& picture) {
+Picture unwrapPicture(const renderscale_vk_picture& picture) {
   return {.view = picture.view,
-          .resolution = capi::unwrap(picture.resolution),
+          .resolution = unwrap(picture.resolution),
           .layout = orDefault(picture.layout, Picture().layout),
           .crop = picture.crop,
           .flipY = picture.flipY};
 }
 
-PresentQueue unwrap(const renderscale_vk_queue& queue) {
+PresentQueue unwrapQueue(const renderscale_vk_queue& queue) {
   return {queue.handle, queue.presentWait, withUser(queue.lock, queue.user), withUser(queue.unlock, queue.user)};
 }
 
-SwapchainOptions unwrap(const renderscale_vk_swapchain_options& options) {
+SwapchainOptions unwrapOptions(const renderscale_vk_swapchain_options& options) {
   constexpr SwapchainOptions kDefaults;
   return {.size = options.size,
           .presentMode = *orDefault(options.presentMode, &kDefaults.presentMode),
@@ -64,13 +64,13 @@ VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_v
   REQUIRE_VALID(output, recorder, picture);
   REQUIRE(filter <= RENDERSCALE_VK_FILTER_NEAREST, "filter is no kind of filter");
   return codeOf(__func__,
-                unwrap(output)->draw(recorder->recorder, unwrap(*picture), where, static_cast<Filter>(filter)));
+                unwrap(output)->draw(recorder->recorder, unwrapPicture(*picture), where, static_cast<Filter>(filter)));
 }
 
 VkResult renderscale_vk_presenter_create(const renderscale_vk_device* device, const renderscale_vk_queue* queue,
                                          renderscale_pacer* pacer, renderscale_vk_presenter** presenter) {
   REQUIRE_VALID(device, queue, pacer, presenter);
-  return codeOf(__func__, Presenter::create(unwrap(*device), unwrap(*queue), pacer->pacer),
+  return codeOf(__func__, Presenter::create(unwrap(*device), unwrapQueue(*queue), pacer->pacer),
                 [&](Presenter& made) { *presenter = wrap(new Presenter(std::move(made))); });
 }
 
@@ -105,7 +105,8 @@ VkResult renderscale_vk_swapchain_create(const renderscale_vk_device* device, co
                                          renderscale_vk_swapchain** swapchain) {
   REQUIRE_VALID(device, queue, options, swapchain);
   Pacer* const paced = pacer != nullptr ? &pacer->pacer : nullptr;
-  return codeOf(__func__, Swapchain::create(unwrap(*device), unwrap(*queue), surface, paced, unwrap(*options)),
+  return codeOf(__func__,
+                Swapchain::create(unwrap(*device), unwrapQueue(*queue), surface, paced, unwrapOptions(*options)),
                 [&](Swapchain& made) { *swapchain = wrap(new Swapchain(std::move(made))); });
 }
 
@@ -114,7 +115,7 @@ void renderscale_vk_swapchain_destroy(renderscale_vk_swapchain* swapchain) { del
 VkResult renderscale_vk_swapchain_set_options(renderscale_vk_swapchain* swapchain,
                                               const renderscale_vk_swapchain_options* options) {
   REQUIRE_VALID(swapchain, options);
-  unwrap(swapchain)->setOptions(unwrap(*options));
+  unwrap(swapchain)->setOptions(unwrapOptions(*options));
   return VK_SUCCESS;
 }
 

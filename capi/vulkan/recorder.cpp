@@ -19,11 +19,11 @@ const char* flaw(const renderscale_vk_image& image) {
 
 namespace {
 
-Image unwrap(const renderscale_vk_image& image) {
+Image unwrapImage(const renderscale_vk_image& image) {
   constexpr Image kDefaults;
   return {.handle = image.handle,
           .format = image.format,
-          .resolution = capi::unwrap(image.resolution),
+          .resolution = unwrap(image.resolution),
           .layout = orDefault(image.layout, kDefaults.layout),
           .levels = orDefault(image.levels, kDefaults.levels),
           .layers = orDefault(image.layers, kDefaults.layers),
@@ -31,14 +31,14 @@ Image unwrap(const renderscale_vk_image& image) {
           .depth = image.depth};
 }
 
-PipelineLayout unwrap(renderscale_vk_layout layout) {
+PipelineLayout unwrapLayout(renderscale_vk_layout layout) {
   return {layout.handle, orDefault(layout.pushConstantStages, PipelineLayout().pushConstantStages)};
 }
 
 /// Without the conversions, which recording doesn't read.
 const Decision& assign(Decision& to, const renderscale_decision& from) {
-  to.target = capi::unwrap(from.target);
-  assignArray(to.textures, capi::unwrap(from.textures), from.textureCount);
+  to.target = unwrap(from.target);
+  assignArray(to.textures, unwrap(from.textures), from.textureCount);
   to.revision = from.revision;
   return to;
 }
@@ -62,14 +62,14 @@ VkResult renderscale_vk_recorder_begin(renderscale_vk_recorder* recorder, VkComm
 VkResult renderscale_vk_recorder_convert(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
                                          const renderscale_vk_image* to) {
   REQUIRE_VALID(recorder, from, to);
-  return codeOf(__func__, recorder->recorder.convert(unwrap(*from), unwrap(*to)));
+  return codeOf(__func__, recorder->recorder.convert(unwrapImage(*from), unwrapImage(*to)));
 }
 
 VkResult renderscale_vk_recorder_copy(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
                                       const renderscale_vk_image* to, const VkImageCopy* regions, size_t regionCount) {
   REQUIRE_VALID(recorder, from, to);
   REQUIRE_ARRAY(regions, regionCount);
-  return codeOf(__func__, recorder->recorder.copy(unwrap(*from), unwrap(*to), {regions, regionCount}));
+  return codeOf(__func__, recorder->recorder.copy(unwrapImage(*from), unwrapImage(*to), {regions, regionCount}));
 }
 
 VkResult renderscale_vk_recorder_blit(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
@@ -77,7 +77,8 @@ VkResult renderscale_vk_recorder_blit(renderscale_vk_recorder* recorder, const r
                                       VkFilter filter) {
   REQUIRE_VALID(recorder, from, to);
   REQUIRE_ARRAY(regions, regionCount);
-  return codeOf(__func__, recorder->recorder.blit(unwrap(*from), unwrap(*to), {regions, regionCount}, filter));
+  return codeOf(__func__,
+                recorder->recorder.blit(unwrapImage(*from), unwrapImage(*to), {regions, regionCount}, filter));
 }
 
 VkResult renderscale_vk_recorder_resolve(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
@@ -85,7 +86,7 @@ VkResult renderscale_vk_recorder_resolve(renderscale_vk_recorder* recorder, cons
                                          size_t regionCount) {
   REQUIRE_VALID(recorder, from, to);
   REQUIRE_ARRAY(regions, regionCount);
-  return codeOf(__func__, recorder->recorder.resolve(unwrap(*from), unwrap(*to), {regions, regionCount}));
+  return codeOf(__func__, recorder->recorder.resolve(unwrapImage(*from), unwrapImage(*to), {regions, regionCount}));
 }
 
 VkResult renderscale_vk_recorder_upload(renderscale_vk_recorder* recorder, VkBuffer from,
@@ -93,14 +94,14 @@ VkResult renderscale_vk_recorder_upload(renderscale_vk_recorder* recorder, VkBuf
                                         size_t regionCount) {
   REQUIRE_VALID(recorder, to);
   REQUIRE_ARRAY(regions, regionCount);
-  return codeOf(__func__, recorder->recorder.upload(from, unwrap(*to), {regions, regionCount}));
+  return codeOf(__func__, recorder->recorder.upload(from, unwrapImage(*to), {regions, regionCount}));
 }
 
 VkResult renderscale_vk_recorder_readback(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
                                           VkBuffer to, const VkBufferImageCopy* regions, size_t regionCount) {
   REQUIRE_VALID(recorder, from);
   REQUIRE_ARRAY(regions, regionCount);
-  return codeOf(__func__, recorder->recorder.readback(unwrap(*from), to, {regions, regionCount}));
+  return codeOf(__func__, recorder->recorder.readback(unwrapImage(*from), to, {regions, regionCount}));
 }
 
 VkResult renderscale_vk_recorder_clear_attachments(renderscale_vk_recorder* recorder, renderscale_resolution target,
@@ -116,8 +117,8 @@ VkResult renderscale_vk_recorder_clear_attachments(renderscale_vk_recorder* reco
 VkResult renderscale_vk_recorder_bind_tables(renderscale_vk_recorder* recorder, renderscale_vk_layout layout,
                                              const renderscale_pass* pass, const renderscale_decision* decision) {
   REQUIRE_VALID(recorder, pass, decision);
-  return codeOf(__func__,
-                recorder->recorder.bindTables(unwrap(layout), unwrap(*pass), assign(recorder->decision, *decision)));
+  return codeOf(__func__, recorder->recorder.bindTables(unwrapLayout(layout), unwrap(*pass),
+                                                        assign(recorder->decision, *decision)));
 }
 
 uint64_t renderscale_vk_recorder_tables_revision(const renderscale_vk_recorder* recorder) {
@@ -129,7 +130,7 @@ VkResult renderscale_vk_recorder_dispatch(renderscale_vk_recorder* recorder, ren
                                           const renderscale_pass* pass, const renderscale_decision* decision,
                                           renderscale_groups native) {
   REQUIRE_VALID(recorder, pass, decision);
-  return codeOf(__func__, recorder->recorder.dispatch(unwrap(layout), unwrap(*pass),
+  return codeOf(__func__, recorder->recorder.dispatch(unwrapLayout(layout), unwrap(*pass),
                                                       assign(recorder->decision, *decision), unwrap(native)));
 }
 
@@ -139,7 +140,7 @@ VkResult renderscale_vk_recorder_dispatch_indirect(renderscale_vk_recorder* reco
                                                    void* user) {
   REQUIRE_VALID(recorder, pass, decision);
   REQUIRE(bindKernel != nullptr, "bindKernel is null");
-  return codeOf(__func__, recorder->recorder.dispatchIndirect(unwrap(layout), unwrap(*pass),
+  return codeOf(__func__, recorder->recorder.dispatchIndirect(unwrapLayout(layout), unwrap(*pass),
                                                               assign(recorder->decision, *decision), unwrap(native),
                                                               withUser(bindKernel, user)));
 }
