@@ -53,7 +53,7 @@ void closeGpu(const Gpu* gpu) {
   vkDestroyBuffer(gpu->device.handle, gpu->buffer, NULL);
   vkFreeMemory(gpu->device.handle, gpu->memory, NULL);
   vkDestroyDevice(gpu->device.handle, NULL);
-  vkDestroyInstance(gpu->device.instance, NULL);
+  // The instance stays: once lavapipe is unloaded, the leak sanitizer takes its globals for leaks.
 }
 
 VkDeviceMemory allocate(const Gpu* gpu, VkMemoryRequirements needs) {
