@@ -59,7 +59,7 @@ RENDERSCALE_C_API VkResult renderscale_vk_context_retire(renderscale_vk_context*
 RENDERSCALE_C_API VkResult renderscale_vk_context_table_set(renderscale_vk_context* context,
                                                             const renderscale_report* const* shaders,
                                                             size_t shaderCount, renderscale_vk_table_set* set);
-/// Sets maxSide to the device's limit, and memoryBudget to half of its largest heap.
+/// Sets maxSide and maxGroups to the device's limits, and memoryBudget to half of its largest heap.
 RENDERSCALE_C_API VkResult renderscale_vk_context_policy_options(const renderscale_vk_context* context,
                                                                  renderscale_policy_options* options);
 /// For vkCmdSetLineWidth, within what the device allows.
@@ -167,7 +167,7 @@ typedef struct renderscale_vk_textures_options {
   size_t structSize;
   /// May be null. Here its defaults are those of renderscale_vk_context_policy_options().
   const renderscale_policy_options* policy;
-  /// Called before anything is recorded, for the host to end its render pass if one is open.
+  /// Called before anything is recorded, for the host to end its render pass and its conditional rendering.
   void (*leaveRenderPass)(void* user);
   /// Called for each texture and view that has new handles. It may call only functions that take const textures.
   void (*handlesChanged)(void* user, renderscale_texture_id texture);
