@@ -43,10 +43,7 @@ std::vector<const Report*> pointersTo(const std::vector<Report>& reports) {
 }  // namespace
 
 Emulator::Emulator(Gpu& gpu, Shaders shaders) : gpu_(gpu), shaders_(shaders), scaled_(gpu.context()) {
-  for (Questions& questions : questions_) {
-    questions.query = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
-                                 {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_OCCLUSION, 1});
-  }
+  for (Questions& questions : questions_) questions.query = Queries(gpu, VK_QUERY_TYPE_OCCLUSION, 1);
 }
 
 // Frames.
@@ -56,16 +53,14 @@ void Emulator::runFrame(Scale scale, const std::function<void()>& guest) {
   Questions& questions = questions_[turn_];
   count_.reset();
   if (const std::optional<Resolution> target = std::exchange(questions.counted, {})) {
-    uint64_t passed = 0;
-    must(vkGetQueryPoolResults(gpu_.device(), questions.query.get(), 0, 1, sizeof(passed), &passed, sizeof(passed),
-                               VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
-    count_ = target->nativeSamples(passed);
+    count_ = target->nativeSamples(questions.query.result(0));
   }
-  vkCmdResetQueryPool(gpu_.commands(), questions.query.get(), 0, 1);
+  questions.query.reset(gpu_.commands());
 
   must(scaled_.setScale(scale));
   guest();
   leaveRenderPass();
+  if (questions.counted) questions.query.copyOut(gpu_.commands());
   scaled_.endFrame();
 }
 
@@ -252,9 +247,9 @@ void Emulator::draw(uint32_t vertices, uint32_t firstInstance, uint32_t instance
 std::optional<uint64_t> Emulator::drawAndCount(uint32_t vertices) {
   Questions& questions = questions_[turn_];
   questions.counted = decision_.target;
-  vkCmdBeginQuery(gpu_.commands(), questions.query.get(), 0, VK_QUERY_CONTROL_PRECISE_BIT);
+  vkCmdBeginQuery(gpu_.commands(), questions.query.pool(), 0, VK_QUERY_CONTROL_PRECISE_BIT);
   draw(vertices, 0, 1);
-  vkCmdEndQuery(gpu_.commands(), questions.query.get(), 0);
+  vkCmdEndQuery(gpu_.commands(), questions.query.pool(), 0);
   return count_;
 }
 

@@ -8,7 +8,7 @@
 #include <renderscale/vulkan/textures.hpp>
 
 #include "game/console.hpp"
-#include "host/gpu.hpp"
+#include "host/queries.hpp"
 
 namespace renderscale::demo {
 
@@ -59,7 +59,7 @@ private:
   };
   /// What one frame asked of the GPU. The answers are there when its turn comes again.
   struct Questions {
-    Owned<VkQueryPool> query;
+    Queries query;
     std::optional<Resolution> counted;
     MappedBuffer texels;
   };

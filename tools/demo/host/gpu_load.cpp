@@ -19,18 +19,13 @@ GpuLoad::GpuLoad(Gpu& gpu)
       setLayout_(createSetLayout(gpu, {&kSink, 1})),
       layout_(createLayout(gpu, std::array{setLayout_.get()})),
       pipeline_(createKernel(gpu, layout_.get(), spirv::load_comp)) {
-  for (Run& run : runs_) {
-    run.timestamps = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
-                                {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
-  }
+  for (Run& run : runs_) run.timestamps = Queries(gpu, VK_QUERY_TYPE_TIMESTAMP, 2);
 }
 
 void GpuLoad::learnFrom(const Run& run) {
   measured_ = 0;
   if (run.groups == 0) return;
-  std::array<uint64_t, 2> ticks{};
-  must(vkGetQueryPoolResults(gpu_.device(), run.timestamps.get(), 0, 2, sizeof(ticks), ticks.data(), sizeof(ticks[0]),
-                             VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+  const std::array ticks{run.timestamps.result(0), run.timestamps.result(1)};
   if (ticks[1] <= ticks[0]) return;  // the counter has wrapped
   measured_ = static_cast<double>(ticks[1] - ticks[0]) * gpu_.properties().limits.timestampPeriod / 1e6;
   groupsPerMillisecond_ = std::min(run.groups / measured_, groupsPerMillisecond_ * kFastestGrowth);
@@ -53,15 +48,16 @@ void GpuLoad::record(float milliseconds) {
   vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
 
   VkCommandBuffer commands = gpu_.commands();
-  vkCmdResetQueryPool(commands, run.timestamps.get(), 0, 2);
+  run.timestamps.reset(commands);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_.get(), 0, 1, &set, 0, nullptr);
-  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, run.timestamps.get(), 0);
+  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, run.timestamps.pool(), 0);
   fullBarrier(commands);  // or the timestamp may be taken after the work, which would then seem free
   const uint32_t rows = (run.groups + kLongestRow - 1) / kLongestRow;
   vkCmdDispatch(commands, run.groups / rows, rows, 1);
-  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, run.timestamps.get(), 1);
+  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, run.timestamps.pool(), 1);
   fullBarrier(commands);
+  run.timestamps.copyOut(commands);
 }
 
 }  // namespace renderscale::demo

@@ -2,7 +2,7 @@
 // since devices differ by a factor of thousands.
 #pragma once
 
-#include "host/gpu.hpp"
+#include "host/queries.hpp"
 
 namespace renderscale::demo {
 
@@ -17,7 +17,7 @@ public:
 
 private:
   struct Run {
-    Owned<VkQueryPool> timestamps;
+    Queries timestamps;
     uint32_t groups = 0;
   };
 
