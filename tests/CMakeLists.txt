@@ -36,3 +36,9 @@ add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
   --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     -DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON -DCMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools=ON
   --test-command consumer)
+
+# Outside projects build these. This target only tells clang-tidy and editors their flags.
+add_library(outside_sources OBJECT EXCLUDE_FROM_ALL
+  consumer/main.cpp consumer/runtime.cpp consumer/translate.cpp portable/patch_folder.cpp)
+renderscale_configure(outside_sources)
+target_link_libraries(outside_sources PRIVATE renderscale::patch renderscale::vulkan)
