@@ -133,7 +133,7 @@ private:
       });
     };
     for (NodeId i = 0; i < size(); ++i) run(newestFirst && i > kUnknown ? size() + kUnknown - i : i);
-    for (size_t next = 0; next < again.size(); ++next) run(again[next]);
+    while (!again.empty()) run(again.pop());
   }
 
   /// Where a lane leads through instructions that need no node: a lane that does, or one of the shared leaves.
