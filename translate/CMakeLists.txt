@@ -9,5 +9,5 @@ target_link_libraries(renderscale_translate
     spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
 if(NOT MSVC)
   # glslang has no type information, which the undefined-behaviour sanitizer would otherwise link to.
-  set_source_files_properties(compile.cpp includer.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+  set_source_files_properties(compile.cpp includer.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
