@@ -33,6 +33,13 @@ Owned<VkDebugUtilsMessengerEXT> listen(VkInstance instance, std::string& message
   return {messenger, [=](VkDebugUtilsMessengerEXT owned) { destroy(instance, owned, nullptr); }};
 }
 
+/// Once a driver is unloaded, the leak sanitizer takes its globals for leaks. An instance that stays keeps it loaded.
+void keepDriversLoaded() {
+  static VkInstance kept = VK_NULL_HANDLE;
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  if (kept == VK_NULL_HANDLE) check(vkCreateInstance(&info, nullptr, &kept));
+}
+
 /// Higher is better, and 0 is unusable.
 int merit(VkPhysicalDevice device) {
   VkPhysicalDeviceProperties properties;
@@ -89,6 +96,7 @@ void recordTimed(VkCommandBuffer commands, VkQueryPool timestamps, const Recorde
 Device::Device(Validation validation, const Extensions& extensions) {
   createInstance(std::getenv("RENDERSCALE_NO_VALIDATION") == nullptr ? validation : Validation::Off,
                  extensions.instance);
+  keepDriversLoaded();
   physical_ = bestDevice(instance());
   vkGetPhysicalDeviceProperties(physical_, &properties_);
   queueFamily_ = graphicsAndComputeFamily(physical_);
