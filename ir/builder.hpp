@@ -13,7 +13,6 @@ inline constexpr Shape kInt{Scalar::Int, 1};
 inline constexpr Shape kIVec2{Scalar::Int, 2};
 inline constexpr Shape kIVec4{Scalar::Int, 4};
 inline constexpr Shape kUInt{Scalar::UInt, 1};
-inline constexpr Shape kUVec2{Scalar::UInt, 2};
 inline constexpr Shape kUVec3{Scalar::UInt, 3};
 inline constexpr Shape kFloat{Scalar::Float, 1};
 inline constexpr Shape kVec2{Scalar::Float, 2};
