@@ -52,7 +52,7 @@ TEST_F(Arguments, TheReportHasItsDocumentedKeys) {
   EXPECT_EQ(json::parse(read("a.json")), json::parse(R"({
     "format": 1, "changed": true, "features": ["frag_coord", "texel_fetch"], "scalable": true, "reason": null,
     "dispatch": "native", "dispatch_reason": null,
-    "table": {"kind": "uniform", "set": 3, "binding": 4, "offset": 0, "entries": 2},
+    "table": {"kind": "uniform", "set": 3, "binding": 4, "offset": 0, "entries": 2, "stages": 16},
     "textures": [{"name": "scene", "set": 0, "binding": 0, "count": 1, "slot": 1, "usage": ["fetch"],
                   "scalable": true, "reason": null}],
     "target": null})"));
@@ -65,7 +65,8 @@ TEST_F(Arguments, TheReportHasItsDocumentedKeys) {
 TEST_F(Arguments, PlaceTheTable) {
   EXPECT_EQ(inspect("--table-binding 1:7")["table"]["binding"], 7);
   EXPECT_EQ(inspect("--table-in-push-constants 32")["table"],
-            json::parse(R"({"kind": "push_constant", "set": null, "binding": null, "offset": 32, "entries": 2})"));
+            json::parse(R"({"kind": "push_constant", "set": null, "binding": null, "offset": 32, "entries": 2,
+                            "stages": 2147483647})"));
   EXPECT_EQ(inspect("--slot 0:0:5")["textures"][0]["slot"], 5);
   write("a.frag", R"(#version 450
 #extension GL_EXT_nonuniform_qualifier : require
@@ -74,7 +75,8 @@ layout(set = 1, binding = 2) uniform Choice { int scene; };
 layout(location = 0) out vec4 color;
 void main() { color = texelFetch(scenes[scene], ivec2(gl_FragCoord.xy), 0); })");
   EXPECT_EQ(inspect("--table-in-buffer 1:2:64 --unsized-array-entries 8")["table"],
-            json::parse(R"({"kind": "uniform", "set": 1, "binding": 2, "offset": 64, "entries": 9})"));
+            json::parse(R"({"kind": "uniform", "set": 1, "binding": 2, "offset": 64, "entries": 9,
+                            "stages": 2147483647})"));
 }
 
 TEST_F(Arguments, SwitchRewritesOff) {

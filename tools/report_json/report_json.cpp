@@ -26,7 +26,8 @@ Json toJson(const Table& table) {
           {"set", valueIf(bound, table.set)},
           {"binding", valueIf(bound, table.binding)},
           {"offset", table.offset},
-          {"entries", table.entries}};
+          {"entries", table.entries},
+          {"stages", table.stages}};
 }
 
 Json toJson(const Texture& texture) {
