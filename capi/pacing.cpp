@@ -1,7 +1,7 @@
 #include "capi/pacing.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <cstddef>
 
 #include "capi/convert.hpp"
 
@@ -173,8 +173,10 @@ renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, 
 size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_frame_timings* timings, size_t capacity) {
   REQUIRE_VALID(pacer);
   REQUIRE_ARRAY(timings, capacity);
-  std::vector<FrameTimings> buffer(std::min(capacity, kFrameHistory));
-  const std::span<const FrameTimings> frames = pacer->pacer.timings(buffer);
+  // Raw, since clearing it would take longer than filling it.
+  alignas(FrameTimings) std::byte buffer[kFrameHistory * sizeof(FrameTimings)];
+  const std::span<const FrameTimings> frames =
+      pacer->pacer.timings({reinterpret_cast<FrameTimings*>(buffer), std::min(capacity, kFrameHistory)});
   std::ranges::transform(frames, timings, wrapTimings);
   return frames.size();
 }
