@@ -8,4 +8,17 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "glslang-dev, libspirv-cross-c-shared-dev, libvulkan-dev, spirv-tools")
+
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/WriteNotices.cmake)
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_RENDERSCALE_DOCDIR ${CMAKE_INSTALL_DOCDIR})
+set(CPACK_RENDERSCALE_BUILT_FROM
+  ${glslang_DIR} ${SPIRV-Tools-opt_DIR} ${spirv_cross_core_DIR} ${CLI11_DIR} ${nlohmann_json_DIR})
+if(TARGET renderscale_patch)
+  list(APPEND CPACK_RENDERSCALE_BUILT_FROM
+    ${RENDERSCALE_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.hpp11 ${RENDERSCALE_LLVM_INCLUDE_DIR}/llvm/ADT/ArrayRef.h)
+endif()
+if(TARGET renderscale_vulkan)
+  list(APPEND CPACK_RENDERSCALE_BUILT_FROM ${RENDERSCALE_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h)
+endif()
 include(CPack)
