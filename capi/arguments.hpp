@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <type_traits>
 
@@ -15,7 +16,8 @@
 #define REQUIRE_VALID(...) \
   if (!renderscale::capi::areValid(__func__, #__VA_ARGS__, __VA_ARGS__)) return renderscale::capi::Refusal()
 
-#define REQUIRE_ARRAY(items, count) REQUIRE(renderscale::capi::isArray(items, count), #items " is null, but not empty")
+#define REQUIRE_ARRAY(items, count) \
+  REQUIRE(renderscale::capi::isArray(items, count), #items " is null or has an impossible count")
 
 namespace renderscale::capi {
 
@@ -39,9 +41,13 @@ inline Refusal refuse(const char* function, std::string_view message) {
   return {};
 }
 
-inline constexpr const char* kNullArray = "has an array that is null, but not empty";
+inline constexpr const char* kBadArray = "has an array that is null or has an impossible count";
 
-constexpr bool isArray(const void* items, size_t count) { return items != nullptr || count == 0; }
+/// The limit catches a negative count from a language with signed lengths.
+template <class T>
+constexpr bool isArray(T* items, size_t count) {
+  return count <= (items != nullptr ? PTRDIFF_MAX / sizeof(T) : 0);
+}
 
 /// What is wrong with a struct's members, if anything. It is specialized beside the struct's conversion.
 template <class T>
@@ -50,7 +56,8 @@ const char* flaw(const T&) {
 }
 
 /// A caller with a newer header may pass a larger struct, as long as it leaves the new members at their defaults.
-/// No struct has grown yet, so none is smaller than ours. A new member must make its struct larger, not fill padding.
+/// No struct has grown yet, so none is smaller than ours. New members must start at the old sizeof and leave no
+/// padding, since callers can't be trusted to zero that.
 const char* sizeFlaw(const void* object, size_t size, size_t ourSize);
 
 template <class T>

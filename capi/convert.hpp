@@ -19,7 +19,8 @@
   inline auto* wrap(Cpp* object) { return reinterpret_cast<C*>(object); }               \
   inline auto* wrap(const Cpp* object) { return reinterpret_cast<const C*>(object); }
 
-/// Two structs with the same members in the same order, so that arrays of them need no copy.
+/// Two structs with the same members in the same order, so that arrays of them need no copy. The C one never changes:
+/// if the other must, convert them member by member instead.
 #define TWIN_OF(C, Cpp)                                                    \
   static_assert(sizeof(C) == sizeof(Cpp) && alignof(C) == alignof(Cpp));   \
   HANDLE_OF(C, Cpp)                                                        \

@@ -174,6 +174,7 @@ size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_fra
   REQUIRE_VALID(pacer);
   REQUIRE_ARRAY(timings, capacity);
   // Raw, since clearing it would take longer than filling it.
+  static_assert(std::is_trivially_copyable_v<FrameTimings>);
   alignas(FrameTimings) std::byte buffer[kFrameHistory * sizeof(FrameTimings)];
   const std::span<const FrameTimings> frames =
       pacer->pacer.timings({reinterpret_cast<FrameTimings*>(buffer), std::min(capacity, kFrameHistory)});

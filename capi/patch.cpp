@@ -18,7 +18,7 @@ const char* capi::flaw(const renderscale_patch_options& options) {
   if (!isArray(options.slots, options.slotCount) || !isArray(options.exemptBindings, options.exemptBindingCount) ||
       !isArray(options.exemptInstructions, options.exemptInstructionCount) ||
       !isArray(options.unnormalizedBindings, options.unnormalizedBindingCount)) {
-    return kNullArray;
+    return kBadArray;
   }
   return nullptr;
 }
@@ -66,6 +66,14 @@ renderscale_result resultOf(ErrorCode code) {
 }  // namespace
 
 const char* renderscale_version() { return version().data(); }
+
+const char* renderscale_reason_name(renderscale_reason reason) {
+  return hasName<Reason>(reason - 1) ? name(*unwrapFromOne<Reason>(reason)).data() : nullptr;
+}
+
+const char* renderscale_reason_describe(renderscale_reason reason) {
+  return hasName<Reason>(reason - 1) ? describe(*unwrapFromOne<Reason>(reason)).data() : nullptr;
+}
 
 renderscale_result renderscale_patcher_create(renderscale_patcher** patcher) {
   REQUIRE_VALID(patcher);

@@ -20,6 +20,12 @@ TWIN_OF(renderscale_scale, Scale)
 TWIN_OF(renderscale_table_entry, TableEntry)
 TWIN_OF(renderscale_texture_id, TextureId)
 
+// A new member could hide in its padding, and would read whatever the caller left there.
+static_assert([] {
+  const auto [texture, readOnly] = Attachment();
+  return !readOnly;
+}());
+
 static_assert(RENDERSCALE_TOUCH_PICTURE_READBACK == static_cast<int>(Touch::PictureReadback));
 constexpr bool isTouch(renderscale_touch how) { return how <= RENDERSCALE_TOUCH_PICTURE_READBACK; }
 
@@ -30,19 +36,19 @@ inline const char* flaw(const renderscale_resolution& resolution) {
 }
 
 inline const char* shadersFlaw(const renderscale_report* const* shaders, size_t count) {
-  if (!isArray(shaders, count)) return kNullArray;
+  if (!isArray(shaders, count)) return kBadArray;
   return std::count(shaders, shaders + count, nullptr) != 0 ? "has a null report" : nullptr;
 }
 
 template <>
 inline const char* flaw(const renderscale_pass& pass) {
-  if (!isArray(pass.attachments, pass.attachmentCount) || !isArray(pass.textures, pass.textureCount)) return kNullArray;
+  if (!isArray(pass.attachments, pass.attachmentCount) || !isArray(pass.textures, pass.textureCount)) return kBadArray;
   return shadersFlaw(pass.shaders, pass.shaderCount);
 }
 
 template <>
 inline const char* flaw(const renderscale_decision& decision) {
-  return isArray(decision.textures, decision.textureCount) ? flaw(decision.target) : kNullArray;
+  return isArray(decision.textures, decision.textureCount) ? flaw(decision.target) : kBadArray;
 }
 
 inline std::span<const Report* const> unwrap(const renderscale_report* const* shaders, size_t count) {
@@ -58,7 +64,7 @@ inline Pass unwrap(const renderscale_pass& pass) {
           unwrap(pass.shaders, pass.shaderCount),
           {unwrap(pass.textures), pass.textureCount},
           unwrapOr(pass.viewport, {}),
-          unwrapOr(pass.groups, {})};
+          unwrap(pass.groups)};
 }
 
 inline renderscale_decision wrap(const Decision& decision) {

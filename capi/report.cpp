@@ -11,7 +11,8 @@ static_assert(RENDERSCALE_TABLE_PUSH_CONSTANT == static_cast<int>(TableKind::Pus
 
 namespace {
 
-bool isReasonOrNone(renderscale_reason reason) { return reason == 0 || hasName<Reason>(reason - 1); }
+/// Only the patcher, which may not be built, knows them all. The runtime asks only whether there is one.
+bool isReasonOrNone(renderscale_reason reason) { return reason <= UINT8_MAX; }
 
 }  // namespace
 
@@ -29,14 +30,6 @@ const char* capi::flaw(const renderscale_report_texture& texture) {
   if (!areKnownBits(texture.usage, RENDERSCALE_USAGE_ATOMIC)) return "has an unknown usage";
   if (!isReasonOrNone(texture.reason)) return "has an unknown reason";
   return nullptr;
-}
-
-const char* renderscale_reason_name(renderscale_reason reason) {
-  return hasName<Reason>(reason - 1) ? name(*unwrapFromOne<Reason>(reason)).data() : nullptr;
-}
-
-const char* renderscale_reason_describe(renderscale_reason reason) {
-  return hasName<Reason>(reason - 1) ? describe(*unwrapFromOne<Reason>(reason)).data() : nullptr;
 }
 
 renderscale_result renderscale_report_get_info(const renderscale_report* report, renderscale_report_info* info) {

@@ -10,7 +10,7 @@ function(renderscale_configure target)
   endif()
 endfunction()
 
-# renderscale_add_library(<name> [SHARED] [EXCEPTIONS] <source>...): the library renderscale::<name>.
+# renderscale_add_library(<name> [EXCEPTIONS] <source>...): the library renderscale::<name>.
 function(renderscale_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EXCEPTIONS" "" "")
   set(target renderscale_${name})

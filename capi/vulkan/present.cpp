@@ -1,5 +1,4 @@
 #include <renderscale/c/vulkan_present.h>
-#include <renderscale/vulkan/output_filter.hpp>
 #include <renderscale/vulkan/swapchain.hpp>
 
 #include "capi/pacing.hpp"
@@ -9,30 +8,14 @@ using namespace renderscale;
 using namespace renderscale::capi;
 using namespace renderscale::vulkan;
 
-static_assert(RENDERSCALE_VK_FILTER_NEAREST == static_cast<int>(Filter::Nearest));
-
 namespace renderscale::capi {
 
-HANDLE_OF(renderscale_vk_output, OutputFilter)
 HANDLE_OF(renderscale_vk_presenter, Presenter)
 HANDLE_OF(renderscale_vk_swapchain, Swapchain)
-
-template <>
-const char* flaw(const renderscale_vk_picture& picture) {
-  return flaw(picture.resolution);
-}
 
 }  // namespace renderscale::capi
 
 namespace {
-
-Picture unwrapPicture(const renderscale_vk_picture& picture) {
-  return {.view = picture.view,
-          .resolution = unwrap(picture.resolution),
-          .layout = orDefault(picture.layout, Picture().layout),
-          .crop = picture.crop,
-          .flipY = picture.flipY};
-}
 
 PresentQueue unwrapQueue(const renderscale_vk_queue& queue) {
   return {queue.handle, queue.presentWait, withUser(queue.lock, queue.user), withUser(queue.unlock, queue.user)};
@@ -48,24 +31,6 @@ SwapchainOptions unwrapOptions(const renderscale_vk_swapchain_options& options) 
 }
 
 }  // namespace
-
-VkResult renderscale_vk_output_create(renderscale_vk_context* context, const renderscale_vk_output_target* target,
-                                      renderscale_vk_output** output) {
-  REQUIRE_VALID(context, target, output);
-  return codeOf(__func__, OutputFilter::create(*unwrap(context), {target->renderPass, target->subpass, target->format}),
-                [&](OutputFilter& made) { *output = wrap(new OutputFilter(std::move(made))); });
-}
-
-void renderscale_vk_output_destroy(renderscale_vk_output* output) { delete unwrap(output); }
-
-VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
-                                    const renderscale_vk_picture* picture, VkRect2D where,
-                                    renderscale_vk_filter filter) {
-  REQUIRE_VALID(output, recorder, picture);
-  REQUIRE(filter <= RENDERSCALE_VK_FILTER_NEAREST, "filter is no kind of filter");
-  return codeOf(__func__,
-                unwrap(output)->draw(recorder->recorder, unwrapPicture(*picture), where, static_cast<Filter>(filter)));
-}
 
 VkResult renderscale_vk_presenter_create(const renderscale_vk_device* device, const renderscale_vk_queue* queue,
                                          renderscale_pacer* pacer, renderscale_vk_presenter** presenter) {

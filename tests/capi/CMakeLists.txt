@@ -28,6 +28,8 @@ function(add_c_test name)
 endfunction()
 
 add_c_test(c_api_cpp17_test cpp17_test.cpp)
+add_c_test(c_api_layout_test layout_test.c)
+target_compile_options(c_api_layout_test PRIVATE $<$<NOT:$<C_COMPILER_ID:MSVC>>:-fshort-enums>)
 add_c_test(c_api_pacer_test pacer_test.c)
 add_c_test(c_api_patch_test patch_test.c)
 add_c_test(c_api_policy_test policy_test.c)

@@ -118,6 +118,12 @@ static void errorsHaveACodeAndWords(renderscale_patcher* patcher) {
   CHECK_REFUSED(renderscale_patch(NULL, shader.words, 5, NULL, &out), "renderscale_patch: patcher is null");
   CHECK_REFUSED(renderscale_patch(patcher, shader.words, 5, NULL, NULL), "renderscale_patch: patched is null");
   CHECK_REFUSED(renderscale_patch(patcher, NULL, 5, NULL, &out), "words is null");
+  CHECK_REFUSED(renderscale_patch(patcher, shader.words, (size_t)-1, NULL, &out), "impossible count");
+  CHECK_REFUSED(renderscale_patch(patcher, shader.words, 5,
+                                  &(renderscale_patch_options){sizeof options, .exemptInstructions = shader.words,
+                                                               .exemptInstructionCount = (size_t)-1},
+                                  &out),
+                "impossible count");
   options.slotCount = 1;
   CHECK_REFUSED(renderscale_patch(patcher, shader.words, 5, &options, &out), ": options has an array that is null");
   options.disabled = RENDERSCALE_FEATURE_DISPATCH << 1;

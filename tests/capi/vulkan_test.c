@@ -131,8 +131,9 @@ static void aPatchedKernelFillsTheScaledImage(bool indirect) {
   CHECK(tables.index == 1);
 
   const renderscale_bound_texture target = {.texture = createTexture(VK_SAMPLE_COUNT_1_BIT)};
-  const renderscale_pass pass = {sizeof pass, .shaders = shaders, .shaderCount = 1, .textures = &target,
-                                 .textureCount = 1};
+  const renderscale_groups groups = {kWidth / 8, kHeight / 8, 1};
+  const renderscale_pass pass = {sizeof pass,         .shaders = shaders, .shaderCount = 1,
+                                 .textures = &target, .textureCount = 1,  .groups = {groups.x, groups.y}};
   renderscale_decision decision = {.structSize = sizeof decision};
   // A kernel with no scaled input would stay native.
   CHECK_OK(renderscale_vk_textures_override_scale(textures, target.texture, &(renderscale_scale){2, 2}));
@@ -141,7 +142,6 @@ static void aPatchedKernelFillsTheScaledImage(bool indirect) {
 
   Kernel kernel = createKernel(&gpu, &shader, tables.layout, renderscale_vk_textures_view(textures, target.texture));
   const renderscale_vk_layout layout = {.handle = kernel.layout};
-  const renderscale_groups groups = {kWidth / 8, kHeight / 8, 1};
   if (indirect) {
     memcpy(gpu.mapped, &groups, sizeof groups);
     CHECK_OK(renderscale_vk_recorder_dispatch_indirect(

@@ -24,12 +24,14 @@
 
 typedef enum renderscale_result {
   RENDERSCALE_OK,
-  RENDERSCALE_ERROR_ARGUMENT,         ///< a null pointer, a wrong structSize, or a value out of range
-  RENDERSCALE_ERROR_MALFORMED,        ///< not SPIR-V, truncated, or broken
-  RENDERSCALE_ERROR_TOO_LARGE,        ///< the module is past one of the patcher's limits
-  RENDERSCALE_ERROR_ALREADY_PATCHED,  ///< patching again would scale twice
-  RENDERSCALE_ERROR_BAD_OPTIONS       ///< the table's place or a slot is taken, or makes no sense
+  RENDERSCALE_ERROR_ARGUMENT,              ///< a null pointer, a wrong structSize, or a value out of range
+  RENDERSCALE_ERROR_MALFORMED,             ///< not SPIR-V, truncated, or broken
+  RENDERSCALE_ERROR_TOO_LARGE,             ///< the module is past one of the patcher's limits
+  RENDERSCALE_ERROR_ALREADY_PATCHED,       ///< patching again would scale twice
+  RENDERSCALE_ERROR_BAD_OPTIONS,           ///< the table's place or a slot is taken, or makes no sense
+  RENDERSCALE_RESULT_MAX_ENUM = INT32_MAX  ///< never returned; it keeps the type 32 bits wide
 } renderscale_result;
 
 /// Why this thread's last failed call failed, such as "renderscale_patch: patcher is null". Empty if none has.
+/// The thread's next failure overwrites it.
 RENDERSCALE_C_API const char* renderscale_last_error(void);

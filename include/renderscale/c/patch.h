@@ -71,5 +71,10 @@ RENDERSCALE_C_API renderscale_result renderscale_patch(renderscale_patcher* patc
 /// Changes whenever the patcher or the options, which may be null, could change the output. Mix it into cache keys.
 RENDERSCALE_C_API uint64_t renderscale_cache_key(const renderscale_patch_options* options);
 
+/// A stable name, such as "image_atomics". Null for what is no reason.
+RENDERSCALE_C_API const char* renderscale_reason_name(renderscale_reason reason);
+/// The same in words, for people.
+RENDERSCALE_C_API const char* renderscale_reason_describe(renderscale_reason reason);
+
 /// The library's version, such as "0.1.0".
 RENDERSCALE_C_API const char* renderscale_version(void);

@@ -105,7 +105,7 @@ typedef struct renderscale_pass {
   const renderscale_bound_texture* textures;
   size_t textureCount;
   renderscale_extent viewport;  ///< native; it matters only where it is larger than the attachments
-  renderscale_extent groups;    ///< of a dispatch, native; for an indirect one, the most that it may have
+  renderscale_extent groups;    ///< required for a dispatch, native; for an indirect one, the most that it may have
 } renderscale_pass;
 
 /// The host replaces the texture's image by one of another size, with the content resampled. Its views follow.

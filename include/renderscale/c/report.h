@@ -38,11 +38,6 @@ enum { RENDERSCALE_DISPATCH_NATIVE, RENDERSCALE_DISPATCH_SCALED, RENDERSCALE_DIS
 /// with the version, so tell them apart by their names.
 typedef uint32_t renderscale_reason;
 
-/// A stable name, such as "image_atomics". Null for what is no reason.
-RENDERSCALE_C_API const char* renderscale_reason_name(renderscale_reason reason);
-/// The same in words, for people.
-RENDERSCALE_C_API const char* renderscale_reason_describe(renderscale_reason reason);
-
 typedef uint32_t renderscale_table_kind;
 enum { RENDERSCALE_TABLE_UNIFORM, RENDERSCALE_TABLE_STORAGE, RENDERSCALE_TABLE_PUSH_CONSTANT };
 
@@ -118,9 +113,10 @@ RENDERSCALE_C_API renderscale_result renderscale_report_get_access(const renders
 RENDERSCALE_C_API renderscale_result renderscale_report_copy(const renderscale_report* report,
                                                              renderscale_report** copy);
 /// To bring one back from a shader cache. The info's counts are ignored: add each texture afterwards.
+/// A host that has not kept a reason's number can give 1: the runtime asks only whether there is one.
 RENDERSCALE_C_API renderscale_result renderscale_report_create(const renderscale_report_info* info,
                                                                renderscale_report** report);
-/// The name may be null.
+/// The name may be null. It ends the life of the names that the report gave out before.
 RENDERSCALE_C_API renderscale_result renderscale_report_add_texture(renderscale_report* report,
                                                                     const renderscale_report_texture* texture);
 /// For one that was copied or created.

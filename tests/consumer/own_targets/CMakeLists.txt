@@ -2,10 +2,9 @@
 cmake_minimum_required(VERSION 3.21)
 project(own_targets_consumer LANGUAGES CXX)
 
-add_library(khronos_headers INTERFACE)
-target_include_directories(khronos_headers INTERFACE ${HEADERS})
-add_library(SPIRV-Headers::SPIRV-Headers ALIAS khronos_headers)
-add_library(Vulkan::Headers ALIAS khronos_headers)
+add_library(spirv_headers INTERFACE)
+target_include_directories(spirv_headers INTERFACE ${HEADERS})
+add_library(SPIRV-Headers::SPIRV-Headers ALIAS spirv_headers)
 
 find_package(Threads REQUIRED)
 foreach(package SPIRV-Tools-opt glslang spirv_cross_core spirv_cross_glsl spirv_cross_hlsl spirv_cross_msl)
@@ -16,5 +15,5 @@ endforeach()
 set(RENDERSCALE_BUILD_TRANSLATE ON)
 add_subdirectory(${SOURCE} renderscale)
 
-add_executable(host ../runtime.cpp)
-target_link_libraries(host PRIVATE renderscale::patch renderscale::vulkan)
+add_executable(host ../main.cpp)
+target_link_libraries(host PRIVATE renderscale::patch)
