@@ -39,6 +39,7 @@ add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
 
 # Outside projects build these. This target only tells clang-tidy and editors their flags.
 add_library(outside_sources OBJECT EXCLUDE_FROM_ALL
-  consumer/main.cpp consumer/runtime.cpp consumer/translate.cpp portable/patch_folder.cpp)
+  consumer/main.cpp consumer/runtime.cpp consumer/translate.cpp portable/patch_folder.cpp portable/replayed_spirv.cpp)
 renderscale_configure(outside_sources)
+target_include_directories(outside_sources PRIVATE . ../tools/report_json)
 target_link_libraries(outside_sources PRIVATE renderscale::patch renderscale::vulkan)

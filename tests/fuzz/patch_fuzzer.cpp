@@ -3,10 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <limits>
-#include <random>
 
-#include <renderscale/patch.hpp>
+#include "patch/random/options.hpp"
 
 namespace renderscale {
 namespace {
@@ -20,31 +18,8 @@ void require(bool holds, const char* promise) {
 /// Drawn from the header's generator word, which means nothing to the patcher: so any .spv file is an input.
 Options optionsFor(std::span<const uint32_t> words) {
   constexpr size_t kGeneratorWord = 2;
-  std::minstd_rand random(words.size() > kGeneratorWord ? words[kGeneratorWord] : 0);
-  const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
-  // Mostly small, to meet the module's own numbers, and sometimes about to overflow.
-  const auto number = [&](uint32_t limit) {
-    return below(16) == 0 ? std::numeric_limits<uint32_t>::max() - below(limit) : below(limit);
-  };
-  const auto binding = [&] { return Binding{below(4) == 0 ? number(4) : 0, number(4)}; };
-  const auto offset = [&] { return below(16) == 0 ? number(64) : 16 * number(16); };
-
-  Options options;
-  switch (below(4)) {
-    case 0: options.table = TableAtBinding{binding()}; break;
-    case 1: options.table = TableInBuffer{binding(), offset()}; break;
-    case 2: options.table = TableInPushConstants{offset()}; break;
-    default: break;
-  }
-  if (below(4) == 0) options.unsizedArrayEntries = number(8);
-  for (const Feature feature : kAllFeatures) {
-    if (below(8) == 0) options.disabled |= feature;
-  }
-  while (below(3) == 0) options.slots.push_back({binding(), number(8)});
-  while (below(4) == 0) options.exemptBindings.push_back(binding());
-  while (below(4) == 0) options.unnormalizedBindings.push_back(binding());
-  while (below(3) != 0) options.exemptInstructions.push_back(number(64));
-  return options;
+  test::Dice dice(words.size() > kGeneratorWord ? words[kGeneratorWord] : 0);
+  return test::randomOptions(dice);
 }
 
 void checkPatch(std::span<const uint32_t> words, Options options) {

@@ -3,9 +3,7 @@ renderscale_configure(patch_test_modules)
 target_link_libraries(patch_test_modules PUBLIC renderscale::test_support)
 
 renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
-  bad_input_test.cpp
   dispatch_test.cpp
-  explain_test.cpp
   fetch_test.cpp
   image_tracing_test.cpp
   module_test.cpp
@@ -14,10 +12,23 @@ renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
   phase_test.cpp
   pixels.cpp
   property_test.cpp
-  random_program.cpp
+  random/program.cpp
   sampling_test.cpp
   scene.cpp
   store_test.cpp)
+
+# The rest need no device, so tests/portable builds them for other systems too.
+renderscale_add_test(module_tests LIBRARIES patch_test_modules SOURCES
+  bad_input_test.cpp
+  explain_test.cpp
+  limits_test.cpp
+  random/changes.cpp
+  random/module.cpp
+  validity_test.cpp)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize) # sanitizers reserve terabytes
+  add_test(NAME limits_under_caps COMMAND
+    prlimit --as=500000000 --cpu=60 $<TARGET_FILE:module_tests> --gtest_brief=1 --gtest_filter=Limits.*:Depth.*)
+endif()
 
 renderscale_add_test(allocation_tests LIBRARIES patch_test_modules renderscale_count_allocations SOURCES allocation_test.cpp)
 

@@ -12,7 +12,7 @@ TEST(Patcher, StopsAllocatingOnceItIsWarm) {
       "color = read(sources[one], 9 - p) + textureLodOffset(aTextureWithAVeryLongName, vec2(p), 0, ivec2(1));",
       R"(layout(binding = 11) uniform sampler2D aTextureWithAVeryLongName;
                      vec4 read(sampler2D image, ivec2 at) { return texelFetch(image, at / 2, one); })"};
-  const Words modules[] = {fragment(code, {Build::Debug}).words, fullScreenTriangle().words,
+  const Words modules[] = {fragment(code, {Build::Debug}).words, shader(Stage::Vertex, {}).words,
                            shader(Stage::Compute, code, {Build::Optimized}).words, Assembly::copy().words(),
                            kernel({"barrier(); imageStore(target, p.yx, vec4(1)); counters[0] = 1;"}).words};
   Patcher patcher({.slots = {{{0, Sources}, 4}}, .exemptBindings = {{0, Other}}});

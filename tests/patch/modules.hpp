@@ -7,7 +7,7 @@
 
 #include <renderscale/patch.hpp>
 
-#include "support/pass.hpp"
+#include "support/spirv.hpp"
 
 namespace renderscale {
 

@@ -1,7 +1,6 @@
-// Random coordinate expressions and control flow, run against the model of random_program.cpp.
-#include <cstdlib>
-
-#include "patch/random_program.hpp"
+// Random coordinate expressions and control flow, run against the model of random/program.cpp.
+#include "patch/random/dice.hpp"
+#include "patch/random/program.hpp"
 #include "patch/scene.hpp"
 
 namespace renderscale::test {
@@ -25,11 +24,6 @@ Judge following(const RandomProgram& program, const Image& source) {
   };
 }
 
-uint32_t seeds() {
-  const char* wanted = std::getenv("RENDERSCALE_SEEDS");
-  return wanted != nullptr ? static_cast<uint32_t>(std::stoul(wanted)) : 40;
-}
-
 class RandomShader : public testing::TestWithParam<uint32_t> {};
 
 TEST_P(RandomShader, ReadsWhereThePhaseTableSays) {
@@ -51,7 +45,7 @@ TEST_P(RandomShader, ReadsWhereThePhaseTableSays) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomShader, testing::Range(0U, seeds()));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomShader, testing::Range(0U, seedCount()));
 
 }  // namespace
 }  // namespace renderscale::test

@@ -8,7 +8,8 @@
 
 #include <renderscale/patch.hpp>
 
-#include "../../tools/report_json/report_json.hpp"
+#include "patch/random/options.hpp"
+#include "report_json.hpp"
 
 namespace {
 
@@ -29,7 +30,8 @@ void record(std::ostream& out, std::span<const uint32_t> words, const Options& o
   out << "\ncache key " << cacheKey(options) << '\n';
   if (result) {
     out << reportText(result->report, WithAccesses::Yes);
-    for (const uint32_t word : result->words) out << word << '\n';
+    out.write(reinterpret_cast<const char*>(result->words.data()),
+              static_cast<std::streamsize>(result->words.size_bytes()));
   } else {
     out << result.error().message;
   }
@@ -42,11 +44,13 @@ int main(int argc, char** argv) try {
   fs::create_directories(argv[2]);
   for (const fs::directory_entry& entry : fs::directory_iterator(argv[1])) {
     const fs::path& input = entry.path();
+    if (input.extension() != ".spv") continue;
     const std::vector<uint32_t> words = readWords(input);
     std::ofstream out(argv[2] / input.filename().replace_extension("txt"), std::ios::binary);
     out.exceptions(std::ios::failbit | std::ios::badbit);
     record(out, words, {.explain = true});
-    record(out, words, {.table = TableInPushConstants{128}});
+    test::Dice dice(static_cast<uint32_t>(words.size()));
+    record(out, words, test::randomOptions(dice));
     record(out, std::span(words).first(words.size() / 2), {});
   }
 } catch (const std::exception& error) {

@@ -2,18 +2,11 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "support/device.hpp"
 #include "support/spirv.hpp"
 
 namespace renderscale::test {
-
-struct Shader {
-  Stage stage = Stage::Fragment;
-  Words words;
-  std::string entryPoint = "main";
-};
 
 /// The viewport, the scissor and the line width are dynamic. Every fragment passes the depth test.
 struct DrawState {

@@ -8,6 +8,8 @@
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "support/recording.hpp"
+
 namespace renderscale::test {
 namespace {
 
@@ -78,7 +80,8 @@ Words compile(Stage stage, std::string_view source, const CompileOptions& option
   output.emitNonSemanticShaderDebugInfo = options.build == Build::DebugInfo;
   Words words;
   glslang::GlslangToSpv(tree, words, &output);
-  return options.build == Build::Optimized ? optimize(words, "-O") : words;
+  if (options.build == Build::Optimized) words = optimize(words, "-O");
+  return recorded(words, "compile", stage, source, options.build, options.minorVersion, options.hlsl);
 }
 
 Words optimize(const Words& words, const std::string& flag) {
@@ -90,7 +93,7 @@ Words optimize(const Words& words, const std::string& flag) {
       !optimizer.Run(words.data(), words.size(), &optimized, {}, /*skip_validation=*/true)) {
     throw std::runtime_error(log);
   }
-  return optimized;
+  return recorded(optimized, "optimize", words, flag);
 }
 
 Words assemble(std::string_view text, uint32_t minorVersion) {
@@ -101,7 +104,7 @@ Words assemble(std::string_view text, uint32_t minorVersion) {
   if (!tools.Assemble(text.data(), text.size(), &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) {
     throw std::runtime_error(log + std::string(text));
   }
-  return words;
+  return recorded(words, "assemble", text, minorVersion);
 }
 
 std::string disassemble(std::span<const uint32_t> words, Ids ids) {
@@ -112,7 +115,7 @@ std::string disassemble(std::span<const uint32_t> words, Ids ids) {
       SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | (ids == Ids::Named ? SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES : 0);
   std::string text;
   if (!tools.Disassemble(words.data(), words.size(), &text, style)) throw std::runtime_error(log);
-  return text;
+  return recorded(text, "disassemble", words, ids);
 }
 
 std::string validationErrors(std::span<const uint32_t> words, Rules rules) {
@@ -121,7 +124,8 @@ std::string validationErrors(std::span<const uint32_t> words, Rules rules) {
   tools.SetMessageConsumer(appendTo(log));
   spvtools::ValidatorOptions options;
   options.SetBeforeHlslLegalization(rules == Rules::BeforeLegalization);
-  return tools.Validate(words.data(), words.size(), options) ? "" : "invalid module: " + log;
+  const bool valid = tools.Validate(words.data(), words.size(), options);
+  return recorded(valid ? "" : "invalid module: " + log, "validate", words, rules);
 }
 
 }  // namespace renderscale::test

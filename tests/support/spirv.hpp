@@ -26,6 +26,12 @@ enum class Stage : uint8_t {
   Miss,
 };
 
+struct Shader {
+  Stage stage = Stage::Fragment;
+  Words words;
+  std::string entryPoint = "main";
+};
+
 /// The shapes in which toolchains hand over the same shader.
 enum class Build : uint8_t {
   Plain,      ///< variables and calls, as written

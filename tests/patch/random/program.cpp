@@ -1,7 +1,8 @@
-#include "patch/random_program.hpp"
+#include "patch/random/program.hpp"
 
 #include <algorithm>
-#include <random>
+
+#include "patch/random/dice.hpp"
 
 namespace renderscale::test {
 namespace {
@@ -85,7 +86,7 @@ std::string fill(std::string text, std::initializer_list<std::string> parts) {
 /// Every draw from the generator is a statement of its own, because compilers order arguments differently.
 class Generator {
 public:
-  explicit Generator(uint32_t seed) : random_(seed) {}
+  explicit Generator(uint32_t seed) : dice_(seed) {}
 
   RandomProgram program() {
     std::vector<Statement> statements;
@@ -106,7 +107,7 @@ public:
   }
 
 private:
-  int between(int low, int high) { return low + static_cast<int>(random_() % static_cast<uint32_t>(high - low + 1)); }
+  int between(int low, int high) { return low + static_cast<int>(dice_.below(static_cast<uint32_t>(high - low + 1))); }
   const auto& anyPlace() { return kPlaces[between(0, std::size(kPlaces) - 1)]; }
 
   Expression constant() {
@@ -261,7 +262,7 @@ private:
     }
   }
 
-  std::mt19937 random_;
+  Dice dice_;
   std::string helpers_ = "int pick(bool first, int a, int b) { return mix(b, a, first); }\n";
   bool inHelper_ = false;
 };
