@@ -11,11 +11,7 @@ constexpr int kMaxDepth = 32;
 }  // namespace
 
 Companions::Companions(const Flow& flow, Builder& builder)
-    : flow_(flow),
-      builder_(builder),
-
-      made_(flow.module().pool()),
-      promises_(flow.module().pool()) {}
+    : flow_(flow), builder_(builder), made_(flow.module().pool()), promises_(flow.module().pool()) {}
 
 Id& Companions::made(NodeId node, Field field) {
   if (endOfField_[field] == 0) {
@@ -113,7 +109,7 @@ void Companions::keep(const Promise& promised) {
 }
 
 void Companions::finish() {
-  while (!promises_.empty()) keep(promises_.pop());
+  while (!promises_.empty() && !flow_.module().fault()) keep(promises_.pop());
 }
 
 }  // namespace renderscale::ir

@@ -5,6 +5,11 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace renderscale::ir {
+namespace {
+
+constexpr uint32_t kMaxAddedWords = (64 << 20) / sizeof(Word);
+
+}  // namespace
 
 Instruction firstLabelOf(const Module& module, Function function) {
   for (const Instruction instruction : module.between(function.begin, function.end)) {
@@ -50,7 +55,10 @@ Offset Editor::pastVariables(Function function) {
   return start;
 }
 
+/// A few words can ask for thousands, so the limits can't wait for write().
 void Editor::jumpTo(Point point) {
+  if (idBound_ > kMaxIdBound || code_.size() > kMaxAddedWords) [[unlikely]]
+    tooMuch();
   if (code_.size() != cursorBegin_ || cursorDropped_ != 0) {
     edits_.push({cursor_, cursorBegin_, code_.size() - cursorBegin_, cursorDropped_});
   }
@@ -97,6 +105,11 @@ void Editor::encodeText(Vector<Word>& stream, Op op, Words operands, std::string
 
 void Editor::tooLong() const {
   module_.exceed(cursor_.offset(), "a patched instruction would pass SPIR-V's limit of 65535 words");
+}
+
+void Editor::tooMuch() const {
+  module_.exceed(
+      3, idBound_ > kMaxIdBound ? "patching would pass SPIR-V's id limit" : "patching would add more than 64 MiB");
 }
 
 void Editor::require(spv::Capability capability) {
@@ -171,7 +184,7 @@ Vector<Word> Editor::write() {
     code_.append(std::exchange(*stream, Vector<Word>(module_.pool())));
   }
   jumpTo({});
-  if (idBound_ > kMaxIdBound) module_.exceed(3, "patching would pass SPIR-V's id limit");
+  if (module_.fault()) return Vector<Word>(module_.pool());
   std::sort(edits_.begin(), edits_.end(), [](const Edit& a, const Edit& b) {
     return (uint64_t{a.point.key_} << 32 | a.begin) < (uint64_t{b.point.key_} << 32 | b.begin);
   });

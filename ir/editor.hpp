@@ -99,6 +99,7 @@ private:
     for (const Word operand : more) *out++ = operand;
   }
   [[gnu::cold]] void tooLong() const;
+  [[gnu::cold]] void tooMuch() const;
   void encodeText(Vector<Word>& stream, Op op, Words operands, std::string_view text);
   void jumpTo(Point point);
   Offset pastVariables(Function function);

@@ -34,6 +34,7 @@ Writes::Writes(const Module& module, Lanes& lanes, uint32_t lookAround)
       listOfId_(module.pool()),
       spans_(module.pool()),
       listOfLane_(module.pool()),
+      returnsOf_(module.pool()),
       targets_(module.pool()) {}
 
 void Writes::add(uint32_t& list, Offset instruction, uint32_t pointerWord) {
@@ -171,11 +172,16 @@ void Writes::forEachCall(Id function, Visit visit) {
 }
 
 void Writes::forEachReturn(Instruction function, Visit visit) {
-  const Offset end = module_.functionAround(function.offset()).end;
-  for (const Offset offset : module_.effects().drop_front(effectsBefore(function.offset()))) {
-    if (offset >= end) break;
-    if (module_.at(offset).is(Op::OpReturnValue)) visit(module_.at(offset), 1);
+  if (!returnsOf_.find({function.result()})) {
+    const Function body = module_.functionAround(function.offset());
+    const uint32_t first = effectsBefore(body.begin);
+    uint32_t& list = returnsOf_[{function.result()}];
+    for (uint32_t at = effectsBefore(body.end); at > first;) {
+      const Offset offset = module_.effects()[--at];
+      if (module_.at(offset).is(Op::OpReturnValue)) add(list, offset, 1);
+    }
   }
+  visitList(returnsOf_[{function.result()}], visit);
 }
 
 /// For an effect that is no store to the root itself.

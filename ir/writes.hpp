@@ -72,6 +72,7 @@ private:
   Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls; for a label, its span
   Vector<Span> spans_;
   Map listOfLane_;
+  Map returnsOf_;
   Vector<Id> targets_;  // for each effect in a listed function, what it stores to
   Function lastListed_;
   bool listedCalls_ = false;

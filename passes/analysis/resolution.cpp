@@ -9,11 +9,9 @@ namespace {
 // A store that several textures reach is written once for each.
 constexpr ptrdiff_t kMaxSharedTargets = 32;
 
-bool hasWholeCentres(const Module& module) {
-  for (const Instruction mode : module.section(Section::ExecutionModes)) {
-    if (mode.is(Op::OpExecutionMode) && mode[2] == word(spv::ExecutionMode::PixelCenterInteger)) return true;
-  }
-  return false;
+bool hasWholeCentres(const Shader& shader) {
+  return llvm::any_of(shader.entries,
+                      [&](EntryPoint entry) { return !!shader.modeOf(entry, spv::ExecutionMode::PixelCenterInteger); });
 }
 
 class Chooser {
@@ -75,7 +73,7 @@ private:
   [[nodiscard]] std::optional<Reason> whyFragmentsStayNative() const {
     if (const auto reason = whyImagesStayNative()) return reason;
     // Whole there, gl_FragCoord could name the right texel or keep the host's detail, but not both.
-    if (shader_.decorations.mentions(spv::BuiltIn::FragCoord) && hasWholeCentres(shader_.module))
+    if (shader_.decorations.mentions(spv::BuiltIn::FragCoord) && hasWholeCentres(shader_))
       return Reason::WholePixelCentres;
     if (effects_.hasAtomics) return Reason::Atomics;
     if (!effects_.bufferWrites.empty()) return Reason::BufferWrite;

@@ -54,7 +54,10 @@ void guard(Rewriter& rewriter, Instruction write) {
 
 void guardBufferWrites(Rewriter& rewriter) {
   if (rewriter.plan.resolution.dispatch != Dispatch::Replicated) return;
-  for (const Offset offset : rewriter.plan.effects.bufferWrites) guard(rewriter, rewriter.shader.module.at(offset));
+  const Module& module = rewriter.shader.module;
+  for (const Offset offset : rewriter.plan.effects.bufferWrites) {
+    if (!module.fault()) guard(rewriter, module.at(offset));
+  }
 }
 
 }  // namespace renderscale::passes

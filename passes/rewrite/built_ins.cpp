@@ -85,6 +85,7 @@ void rewriteBuiltIns(Rewriter& rewriter) {
   const Module& module = rewriter.shader.module;
   Builder& builder = rewriter.builder;
   for (const auto& [instruction, builtIns] : rewriter.plan.builtIns) {
+    if (module.fault()) return;
     Converter converter(rewriter, builtIns);
     if (instruction.is(Op::OpLoad)) {
       const Id native = converter.through(instruction[3], builder.renumber(instruction), Towards::Native);

@@ -1,6 +1,4 @@
 // A fetch or image load addresses the host texel at its coordinate's phase.
-#include <llvm/ADT/Sequence.h>
-
 #include "passes/emit/texels.hpp"
 #include "passes/rewrite/rewriter.hpp"
 
@@ -12,9 +10,7 @@ Map storedPositions(const Rewriter& rewriter) {
   const Plan& plan = rewriter.plan;
   Map positions(rewriter.shader.module.pool());
   if (plan.resolution.dispatch != Dispatch::Replicated) return positions;
-  for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
-    if (plan.rewrites[index].has(Feature::ImageStore)) positions[plan.coordinates.identityOf(index)] = 1;
-  }
+  rewriter.forEachUse(Feature::ImageStore, [&](uint32_t index) { positions[plan.coordinates.identityOf(index)] = 1; });
   return positions;
 }
 
@@ -43,8 +39,7 @@ Value phaseOfCopy(Rewriter& rewriter, Value texel, Position position, Value writ
 void rewriteFetches(Rewriter& rewriter) {
   const Plan& plan = rewriter.plan;
   const Map stored = storedPositions(rewriter);
-  for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
-    if (!plan.rewrites[index].has(Feature::TexelFetch)) continue;
+  rewriter.forEachUse(Feature::TexelFetch, [&](uint32_t index) {
     const ImageUse& use = plan.textures.uses[index];
     const Position position = plan.hasPixels ? plan.coordinates.position[index] : Position();
     rewriter.builder.replace(use.instruction);
@@ -64,7 +59,7 @@ void rewriteFetches(Rewriter& rewriter) {
     words[use.instruction.coordinateWord()] = withXy(coordinate, hostTexel(texel, phase, scale)).id;
     words.dropTexelOffset();
     words.emit(rewriter.builder);
-  }
+  });
 }
 
 }  // namespace renderscale::passes

@@ -26,7 +26,15 @@ Rewriter::Rewriter(const Shader& source, const Plan& chosen, const TableLayout& 
       pixel(source, builder, table, plan.resolution.dispatch),
       descriptors(plan.textures, builder),
       phases(plan.coordinates, builder, pixel),
-      shifts(source, plan.coordinates, builder, phases) {}
+      shifts(source, plan.coordinates, builder, phases),
+      mayBeNonUniform(source.module.declares(spv::Capability::ShaderNonUniform)) {}
+
+void Rewriter::forEachUse(Flags<Feature> rewrites, llvm::function_ref<void(uint32_t)> visit) const {
+  if (!plan.features.hasAny(rewrites)) return;
+  for (uint32_t index = 0; index < plan.rewrites.size() && !shader.module.fault(); ++index) {
+    if (plan.rewrites[index].hasAny(rewrites)) visit(index);
+  }
+}
 
 Value Rewriter::levelOf(const ImageUse& use) {
   const Id level = use.instruction.level();
@@ -51,7 +59,7 @@ Value Rewriter::texelOf(const ImageUse& use) {
 }
 
 void Rewriter::markNonUniform(Words ids) {
-  if (!shader.module.declares(spv::Capability::ShaderNonUniform)) return;
+  if (!mayBeNonUniform) return;
   for (const Id id : ids) builder.decorate(id, spv::Decoration::NonUniform);
 }
 

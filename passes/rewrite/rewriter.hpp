@@ -11,6 +11,8 @@ namespace renderscale::passes {
 struct Rewriter {
   Rewriter(const Shader& source, const Plan& chosen, const TableLayout& layout, Builder& output);
 
+  /// Visits the index of each image use that gets any of these rewrites, until there is a fault.
+  void forEachUse(Flags<Feature> rewrites, llvm::function_ref<void(uint32_t)> visit) const;
   /// The table entry of the use's texture.
   Value entryOf(const ImageUse& use) { return table.entry(descriptors.slot(use)); }
   /// The scale of the level that a fetch or store names.
@@ -30,6 +32,7 @@ struct Rewriter {
   Descriptors descriptors;
   Phases phases;
   Shifts shifts;
+  const bool mayBeNonUniform;
 };
 
 /// An image instruction's words, to change and write again.

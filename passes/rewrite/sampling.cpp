@@ -184,10 +184,8 @@ private:
 }  // namespace
 
 void rewriteSampling(Rewriter& rewriter) {
-  const Plan& plan = rewriter.plan;
-  for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
-    if (plan.textures.uses[index].samples() && !plan.rewrites[index].empty()) Sampling(rewriter, index).rewrite();
-  }
+  rewriter.forEachUse({Feature::SampleOffset, Feature::Unnormalized, Feature::Gather, Feature::Dispatch},
+                      [&](uint32_t index) { Sampling(rewriter, index).rewrite(); });
 }
 
 }  // namespace renderscale::passes

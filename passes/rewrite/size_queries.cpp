@@ -1,6 +1,4 @@
 // A size query returns the native size from the table, which no rounding of the host's can disturb.
-#include <llvm/ADT/Sequence.h>
-
 #include "passes/rewrite/rewriter.hpp"
 
 namespace renderscale::passes {
@@ -18,18 +16,16 @@ Value nativeSizeFor(Value host, Value entry, Value level) {
 }  // namespace
 
 void rewriteSizeQueries(Rewriter& rewriter) {
-  const Plan& plan = rewriter.plan;
   Builder& builder = rewriter.builder;
-  for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
-    if (!plan.rewrites[index].has(Feature::SizeQuery)) continue;
-    const ImageUse& use = plan.textures.uses[index];
+  rewriter.forEachUse(Feature::SizeQuery, [&](uint32_t index) {
+    const ImageUse& use = rewriter.plan.textures.uses[index];
     const Instruction type = use.instruction.operand(1);
     const Value host = builder.import(builder.renumber(use.instruction), type);
     const Value entry = rewriter.entryOf(use);
     Value level = rewriter.levelOf(use);
     if (!level) level = builder.constant(kInt, 0);
     builder.exportAs(type, withXy(host, nativeSizeFor(host.xy(), entry, level)), use.instruction.result());
-  }
+  });
 }
 
 }  // namespace renderscale::passes

@@ -175,9 +175,7 @@ Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value sca
 void rewriteStores(Rewriter& rewriter) {
   if (!rewriter.plan.features.has(Feature::ImageStore)) return;
   Stores stores(rewriter);
-  for (const uint32_t index : llvm::seq(0U, rewriter.plan.rewrites.size())) {
-    if (rewriter.plan.rewrites[index].has(Feature::ImageStore)) stores.rewrite(index);
-  }
+  rewriter.forEachUse(Feature::ImageStore, [&](uint32_t index) { stores.rewrite(index); });
 }
 
 }  // namespace renderscale::passes
