@@ -14,8 +14,8 @@ function(renderscale_add_benchmark name)
   target_link_libraries(bench-${name} PRIVATE renderscale_bench_modules renderscale::patch ${arg_LIBRARIES})
 endfunction()
 
-renderscale_add_benchmark(c-api SOURCES c_api.cpp LIBRARIES benchmark::benchmark renderscale::c renderscale::policy)
-target_compile_options(bench-c-api PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-missing-field-initializers>)
+renderscale_add_benchmark(c-api SOURCES c_api.cpp
+  LIBRARIES benchmark::benchmark renderscale::c renderscale::test_support renderscale::vulkan)
 renderscale_add_benchmark(coverage SOURCES coverage.cpp)
 renderscale_add_benchmark(growth SOURCES growth.cpp LIBRARIES benchmark::benchmark)
 renderscale_add_benchmark(memory SOURCES memory.cpp)

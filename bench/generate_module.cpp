@@ -10,32 +10,33 @@
 namespace renderscale::bench {
 namespace {
 
-/// Each section is repeated once a step, but `ending` comes once. # stands for the step, @ for the one before.
+/// In each section, what is in braces is repeated once a step. # stands for the step, or outside them for the last one,
+/// and @ for the one before.
 struct Shape {
   std::string_view name;
   std::string_view decorations{};
   std::string_view globals{};
   std::string_view functions{};
   std::string_view body{};
-  std::string_view ending{};
 };
 
 constexpr std::array kShapes{
     // Arithmetic that no coordinate depends on.
-    Shape{.name = "length", .body = "%colour# = OpFMul %vec4 %colour@ %colour0\n", .ending = "OpStore %out %colour#\n"},
+    Shape{.name = "length", .body = "{%colour# = OpFMul %vec4 %colour@ %colour0\n} OpStore %out %colour#\n"},
     // One coordinate that depends on all of it.
-    Shape{.name = "expression", .body = "%p# = OpISub %ivec2 %ones %p@\n", .ending = R"(
+    Shape{.name = "expression", .body = R"(
+      { %p# = OpISub %ivec2 %ones %p@ }
       %colour = OpImageFetch %vec4 %image0 %p# Lod %zero
       OpStore %out %colour
     )"},
-    Shape{.name = "fetches", .body = R"(
+    Shape{.name = "fetches", .body = R"({
       %p# = OpIAdd %ivec2 %p@ %ones
       %colour# = OpImageFetch %vec4 %image0 %p# Lod %zero
       OpStore %out %colour#
-    )"},
+    })"},
     // Each function calls the one before twice, so the number of paths doubles at each step.
     Shape{.name = "call_depth",
-          .functions = R"(
+          .functions = R"({
       %fetch# = OpFunction %vec4 None %fetchType
       %texture# = OpFunctionParameter %texturePointer
       %at# = OpFunctionParameter %ivec2
@@ -46,21 +47,47 @@ constexpr std::array kShapes{
       %sum# = OpFAdd %vec4 %first# %second#
       OpReturnValue %sum#
       OpFunctionEnd
-    )",
-          .ending = R"(
+    })",
+          .body = R"(
       %colour = OpFunctionCall %vec4 %fetch# %source0 %p0
       OpStore %out %colour
     )"},
     Shape{.name = "descriptors",
-          .decorations = "OpDecorate %source# DescriptorSet 0\nOpDecorate %source# Binding #\n",
-          .globals = "%source# = OpVariable %texturePointer UniformConstant\n",
-          .body = R"(
+          .decorations = "{OpDecorate %source# DescriptorSet 0\nOpDecorate %source# Binding #\n}",
+          .globals = "{%source# = OpVariable %texturePointer UniformConstant\n}",
+          .body = R"({
       %image# = OpLoad %image %source#
       %colour# = OpImageFetch %vec4 %image# %p0 Lod %zero
       OpStore %out %colour#
+    })"},
+    // A function fills an array and returns it, and each element is a coordinate.
+    Shape{.name = "array_result",
+          .globals = R"(
+      %length = OpConstant %int #
+      %array = OpTypeArray %ivec2 %length
+      %arrayPointer = OpTypePointer Function %array
+      %elementPointer = OpTypePointer Function %ivec2
+      %fillType = OpTypeFunction %array %ivec2
+      { %index# = OpConstant %int @ }
+    )",
+          .functions = R"(
+      %fill = OpFunction %array None %fillType
+      %given = OpFunctionParameter %ivec2
+      %fillEntry = OpLabel
+      %local = OpVariable %arrayPointer Function
+      { %element# = OpAccessChain %elementPointer %local %index#
+        OpStore %element# %given }
+      %filled = OpLoad %array %local
+      OpReturnValue %filled
+      OpFunctionEnd
+    )",
+          .body = R"(
+      %all = OpFunctionCall %array %fill %p0
+      { %p# = OpCompositeExtract %ivec2 %all @
+        %colour# = OpImageFetch %vec4 %image0 %p# Lod %zero }
     )"},
     // As a recompiler writes it: a few untyped registers that hold coordinates and colours in turn.
-    Shape{.name = "registers", .body = R"(
+    Shape{.name = "registers", .body = R"({
       %bits# = OpLoad %float %r0
       %x# = OpBitcast %int %bits#
       %predicate# = OpSLessThan %bool %zero %x#
@@ -80,7 +107,7 @@ constexpr std::array kShapes{
       %red# = OpCompositeExtract %float %colour# 0
       OpStore %r1 %red#
       OpStore %out %colour#
-    )"},
+    })"},
 };
 
 constexpr std::string_view kPreamble = R"(
@@ -144,15 +171,23 @@ constexpr std::string_view kMainOpening = R"(
   %colour0 = OpFunctionCall %vec4 %fetch0 %source0 %p0
 )";
 
-std::string repeat(std::string_view section, int firstStep, int lastStep) {
+std::string expand(std::string_view section, int lastStep) {
   std::string text;
-  for (int step = firstStep; step <= lastStep; ++step) {
-    for (const char c : section) {
-      if (c == '#' || c == '@') {
-        text += std::to_string(c == '#' ? step : step - 1);
-      } else {
-        text += c;
-      }
+  int step = lastStep;
+  for (size_t at = 0, opening = 0; at < section.size(); ++at) {
+    switch (section[at]) {
+      case '#': text += std::to_string(step); break;
+      case '@': text += std::to_string(step - 1); break;
+      case '{':
+        opening = at;
+        step = 1;
+        break;
+      case '}':
+        if (step == lastStep) break;
+        at = opening;
+        ++step;
+        break;
+      default: text += section[at];
     }
   }
   return text;
@@ -160,11 +195,11 @@ std::string repeat(std::string_view section, int firstStep, int lastStep) {
 
 std::string assembly(const Shape& shape, int steps) {
   std::string text;
-  text.append(kPreamble).append(repeat(shape.decorations, 1, steps));
-  text.append(kGlobals).append(repeat(shape.globals, 1, steps));
-  text.append(kFirstFunction).append(repeat(shape.functions, 1, steps));
-  text.append(kMainOpening).append(repeat(shape.body, 1, steps));
-  return text.append(repeat(shape.ending, steps, steps)).append("OpReturn\nOpFunctionEnd\n");
+  text.append(kPreamble).append(expand(shape.decorations, steps));
+  text.append(kGlobals).append(expand(shape.globals, steps));
+  text.append(kFirstFunction).append(expand(shape.functions, steps));
+  text.append(kMainOpening).append(expand(shape.body, steps));
+  return text.append("OpReturn\nOpFunctionEnd\n");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The patcher's peak heap against its bound, and its allocations once warm. Fails if a module passes the bound.
+// The patcher's peak heap against its bound, and its allocations once warm.
 // A program of its own, because counting allocations would slow the baseline in the timed ones.
 #include <malloc.h>
 
@@ -83,9 +83,7 @@ void run(std::span<char*> folders) {
   if (!folders.empty()) return;
 
   for (const std::string_view shape : growthShapes()) {
-    std::vector<Module> series;
-    for (const int steps : kGrowthSteps) series.push_back(generateModule(shape, steps));
-    measure(series);
+    for (const int steps : kGrowthSteps) measure(std::array{generateModule(shape, steps)});
   }
 }
 

@@ -23,7 +23,7 @@ std::vector<Module> loadModules(const std::filesystem::path& folder);
 
 /// The ways in which a generated module can grow, such as "call_depth".
 std::vector<std::string_view> growthShapes();
-inline constexpr std::array kGrowthSteps{256, 1024, 4096, 16384, 65536};
+inline constexpr std::array kGrowthSteps{100, 1000, 10000, 100000};
 
 /// A fragment shader that needs patching, with `steps` repeats of the shape's code.
 Module generateModule(std::string_view shape, int steps);
