@@ -1,8 +1,5 @@
 #include "translate/c_array.hpp"
 
-#include <iomanip>
-#include <sstream>
-
 #include <renderscale/translate.hpp>
 
 namespace renderscale {
@@ -17,14 +14,14 @@ std::string cIdentifier(std::string_view text) {
 
 std::string translate::cArray(const Words& words, std::string_view name) {
   constexpr size_t kWordsPerLine = 8;
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text << "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t " << cIdentifier(name) << "[] = {";
-  text << std::hex << std::setfill('0');
-  for (size_t i = 0; i < words.size(); ++i)
-    text << (i % kWordsPerLine == 0 ? "\n    0x" : " 0x") << std::setw(8) << words[i] << ',';
-  text << "\n};\n";
-  return text.str();
+  std::string text = "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t " + cIdentifier(name) + "[] = {";
+  for (size_t i = 0; i < words.size(); ++i) {
+    text += i % kWordsPerLine == 0 ? "\n    0x" : " 0x";
+    for (int shift = 28; shift >= 0; shift -= 4) text += "0123456789abcdef"[words[i] >> shift & 15];
+    text += ',';
+  }
+  text += "\n};\n";
+  return text;
 }
 
 }  // namespace renderscale

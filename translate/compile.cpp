@@ -13,9 +13,12 @@
 
 #include "translate/diagnostics.hpp"
 #include "translate/includer.hpp"
+#include "translate/source_text.hpp"
 
 namespace renderscale::translate {
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr int kDialectVersion = 100;
 constexpr int kVersionWithoutDirective = 110;
@@ -96,7 +99,7 @@ public:
 
   Module module() {
     // glslang only warns, and makes up an empty function.
-    if (std::string_view(program_.getInfoLog()).find("Entry point not found") != std::string_view::npos)
+    if (contains(program_.getInfoLog(), "Entry point not found"))
       throw std::runtime_error("has no function '" + entryPoint() + "'; name the entry point with -fentry-point");
     Module module;
     if (openGl_) module.asWritten = generate();
@@ -152,9 +155,10 @@ private:
     Words words;
     glslang::GlslangToSpv(*program_.getIntermediate(stage_), words, &logger, &options);
     const std::string complaints = logger.getAllMessages();
-    if (complaints.find("Missing functionality") != std::string::npos || complaints.find("error") != std::string::npos)
+    if (contains(complaints, "Missing functionality") || contains(complaints, "error"))
       throw std::runtime_error("SPIR-V can't express this shader: " + complaints);
-    if (bytesOf(words).find("GL_OES_EGL_image_external") != std::string_view::npos)
+    // The zero ends OpSourceExtension's first word, and is never in the source that -g keeps.
+    if (contains(bytesOf(words), "\0GL_OES_EGL_image_external"sv))
       throw std::runtime_error("SPIR-V can't tell a samplerExternalOES from a sampler2D");
     if (openGl_) words.at(1) = glslang::EShTargetSpv_1_0;  // left at 0 where there was no target
     return words;
@@ -171,6 +175,16 @@ private:
   bool linked_ = false;
 };
 
+/// The flag that GLSL which failed for Vulkan may be missing, or nothing.
+std::string adviceFor(const std::string& text, const std::string& log, const TranslateOptions& conversion) {
+  if (conversion.input.language != Language::Glsl || conversion.environment == Environment::OpenGl) return {};
+  if (contains(log, "targeted SPIR-V version") || contains(log, "requires SPIR-V"))
+    return "this needs a newer Vulkan; pass one such as --target-env vulkan1.2";
+  if (Compilation(text, conversion, Environment::OpenGl).linked())
+    return "this is valid for OpenGL; if it is meant for that, pass --target-env opengl";
+  return contains(text, "#version") ? "" : "this has no #version; if it is HLSL, pass --from hlsl";
+}
+
 }  // namespace
 
 Module compile(const std::string& text, const TranslateOptions& conversion) {
@@ -181,13 +195,14 @@ Module compile(const std::string& text, const TranslateOptions& conversion) {
     throw std::runtime_error(
         "its stage is unknown; put it in the name (blur.frag, blur.frag.hlsl) or pass -fshader-stage");
 
-  Compilation compilation(text, conversion, conversion.environment);
-  if (compilation.linked()) return compilation.module();
-  std::string log = compilation.log();
-  if (input.language == Language::Glsl && conversion.environment != Environment::OpenGl &&
-      Compilation(text, conversion, Environment::OpenGl).linked())
-    log += input.path + ": note: this is valid for OpenGL; if it is meant for that, pass --target-env opengl\n";
-  throw TranslateError(log);
+  std::string log;
+  {  // freed before adviceFor() compiles again
+    Compilation compilation(text, conversion, conversion.environment);
+    if (compilation.linked()) return compilation.module();
+    log = compilation.log();
+  }
+  const std::string advice = adviceFor(text, log, conversion);
+  throw TranslateError(advice.empty() ? log : log + input.path + ": note: " + advice + '\n');
 }
 
 }  // namespace renderscale::translate

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <fstream>
 
 #include "translate/source_text.hpp"
@@ -17,10 +19,19 @@ bool isFile(const fs::path& path) {
 
 /// glslang only warns of this pragma, so it is taken out of the text and obeyed here.
 bool takePragmaOnce(std::string& text) {
-  constexpr std::string_view kLine = "\n#pragma once";
-  const size_t at = ('\n' + text).find(kLine);
-  if (at != std::string::npos) text.erase(at, kLine.size() - 1);
-  return at != std::string::npos;
+  for (size_t at = text.find("pragma"); at != std::string::npos;) {
+    const size_t begin = text.rfind('\n', at) + 1;
+    const size_t end = text.find('\n', at);
+    const std::string line = text.substr(begin, end - begin) + '\n';
+    size_t length = 0;
+    std::sscanf(line.c_str(), " # pragma once%zn", &length);
+    if (length != 0 && std::strchr(" \t\n/", line[length]) != nullptr) {
+      text.erase(begin, length);
+      return true;
+    }
+    at = text.find("pragma", end);
+  }
+  return false;
 }
 
 }  // namespace
@@ -62,8 +73,9 @@ std::string Includer::read(const fs::path& path, size_t depth) {
     throw std::runtime_error("an include cycle, or more than " + std::to_string(kMaxIncludeDepth) + " levels");
   if (texts_.size() >= kMaxIncludes)
     throw std::runtime_error("more than " + std::to_string(kMaxIncludes) + " includes");
-  const fs::path identity = fs::canonical(path);
-  if (onceOnly_.contains(identity)) return {};
+  const auto [file, first] = onceOnly_.try_emplace(fs::canonical(path).string(), false);
+  if (first) files_.push_back(path.string());
+  if (file->second) return {};
   const auto size = fs::file_size(path);
   bytes_ += size;
   if (bytes_ > kMaxSourceBytes) throw std::runtime_error("with its includes, " + tooLarge(kMaxSourceBytes));
@@ -71,11 +83,10 @@ std::string Includer::read(const fs::path& path, size_t depth) {
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
     throw std::system_error(errno, std::generic_category(), "can't read the file");
-  if (std::ranges::count(files_, path.string()) == 0) files_.push_back(path.string());
   openFiles_.resize(depth);
   openFiles_.push_back(path);
   std::string text = sourceText(bytes);
-  if (takePragmaOnce(text)) onceOnly_.insert(identity);
+  file->second = takePragmaOnce(text);
   return text;
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 #include <filesystem>
-#include <set>
+#include <unordered_map>
 
 #include <glslang/Public/ShaderLang.h>
 #include <renderscale/translate.hpp>
@@ -29,8 +29,8 @@ private:
   IncludeResult* result(const std::string& name, std::string text);
 
   const std::vector<std::string>& folders_;
-  std::vector<std::filesystem::path> openFiles_;  ///< by depth; #line can change the names that glslang passes
-  std::set<std::filesystem::path> onceOnly_;
+  std::vector<std::filesystem::path> openFiles_;    ///< by depth; #line can change the names that glslang passes
+  std::unordered_map<std::string, bool> onceOnly_;  ///< for each file so far, by its real path
   std::vector<std::string> files_;
   std::deque<std::string> texts_;  ///< that results point into
   size_t bytes_;

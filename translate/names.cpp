@@ -57,8 +57,10 @@ std::string extensionOf(const std::filesystem::path& path) {
 }
 
 std::optional<Language> languageOf(const std::filesystem::path& path) {
-  const auto* names = std::ranges::find(kLanguageNames, extensionOf(path), &LanguageNames::extension);
-  return names == kLanguageNames.end() ? std::nullopt : std::optional(names->language);
+  const std::string extension = extensionOf(path);
+  for (const LanguageNames& names : kLanguageNames)
+    if (extension == names.extension || extension == names.name) return names.language;
+  return std::nullopt;
 }
 
 }  // namespace

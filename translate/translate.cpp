@@ -27,7 +27,7 @@ Words binaryWords(std::string_view bytes) {
   Words words(bytes.size() / sizeof(uint32_t));
   if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
   if (words.empty() || (words[0] != kMagic && words[0] != swapBytes(kMagic)))
-    throw std::runtime_error("not SPIR-V: the magic number is missing at word 0");
+    throw std::runtime_error("not SPIR-V: the magic number is missing at word 0; if it is source, pass --from");
   if (words.size() < kHeaderWords || bytes.size() % sizeof(uint32_t) != 0)
     throw std::runtime_error("truncated at word " + std::to_string(words.size()));
   return words;

@@ -33,6 +33,7 @@ TEST(FileNames, GiveLanguageAndStage) {
   EXPECT_EQ(kindOf("a.comp.glsl"), Kind(Language::Glsl, Stage::Compute));
   EXPECT_EQ(kindOf("b.frag/a.spv"), Kind(Language::Spirv, std::nullopt));
   EXPECT_EQ(kindOf("a.metal"), Kind(Language::Msl, std::nullopt));
+  EXPECT_EQ(kindOf("a.msl"), Kind(Language::Msl, std::nullopt));
   EXPECT_EQ(kindOf("spv"), Kind());
 }
 
@@ -79,6 +80,25 @@ TEST(Diagnostics, GiveFileAndLine) {
 TEST(Diagnostics, PointOutOpenGlSource) {
   EXPECT_THAT(errorOf("#version 330\nuniform vec4 loose;\nvoid main() {}", kToSpirv), HasSubstr("--target-env opengl"));
   EXPECT_THAT(errorOf("#version 330\nbroken", kToSpirv), testing::Not(HasSubstr("opengl")));
+}
+
+TEST(Diagnostics, PointOutOtherMissingFlags) {
+  EXPECT_THAT(errorOf("float4 main() : SV_Target { return 1; }", kToSpirv), HasSubstr("--from hlsl"));
+  constexpr std::string_view kRays = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}";
+  EXPECT_THAT(errorOf(kRays, conversion("a.rgen", Language::Spirv)), HasSubstr("--target-env vulkan1.2"));
+  EXPECT_EQ(errorOf(kRays, conversion("a.rgen", Language::Spirv, Environment::Vulkan12)), "");
+}
+
+TEST(Comments, RequestNoExtension) {
+  TranslateOptions how = kToSpirv;
+  how.input.debugInfo = true;
+  EXPECT_EQ(errorOf(std::string(kShader) + "// not for GL_OES_EGL_image_external", how), "");
+}
+
+TEST(Strings, StayStrings) {
+  const std::string call = R"(debugPrintfEXT("\"); \\ \?\?\?\011\n");)";
+  const std::string source = "#version 450\n#extension GL_EXT_debug_printf : require\nvoid main() { " + call + " }";
+  EXPECT_THAT(translated(source, conversion("a.frag", Language::Glsl)).bytes, HasSubstr(call));
 }
 
 TEST(Defines, CannotAddLines) {
@@ -165,6 +185,14 @@ TEST(EntryPoints, AreNeverGuessed) {
   EXPECT_THAT(translated(kTwoEntryPoints, how).bytes, HasSubstr("fragment void second("));
   how.input = {.language = Language::Assembly, .entryPoint = "first"};
   EXPECT_THAT(translated(kTwoEntryPoints, how).bytes, HasSubstr("vertex void first("));
+}
+
+TEST(EntryPoints, GetNamesThatTheLanguageAllows) {
+  TranslateOptions how = conversion("a.frag", Language::Hlsl);
+  how.input.entryPoint = "a(){}b";
+  const Translation result = translated(kShader, how);
+  EXPECT_EQ(result.target.value().entryPoint, "a____b");
+  EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr(" a____b("), testing::Not(HasSubstr("a(){}b"))));
 }
 
 TEST(Validation, IsAskedFor) {

@@ -51,6 +51,29 @@ std::string forOpenGl(std::string_view source, const std::string& path = "a.frag
 
 TEST(Target, IsAbsentForVulkan) { EXPECT_FALSE(translated(kCrowded, conversion("a.frag", Language::Glsl)).target); }
 
+TEST(Target, MslRefusesAnUnsizedArray) {
+  constexpr std::string_view kBindless = R"(#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform sampler2D scenes[];
+layout(location = 0) flat in int scene;
+layout(location = 0) out vec4 color;
+void main() { color = texture(scenes[scene], vec2(0)); }
+)";
+  EXPECT_THAT(errorOf(kBindless, conversion("a.frag", Language::Msl)), HasSubstr("a length for the array 'scenes'"));
+}
+
+TEST(Target, GlslSpellsABuiltInOrRefusesIt) {
+  EXPECT_THAT(
+      forOpenGl("#version 450\nlayout(quads) in; void main() { gl_Position = vec4(gl_PatchVerticesIn); }", "a.tese"),
+      HasSubstr("float(gl_PatchVerticesIn)"));
+  constexpr std::string_view kShader = R"(#version 450
+#extension GL_NV_shader_sm_builtins : require
+layout(location = 0) out uint color;
+void main() { color = gl_SMIDNV; }
+)";
+  EXPECT_THAT(errorOf(kShader, conversion("a.frag", Language::Glsl)), HasSubstr("can't write"));
+}
+
 TEST(Target, OpenGlUnitsNeverOverlap) {
   const Translation result = translated(kCrowded, withTable(Language::OpenGlGlsl, TableAtBinding{{3, 4}}));
   EXPECT_THAT(placesOf(result),

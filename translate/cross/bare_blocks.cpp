@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "translate/source_text.hpp"
-
 namespace renderscale::translate {
 namespace {
 
@@ -35,16 +33,27 @@ BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descri
   };
   for (const Descriptor& block : bare) {
     if (std::ranges::all_of(memberNames(compiler, block), isSafe))
-      compiler.set_name(block.id, standIns_.emplace_back(std::string(kStandIn) + std::to_string(block.id)));
+      compiler.set_name(block.id, *standIns_.insert(std::string(kStandIn) + std::to_string(block.id)).first);
   }
 }
 
-std::string BareBlocks::restore(std::string text, char separator) const {
-  for (const std::string& name : standIns_)
-    text = replaceAll(replaceAll(text, name + separator, ""), "} " + name + ';', "};");
-  if (!standIns_.empty() && text.find(kStandIn) != std::string::npos)
-    throw std::runtime_error("uses a block as a whole, but the block has no instance name");
-  return text;
+std::string BareBlocks::restore(std::string_view text, char separator) const {
+  std::string result;
+  for (size_t at = text.find(kStandIn); at != std::string_view::npos; at = text.find(kStandIn)) {
+    const std::string name(text.substr(at, text.find_first_not_of("0123456789", at + kStandIn.size()) - at));
+    result += text.substr(0, at);
+    text.remove_prefix(at + name.size());
+    if (!standIns_.contains(name)) {
+      result += name;
+    } else if (text.starts_with(separator)) {
+      text.remove_prefix(1);
+    } else if (result.ends_with("} ") && text.starts_with(';')) {
+      result.pop_back();
+    } else {
+      throw std::runtime_error("uses a block as a whole, but the block has no instance name");
+    }
+  }
+  return result.append(text);
 }
 
 }  // namespace renderscale::translate

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "translate/cross/prepare.hpp"
 
 namespace renderscale::translate {
@@ -12,10 +14,10 @@ public:
   BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks);
 
   /// Takes the stand-ins out of the compiler's text. `separator` stands between an instance and its member.
-  [[nodiscard]] std::string restore(std::string text, char separator) const;
+  [[nodiscard]] std::string restore(std::string_view text, char separator) const;
 
 private:
-  std::vector<std::string> standIns_;
+  std::set<std::string> standIns_;
 };
 
 }  // namespace renderscale::translate

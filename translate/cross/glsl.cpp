@@ -11,12 +11,18 @@ constexpr uint32_t kDefaultGlslVersion = 450;
 constexpr uint32_t kNewestGlslVersion = 460;
 constexpr uint32_t kDefaultEsslVersion = 320;
 
-/// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangles have none.
 class GlslWriter : public CompilerGLSL {
 public:
   using CompilerGLSL::CompilerGLSL;
 
 private:
+  /// Older versions of SPIRV-Cross don't know this one.
+  std::string builtin_to_glsl(spv::BuiltIn builtIn, spv::StorageClass storage) override {
+    if (builtIn == spv::BuiltInPatchVertices) return "gl_PatchVerticesIn";
+    return CompilerGLSL::builtin_to_glsl(builtIn, storage);
+  }
+
+  /// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangles have none.
   std::string to_function_args(const TextureFunctionArguments& arguments, bool* forward) override {
     if (!arguments.base.is_fetch || arguments.base.imgtype->image.dim != spv::DimRect)
       return CompilerGLSL::to_function_args(arguments, forward);
@@ -57,7 +63,9 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
   });
   const BareBlocks bare(compiler, descriptors);
   nameInstances(compiler);
-  return bare.restore(compileText(compiler), '.');
+  const std::string text = compileText(compiler);
+  refusePlaceholder(text, "gl_BuiltIn_");  // only MSL declares what it calls so
+  return bare.restore(text, '.');
 }
 
 }  // namespace
@@ -90,7 +98,7 @@ bool hasLevelQueries(const Module& module, const TranslateOptions& conversion) {
 }
 
 Source emitGlsl(const Module& module, const TranslateOptions& conversion) {
-  GlslWriter compiler(module.words);
+  GlslWriter compiler(parseModule(module.words));
   selectEntryPoint(compiler, conversion.input);
   const auto source = compiler.get_common_options();
   chooseDialect(compiler, module, conversion);

@@ -81,7 +81,7 @@ std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text
 }  // namespace
 
 Source emitHlsl(const Module& module, const TranslateOptions& conversion) {
-  CompilerHLSL compiler(module.words);
+  CompilerHLSL compiler(parseModule(module.words));
   const auto entry = selectEntryPoint(compiler, conversion.input);
   auto options = compiler.get_hlsl_options();
   options.shader_model = conversion.output.shaderModel;
@@ -101,7 +101,7 @@ Source emitHlsl(const Module& module, const TranslateOptions& conversion) {
                   module.table ? Binding{module.table->set, module.table->binding} : Binding{});
 
   const std::string text = bare.restore(compileText(compiler), '_');
-  Target target{Language::Hlsl, options.shader_model, entry.name};
+  Target target{Language::Hlsl, options.shader_model, cIdentifier(entry.name)};
   addResources(target, compiler, descriptors);
   return {withOriginalSemantics(compiler, text), target};
 }

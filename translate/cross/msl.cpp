@@ -13,10 +13,20 @@ BindPoint bindPoint(const spirv_cross::CompilerMSL& compiler, const Descriptor& 
   return descriptor.kind == Kind::Sampler ? BindPoint::Sampler : BindPoint::Texture;
 }
 
+/// SPIRV-Cross would abort on one.
+void refuseUnsizedArrays(const spirv_cross::CompilerMSL& compiler, const std::vector<Descriptor>& descriptors) {
+  const auto used = compiler.get_active_interface_variables();
+  for (const Descriptor& descriptor : descriptors) {
+    const auto& lengths = compiler.get_type_from_variable(descriptor.id).array;
+    if (!lengths.empty() && lengths.back() == 0 && used.contains(descriptor.id))
+      throw std::runtime_error("MSL needs a length for the array '" + variableName(compiler, descriptor.id) + "'");
+  }
+}
+
 }  // namespace
 
 Source emitMsl(const Module& module, const TranslateOptions& conversion) {
-  spirv_cross::CompilerMSL compiler(module.words);
+  spirv_cross::CompilerMSL compiler(parseModule(module.words));
   const auto entry = selectEntryPoint(compiler, conversion.input);
   const uint32_t version = conversion.output.mslVersion;
   auto options = compiler.get_msl_options();
@@ -25,6 +35,7 @@ Source emitMsl(const Module& module, const TranslateOptions& conversion) {
 
   const std::vector<Descriptor> descriptors = descriptorsOf(compiler, module.table);
   nameInstances(compiler);
+  refuseUnsizedArrays(compiler, descriptors);
   for (const Descriptor& descriptor : descriptors) {
     // Buffers that share a binding would become one, though HLSL's b0 and u0, or OpenGL's, are two.
     if (descriptor.origin) compiler.set_decoration(descriptor.id, spv::DecorationBinding, descriptor.id);

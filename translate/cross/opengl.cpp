@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "translate/source_text.hpp"
+
 namespace renderscale::translate {
 namespace {
 
@@ -80,10 +82,9 @@ void keepLegacyBuiltIns(CompilerGLSL& compiler, bool sameVersion) {
 }
 
 void checkOpenGlText(const CompilerGLSL& compiler, const std::string& text) {
-  constexpr std::string_view kRenamed = "_RESERVED_IDENTIFIER_FIXUP_gl_";
-  if (text.find(kRenamed) != std::string::npos)
+  if (contains(text, "_RESERVED_IDENTIFIER_FIXUP_gl_"))
     throw std::runtime_error("the compatibility profile's built-ins can be kept only in their own version, below 150");
-  if (!compiler.get_shader_resources().atomic_counters.empty() && text.find("atomic_uint") == std::string::npos)
+  if (!compiler.get_shader_resources().atomic_counters.empty() && !contains(text, "atomic_uint"))
     throw std::runtime_error("this version of SPIRV-Cross can't write atomic counters");
 }
 

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <tuple>
 
+#include <spirv_parser.hpp>
+
 namespace renderscale::translate {
 namespace {
 
@@ -27,7 +29,33 @@ uint32_t elementCount(const spirv_cross::Compiler& compiler, const spirv_cross::
   return count;
 }
 
+/// As it goes between quotes. Question marks are escaped too, or compileText() could take them for a placeholder.
+std::string escapedString(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '\n') {
+      result += "\\n";
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      result += {'\\', '0', static_cast<char>('0' + c / 8), static_cast<char>('0' + c % 8)};
+    } else {
+      if (c == '"' || c == '\\' || c == '?') result += '\\';
+      result += c;
+    }
+  }
+  return result;
+}
+
 }  // namespace
+
+spirv_cross::ParsedIR parseModule(const Words& words) {
+  spirv_cross::Parser parser(words);
+  parser.parse();
+  spirv_cross::ParsedIR& module = parser.get_parsed_ir();
+  for (auto& [id, entry] : module.entry_points) entry.name = cIdentifier(entry.name);
+  module.for_each_typed_id<spirv_cross::SPIRString>(
+      [](uint32_t /*id*/, spirv_cross::SPIRString& string) { string.str = escapedString(string.str); });
+  return std::move(module);
+}
 
 std::optional<Stage> stageOf(spv::ExecutionModel model) {
   switch (model) {
@@ -119,14 +147,17 @@ void nameInstances(spirv_cross::Compiler& compiler) {
   }
 }
 
+void refusePlaceholder(const std::string& text, std::string_view placeholder) {
+  const size_t at = text.find(placeholder);
+  if (at != std::string::npos)
+    throw std::runtime_error("SPIRV-Cross can't write this in the output's language: " +
+                             text.substr(at, text.find_first_of(",;)\n", at) - at));
+}
+
 std::string compileText(spirv_cross::Compiler& compiler) {
   std::string text = compiler.compile();
-  for (const char* placeholder : {"// unimplemented ", "???", "unknown_texture_type", "unknown_depth_texture_type"}) {
-    const size_t at = text.find(placeholder);
-    if (at != std::string::npos)
-      throw std::runtime_error("SPIRV-Cross can't write this in the output's language: " +
-                               text.substr(at, text.find_first_of(",;\n", at) - at));
-  }
+  for (const char* placeholder : {"// unimplemented ", "???", "unknown_texture_type", "unknown_depth_texture_type"})
+    refusePlaceholder(text, placeholder);
   return text;
 }
 

@@ -4,7 +4,12 @@
 #include <renderscale/translate.hpp>
 #include <spirv_cross.hpp>
 
+#include "translate/module.hpp"
+
 namespace renderscale::translate {
+
+/// With the text made safe that SPIRV-Cross pastes into its output as it is: entry points' names, and strings.
+spirv_cross::ParsedIR parseModule(const Words& words);
 
 /// None for a kind of shader that we have no name for.
 std::optional<Stage> stageOf(spv::ExecutionModel model);
@@ -42,7 +47,10 @@ void addResource(Target& target, const Descriptor& descriptor, const Resource& r
 /// Names each block that has no instance name after its type, where SPIRV-Cross would call it _12.
 void nameInstances(spirv_cross::Compiler& compiler);
 
-/// Runs the compiler. Throws where it would leave a placeholder for what the language lacks.
+/// Throws if the text holds this stand-in for something that the language lacks.
+void refusePlaceholder(const std::string& text, std::string_view placeholder);
+
+/// Runs the compiler, and refuses the placeholders that all languages have.
 std::string compileText(spirv_cross::Compiler& compiler);
 
 /// As the output spells it, once the compiler has run.
