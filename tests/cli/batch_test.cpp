@@ -39,6 +39,53 @@ TEST_F(Batch, MirrorsListsFromTheirCommonFolder) {
   EXPECT_TRUE(fails("renderscale patch --list list.txt -o listed --report list.txt", "would replace"));
 }
 
+TEST_F(Batch, PutsAFileInTheSamePlaceWhateverElseIsListed) {
+  write("list.txt", "in/deep/b.vert\n");
+  EXPECT_TRUE(succeeds("renderscale patch --list list.txt -o flat --report -"));
+  EXPECT_EQ(json::parse(out_)["files"][0]["output"], "flat/b.vert");
+  EXPECT_TRUE(succeeds("renderscale patch --list list.txt --root in -o out"));
+  EXPECT_THAT(files("out"), ElementsAre("deep/b.vert"));
+  EXPECT_TRUE(fails("renderscale patch in --root in/deep -o out", "--root must hold"));
+}
+
+TEST_F(Batch, KeepsTheLanguageOfEachFile) {
+  write("d3d/a.frag", "float4 main(float4 at : SV_Position) : SV_Target { return at; }");
+  ASSERT_TRUE(succeeds("renderscale translate d3d/a.frag --from hlsl -o d3d/a.frag.spv"));
+  EXPECT_TRUE(succeeds("renderscale patch d3d --from hlsl -o out"));
+  EXPECT_THAT(files("out"), ElementsAre("a.frag"));
+  EXPECT_THAT(read("out/a.frag"), HasSubstr("cbuffer RenderScaleTable"));
+
+  write("b.fs", kCopy);
+  write("es/c.vert.essl", "#version 300 es\nvoid main() {}");
+  EXPECT_TRUE(succeeds("renderscale patch b.fs -fshader-stage=frag -o out"));
+  EXPECT_THAT(read("out/b.fs"), testing::StartsWith("#version 450"));
+  EXPECT_TRUE(succeeds("renderscale patch es --target-env opengl -o out"));
+  EXPECT_THAT(read("out/c.vert.essl"), testing::StartsWith("#version 300 es"));
+}
+
+TEST_F(Batch, SkipsPipesAndLinksToFolders) {
+  EXPECT_TRUE(succeeds("mkfifo in/pipe.spv && ln -s deep in/link.spv && timeout 20 renderscale patch in -o out"));
+  EXPECT_THAT(err_, HasSubstr("0 failed; 3 other files skipped"));
+}
+
+TEST_F(Batch, NeverPutsItsReportOverAnInclude) {
+  write("shared.inc", "// shared");
+  write("in/a.frag", std::string(kPlain) + "#include \"../shared.inc\"\n");
+  EXPECT_TRUE(fails("renderscale patch in -o out --report shared.inc", "would replace"));
+  EXPECT_EQ(read("shared.inc"), "// shared");
+  EXPECT_TRUE(
+      succeeds("touch log && renderscale patch in -o out --report log && renderscale patch in -o out --report log"));
+}
+
+TEST_F(Batch, LeavesNoDraftWhenItIsStopped) {
+  // The pipe opens once a worker reads it, and by then the report has been begun.
+  EXPECT_EQ(run("mkfifo p.spv; renderscale patch p.spv in -o out -j 1 --report new/report.json &"
+                "exec 3>p.spv; kill $!; wait $!; echo $? >code; ls -A new >left; exec 3>&-"),
+            0);
+  EXPECT_EQ(read("code"), "143\n");
+  EXPECT_EQ(read("left"), "");
+}
+
 TEST_F(Batch, TakesOddNamesLiterally) {
   write("[a,b]/a.frag", kPlain);
   write("inspect/a.frag", kPlain);
@@ -82,6 +129,15 @@ TEST_F(Batch, GoesOnAfterFilesThatBringTheCompilerDown) {
   EXPECT_TRUE(fails("ulimit -s 1024; renderscale patch in -o out -j 1 --time-limit 3",
                     "in/0-deep.frag: error: converting it crashed"));
   EXPECT_THAT(err_, HasSubstr("in/1-endless.frag: error: still not done after 3 s"));
+  EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
+}
+
+TEST_F(Batch, GoesOnAfterAFileThatFillsTheMemory) {
+  std::string doubling = "#version 450\n#define TWICE(x) x x\n";
+  for (int level = 0; level < 24; ++level) doubling += "TWICE(";
+  write("in/0-huge.frag", doubling + ';' + std::string(24, ')'));
+  EXPECT_TRUE(
+      fails("renderscale patch in -o out -j 1 --memory-limit 500", "in/0-huge.frag: error: takes more than 500 MiB"));
   EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
 }
 

@@ -24,6 +24,7 @@ TEST_F(Build, MakeReadsOddNamesInADepfile) {
 TEST_F(Build, ANameThatNoDepfileCanHoldIsRefused) {
   write("a.frag", kPlain);
   EXPECT_TRUE(fails("renderscale patch a.frag -o 'a;b.spv' -MD", "depfile"));
+  EXPECT_TRUE(fails("renderscale patch a.frag -o 'a!=b.spv' -MD", "depfile"));
   EXPECT_THAT(files(), testing::ElementsAre("a.frag"));
 }
 

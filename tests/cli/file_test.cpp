@@ -90,6 +90,23 @@ TEST_F(Files, APipeStaysAPipe) {
   EXPECT_THAT(out_, StartsWith("#version 450"));
 }
 
+TEST_F(Files, ALogBehindStandardOutputIsAddedTo) {
+  write("log", "earlier\n");
+  EXPECT_TRUE(succeeds("renderscale patch a.frag -o a.spv --report /dev/stdout >>log"));
+  EXPECT_THAT(read("log"), StartsWith("earlier\n{"));
+}
+
+TEST_F(Files, TheOptimizerIsHeldToTheLimits) {
+  std::string calls = "#version 450\nlayout(location = 0) out vec4 color;\nvoid f0() { color += color; }\n";
+  for (int level = 1; level < 40; ++level) {
+    const std::string lower = "f" + std::to_string(level - 1) + "();";
+    calls += "void f" + std::to_string(level) + "() {" + lower + lower + "}\n";
+  }
+  write("b.frag", calls + "void main() { f39(); }");
+  ASSERT_TRUE(succeeds("renderscale translate b.frag -o b.spv"));
+  EXPECT_TRUE(fails("timeout 60 renderscale patch b.spv -o c.spv -O --time-limit 1", "still not done after 1 s"));
+}
+
 TEST_F(Files, EndlessInputIsRefused) { EXPECT_TRUE(fails("yes | renderscale patch - -o b.spv", "64 MiB")); }
 
 class Includes : public Shell {
@@ -122,6 +139,19 @@ TEST_F(Includes, MayFormACycleOnlyIfItEnds) {
     write("src/first.glsl", guarded);
     EXPECT_TRUE(succeeds("renderscale patch src/a.frag -o a.spv"));
     EXPECT_EQ(err_, "");
+  }
+}
+
+TEST_F(Includes, ObeyPragmaOnceHoweverItIsSpaced) {
+  write("src/first.glsl", "#include \"second.glsl\"\n#include \"./second.glsl\"\n");
+  for (const std::string pragma : {"  #pragma once", "// a pragma\n#\tpragma  once// why"}) {
+    write("src/second.glsl", pragma + "\nint x;\n");
+    EXPECT_TRUE(succeeds("renderscale patch src/a.frag -o a.spv"));
+    EXPECT_EQ(err_, "");
+  }
+  for (const std::string other : {"#pragma once_more", "// #pragma once"}) {
+    write("src/second.glsl", other + "\nint x;\n");
+    EXPECT_TRUE(fails("renderscale patch src/a.frag -o a.spv", "'x' : redefinition"));
   }
 }
 

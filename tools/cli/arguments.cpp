@@ -205,8 +205,22 @@ void addOutputFlags(CLI::App& app, Command& command) {
       ->type_name("PATH")
       ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
       ->required();
+  app.add_option("--root", command.root, "The folder that the output mirrors (default: the inputs' common one)")
+      ->type_name("FOLDER");
   app.add_option("--report", command.report, "Write a JSON report")->type_name("FILE");
   app.add_flag("--overwrite", command.overwrite, "Let outputs replace inputs");
+}
+
+void addWorkerFlags(CLI::App& app, Command& command) {
+  Limits& limits = command.limits;
+  addNumbers(app, "-j,--jobs", "COUNT", "Files to work on at once (default: one for each core)",
+             [&](Numbers n) { command.workers = n[0]; });
+  addNumbers(app, "--time-limit", "SECONDS",
+             "Processor time for each file; 0 for any (default: " + asNumber(limits.seconds) + ")",
+             [&](Numbers n) { limits.seconds = n[0]; });
+  addNumbers(app, "--memory-limit", "MIB",
+             "Memory for each file; 0 for any (default: " + asNumber(limits.mebibytes) + ")",
+             [&](Numbers n) { limits.mebibytes = n[0]; });
 }
 
 void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::string& help, Command& command) {
@@ -221,11 +235,7 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   } else {
     addOutputFlags(app, command);
   }
-  addNumbers(app, "-j,--jobs", "COUNT", "Files to work on at once (default: one for each core)",
-             [&](Numbers n) { command.workers = n[0]; });
-  addNumbers(app, "--time-limit", "SECONDS",
-             "Processor time for each file; 0 for any (default: " + std::to_string(command.secondsPerFile) + ")",
-             [&](Numbers n) { command.secondsPerFile = n[0]; });
+  addWorkerFlags(app, command);
   app.add_flag("-q,--quiet", command.quiet, "No progress bar and no summary");
   addSourceFlags(app, command);
   if (verb != Verb::Inspect) addLanguageFlags(app, command);
@@ -234,13 +244,17 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   addRewriteFlags(app, *command.conversion.patch);
 }
 
-/// The help, with glslc's flags spelled as glslc does.
-std::string withGlslcDashes(std::string help) {
+/// CLI11's text, with glslc's flags spelled as glslc does.
+std::string withGlslcDashes(std::string text) {
   for (const std::string_view flag : kGlslcFlags) {
     const std::string doubled = '-' + std::string(flag);
-    for (size_t at = help.find(doubled); at != std::string::npos; at = help.find(doubled)) help.erase(at, 1);
+    for (size_t at = text.find(doubled); at != std::string::npos; at = text.find(doubled)) {
+      text.erase(at, 1);
+      const size_t gap = text.find("  ", at);
+      if (gap < text.find('\n', at)) text.insert(gap, " ");  // keeps the help's columns
+    }
   }
-  return help;
+  return text;
 }
 
 /// Spells the arguments so that CLI11 takes them as they are meant.
@@ -278,7 +292,10 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
     std::fputs(withGlslcDashes(text.str()).c_str(), stdout);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(std::string(error.what()) + " (see --help)");
+    const bool hasVerb = !app.get_subcommands().empty();
+    throw std::runtime_error(
+        withGlslcDashes(hasVerb ? error.what() : "the subcommand must be patch, translate or inspect") +
+        " (see --help)");
   }
   for (const std::string& list : command.lists) appendLines(list, command.inputs);
   if (command.inputs.empty()) throw std::runtime_error("no input was given (see --help)");

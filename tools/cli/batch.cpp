@@ -85,14 +85,15 @@ private:
 bool runJobs(const Command& command, const Plan& plan) {
   Collector collector(command, plan);
   Translator translator;
-  if (!plan.batch && staysBinary(command, plan.jobs[0])) {  // starting a worker would take longer than the job
+  if (!plan.batch &&
+      needsOnlyPatcher(command, plan, plan.jobs[0])) {  // starting a worker would take longer than the job
     collector.add(0, convert(command, plan, plan.jobs[0], translator));
     return collector.finish();
   }
   runInWorkers({
       .jobs = plan.jobs.size(),
       .workers = command.workers,
-      .secondsPerJob = command.secondsPerFile,
+      .limits = command.limits,
       .run = [&](size_t job) { return convert(command, plan, plan.jobs[job], translator); },
       .finished = [&](size_t job, Outcome outcome) { collector.add(job, std::move(outcome)); },
       .died = [&](size_t job, const std::string& cause) { collector.add(job, failure(plan.jobs[job], cause)); },

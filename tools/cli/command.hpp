@@ -14,16 +14,23 @@ inline constexpr std::string_view kStandardStream = "-";
 
 enum class Verb : uint8_t { Patch, Translate, Inspect };
 
+/// What one file may take. 0 stands for any amount.
+struct Limits {
+  unsigned seconds = 60;  ///< of processor time
+  unsigned mebibytes = 4096;
+};
+
 struct Command {
   Verb verb = Verb::Patch;
   std::vector<std::string> inputs;
   std::vector<std::string> lists;  ///< files that named some of the inputs
+  std::string root;                ///< the folder that the output mirrors, if the user names one
   std::string output;              ///< empty for inspect
   std::string report;              ///< where the JSON report goes, if anywhere
   bool overwrite = false;
   bool quiet = false;
   unsigned workers = 1;
-  unsigned secondsPerFile = 60;
+  Limits limits;
 
   bool depfiles = false;
   std::string depfile;        ///< by default, the output's name and ".d"

@@ -14,7 +14,7 @@ namespace {
 std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
 
 /// Flags come first, then file names. A name that says nothing is SPIR-V, unless it is given a stage.
-TranslateOptions conversionFor(const Command& command, const Job& job) {
+TranslateOptions conversionFor(const Command& command, const Plan& plan, const Job& job) {
   TranslateOptions conversion = command.conversion;
   InputOptions& input = conversion.input;
   const FileKind kind = fileKind(job.input);
@@ -25,10 +25,19 @@ TranslateOptions conversionFor(const Command& command, const Job& job) {
   input.path = displayName(job);
 
   OutputOptions& output = conversion.output;
-  output.language = command.to.value_or(fileKind(job.output).language.value_or(Language::Spirv));
+  output.language =
+      command.to.value_or(plan.mirrored ? input.language : fileKind(job.output).language.value_or(Language::Spirv));
   const fs::path named = job.output == kStandardStream ? "shader" : job.output;
   output.arrayName = command.arrayName.empty() ? named.stem().string() + "_spv" : command.arrayName;
   return conversion;
+}
+
+/// Debug information shifts the ids, so without it another instruction would be exempt than the one inspect showed.
+void checkExemptIds(const TranslateOptions& conversion) {
+  const InputOptions& input = conversion.input;
+  const bool compiled = input.language == Language::Glsl || input.language == Language::Hlsl;
+  if (compiled && !input.debugInfo && conversion.patch && !conversion.patch->exemptInstructions.empty())
+    throw std::runtime_error("--exempt-instruction needs -g here, since inspect shows the ids of a -g build");
 }
 
 /// The plan can't know these inputs: only compiling finds them.
@@ -57,7 +66,8 @@ void writeOutputs(const Command& command, const Job& job, const Translation& tra
 
 Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
   if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
-  const TranslateOptions conversion = conversionFor(command, job);
+  const TranslateOptions conversion = conversionFor(command, plan, job);
+  checkExemptIds(conversion);
   const Translation translation =
       translator.translate(readInput(job.input, maxInputBytes(conversion.input.language)), conversion);
   protectIncludes(command, job, translation.includes);
@@ -76,9 +86,10 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
 
 }  // namespace
 
-bool staysBinary(const Command& command, const Job& job) {
-  const TranslateOptions conversion = conversionFor(command, job);
-  return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv;
+bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job) {
+  const TranslateOptions conversion = conversionFor(command, plan, job);
+  return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv &&
+         conversion.optimization == Optimization::None && !conversion.validate;
 }
 
 Outcome failure(const Job& job, const std::string& cause) {

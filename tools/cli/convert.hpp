@@ -15,8 +15,8 @@ struct Outcome {
   std::string report{};    ///< JSON, if the command wants it
 };
 
-/// Whether the job reads and writes SPIR-V, so that neither glslang nor SPIRV-Cross sees its input.
-bool staysBinary(const Command& command, const Job& job);
+/// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.
+bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job);
 
 Outcome failure(const Job& job, const std::string& cause);
 

@@ -6,8 +6,9 @@ namespace renderscale::cli {
 namespace {
 
 std::string escaped(const std::string& path) {
-  // To Make, a semicolon starts a command, and a backslash doesn't stop that.
-  if (path.find_first_of("\n\r\t;") != std::string::npos || path.ends_with('\\'))
+  // To Make, a semicolon or != starts a command, and a backslash doesn't stop that.
+  if (path.find_first_of("\n\r\t;") != std::string::npos || path.find("!=") != std::string::npos ||
+      path.ends_with('\\'))
     throw std::runtime_error("a depfile can't hold the name '" + path + "'");
   std::string text;
   size_t backslashes = 0;  // just before; they are doubled where they would otherwise escape something

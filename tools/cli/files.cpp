@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <system_error>
 
 #include "command.hpp"
@@ -33,6 +35,11 @@ void FileCloser::operator()(std::FILE* file) const {
   if (file != stdin && file != stdout) std::fclose(file);
 }
 
+bool isStream(const fs::path& path) {
+  const fs::path folder = path.parent_path();
+  return path == kStandardStream || folder == "/dev" || folder == "/dev/fd";
+}
+
 std::string readInput(const std::string& path, size_t limit) {
   const File file = path == kStandardStream ? File(stdin) : open(path, "rb");
   std::string bytes;
@@ -43,6 +50,44 @@ std::string readInput(const std::string& path, size_t limit) {
   return bytes;
 }
 
+/// A file that is removed unless it gets its real name, even if a signal ends the process. Drafts nest.
+class OutputFile::Draft {
+public:
+  explicit Draft(const fs::path& folder) : path_(folder / draftName()), outer_(innermost) {
+    [[maybe_unused]] static const bool handled = handleSignals();
+    innermost = this;
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!renamed_) unlink(path_.c_str());
+    innermost = outer_;
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] bool rename(const fs::path& to) { return renamed_ = std::rename(path_.c_str(), to.c_str()) == 0; }
+
+private:
+  static bool handleSignals() {
+    for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGPROF, SIGTERM, SIGXFSZ})
+      if (std::signal(signal, removeAllAndDie) == SIG_IGN) std::signal(signal, SIG_IGN);
+    return true;
+  }
+
+  static void removeAllAndDie(int signal) {
+    for (const Draft* draft = innermost; draft != nullptr && draft->owner_ == getpid(); draft = draft->outer_)
+      unlink(draft->path_.c_str());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+
+  static inline std::atomic<const Draft*> innermost;
+  fs::path path_;
+  const Draft* outer_;
+  pid_t owner_ = getpid();  ///< a worker inherits its parent's drafts
+  bool renamed_ = false;
+};
+
 OutputFile::OutputFile(const std::string& path) : path_(path) {
   if (path == kStandardStream) {
     file_.reset(stdout);
@@ -50,8 +95,8 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
   }
   std::error_code unreadable;  // opening the file fails for the same cause
   const fs::file_status existing = fs::status(path_, unreadable);
-  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-    file_ = open(path_, "wb");
+  if (fs::exists(existing) && (!fs::is_regular_file(existing) || isStream(path_))) {
+    file_ = open(path_, "ab");
   } else {
     openDraft(existing);
   }
@@ -60,31 +105,26 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
 
 void OutputFile::openDraft(const fs::file_status& replaced) {
   if (fs::exists(replaced) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
-  draft_ = path_.parent_path() / draftName();
-  file_ = open(draft_, "wbx");
+  draft_ = std::make_unique<Draft>(path_.parent_path());
+  file_ = open(draft_->path(), "wbx");
   std::error_code ignored;  // again, opening the file gives the cause
   if (!file_) {
     fs::create_directories(path_.parent_path(), ignored);
-    file_ = open(draft_, "wbx");
+    file_ = open(draft_->path(), "wbx");
   }
-  if (file_ && fs::exists(replaced)) fs::permissions(draft_, replaced.permissions(), ignored);
+  if (file_ && fs::exists(replaced)) fs::permissions(draft_->path(), replaced.permissions(), ignored);
 }
 
-OutputFile::~OutputFile() {
-  file_.reset();
-  std::error_code ignored;
-  if (!draft_.empty()) fs::remove(draft_, ignored);
-}
+OutputFile::~OutputFile() = default;
 
 void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) fail();
 }
 
 void OutputFile::commit() {
-  if (draft_.empty()) return;
-  if (std::fclose(file_.release()) != 0) fail();
-  fs::rename(draft_, path_);
-  draft_.clear();
+  if (!draft_) return;
+  if (std::fclose(file_.release()) != 0 || !draft_->rename(path_)) fail();
+  draft_.reset();
 }
 
 void OutputFile::fail() const {

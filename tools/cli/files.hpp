@@ -14,6 +14,9 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
+/// Whether the path is "-" or names a device or an open file, such as /dev/stdout, which may lead to someone's log.
+bool isStream(const std::filesystem::path& path);
+
 /// A file's bytes, or standard input's. Stops reading once it has more than `limit`.
 std::string readInput(const std::string& path, size_t limit);
 
@@ -29,11 +32,13 @@ public:
   void commit();
 
 private:
+  class Draft;
+
   void openDraft(const std::filesystem::file_status& replaced);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
-  std::filesystem::path draft_;  ///< beside path_, so that renaming it is atomic
+  std::unique_ptr<Draft> draft_;  ///< beside path_, so that renaming it is atomic
   File file_;
 };
 

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "files.hpp"
+
 namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
@@ -48,7 +50,7 @@ bool isFolder(const std::string& path) {
 
 fs::path absolutePath(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
 
-/// The deepest folder that holds all inputs: the top of the tree that the output mirrors.
+/// The deepest folder that holds all inputs.
 fs::path commonFolder(const std::vector<std::string>& inputs) {
   std::optional<fs::path> common;
   for (const std::string& input : inputs) {
@@ -60,22 +62,41 @@ fs::path commonFolder(const std::vector<std::string>& inputs) {
   return common.value_or("");
 }
 
+/// The top of the tree that the output mirrors.
+fs::path topFolder(const Command& command) {
+  fs::path common = commonFolder(command.inputs);
+  if (command.root.empty()) return common;
+  fs::path root = absolutePath(fs::path(command.root) / "").parent_path();
+  if (*common.lexically_relative(root).begin() == "..") throw std::runtime_error("--root must hold all inputs");
+  return root;
+}
+
+/// Whether the path holds something that can't be an earlier report. It may be an include, which shows only once its
+/// shader compiles, if at all.
+bool holdsOtherThanJson(const std::string& path) {
+  std::error_code unreadable;
+  if (isStream(path) || path.ends_with(".json") || !fs::is_regular_file(path, unreadable)) return false;
+  const std::string start = readInput(path, 0);
+  return !start.empty() && !start.starts_with('{');
+}
+
 class Planner {
 public:
   explicit Planner(const Command& command) : command_(command) {}
 
   Plan run() {
     const std::string& output = command_.output;
-    plan_.batch = command_.inputs.size() != 1 || isFolder(command_.inputs[0]);
-    mirrored_ = !output.empty() && (plan_.batch || isFolder(output) || !fs::path(output).has_filename());
+    plan_.batch = command_.inputs.size() != 1 || !command_.lists.empty() || isFolder(command_.inputs[0]);
+    plan_.mirrored = !output.empty() &&
+                     (plan_.batch || !command_.root.empty() || isFolder(output) || !fs::path(output).has_filename());
     if (plan_.batch && !(command_.depfile + command_.depfileTarget + command_.arrayName).empty())
       throw std::runtime_error("-MF, -MT and --array-name are for a single file");
     if (command_.depfiles && output == kStandardStream && (command_.depfile.empty() || command_.depfileTarget.empty()))
       throw std::runtime_error("standard output has no name, so -MD needs -MF and -MT");
-    if (mirrored_) {
+    if (plan_.mirrored) {
       if (!isFolder(output) && (output == kStandardStream || fs::exists(output) || fileKind(output).language))
         throw std::runtime_error("-o must name a folder when the input is a folder or several files");
-      top_ = commonFolder(command_.inputs);
+      top_ = topFolder(command_);
     }
     for (const std::string& input : command_.inputs) {
       if (isFolder(input)) {
@@ -86,7 +107,9 @@ public:
     }
     for (const std::string& list : command_.lists)
       if (list != kStandardStream) inputs_.insert(realPath_(list));
-    if (plan_.jobs.empty()) throw std::runtime_error("found no shaders among the inputs");
+    if (plan_.jobs.empty())
+      throw std::runtime_error(
+          "found no shaders; if their names don't say what they are, pass --from or -fshader-stage");
     refuseClashes();
     return std::move(plan_);
   }
@@ -95,10 +118,10 @@ private:
   void addFile(const std::string& input) {
     if (input != kStandardStream) {
       inputs_.insert(realPath_(input));
-    } else if (mirrored_) {
+    } else if (plan_.mirrored) {
       throw std::runtime_error("standard input has no name, so -o must name a file");
     }
-    plan_.jobs.push_back({input, mirrored_ ? mirror(input) : command_.output, {}});
+    plan_.jobs.push_back({input, plan_.mirrored ? mirror(input) : command_.output, {}});
   }
 
   void addFolder(const fs::path& folder) {
@@ -106,9 +129,14 @@ private:
     std::vector<std::string> folders;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-      // A link to a folder could lead in a circle.
-      const bool descend = !entry.is_symlink() && entry.is_directory();
-      (descend ? folders : files).push_back(entry.path().string());
+      std::error_code broken;  // reading the file reports it
+      if (entry.is_regular_file(broken) || !entry.exists(broken)) {
+        files.push_back(entry.path().string());
+      } else if (!entry.is_symlink() && entry.is_directory()) {
+        folders.push_back(entry.path().string());
+      } else {
+        ++plan_.skipped;  // a link to a folder could lead in a circle, and a pipe could wait for ever
+      }
     }
     if (error) plan_.jobs.push_back({folder.string(), {}, "can't read the folder: " + error.message()});
     std::ranges::sort(files);
@@ -128,7 +156,7 @@ private:
 
   /// An output folder below an input folder holds an earlier run's results, which must not be patched again.
   bool isInsideOutput(const fs::path& folder) {
-    if (!mirrored_) return false;
+    if (!plan_.mirrored) return false;
     const std::string output = realPath_.folder(command_.output).path;
     return realPath_.folder(folder).path.starts_with(output) && !realPath_.folder(top_).path.starts_with(output);
   }
@@ -137,7 +165,9 @@ private:
   [[nodiscard]] bool isShader(const fs::path& file) const {
     const FileKind kind = fileKind(file);
     const auto language = command_.from ? command_.from : kind.language;
-    if (language == Language::Glsl || language == Language::Hlsl) return kind.stage || command_.conversion.input.stage;
+    if (kind.language == Language::Spirv) return language == Language::Spirv;  // --from is for the source beside it
+    if (language == Language::Glsl || language == Language::Essl || language == Language::Hlsl)
+      return kind.stage || command_.conversion.input.stage;
     return language == Language::Spirv || language == Language::Assembly;
   }
 
@@ -168,11 +198,12 @@ private:
     const std::string report = realPath_(command_.report);
     if (writers.contains(report) || inputs_.contains(report))
       throw std::runtime_error("the report " + command_.report + " would replace an input or an output");
+    if (holdsOtherThanJson(command_.report))
+      throw std::runtime_error("the report " + command_.report + " would replace a file that isn't JSON");
   }
 
   const Command& command_;
   Plan plan_;
-  bool mirrored_ = false;  ///< the output is a folder
   fs::path top_;
   std::unordered_map<std::string, std::string> mirrors_;  ///< each input folder's output folder
   RealPaths realPath_;

@@ -19,8 +19,9 @@ std::string depfileOf(const Command& command, const Job& job);
 
 struct Plan {
   std::vector<Job> jobs;
-  bool batch = false;  ///< of a folder or a list, however few files it holds
-  size_t skipped = 0;  ///< files in folders that aren't shaders
+  bool batch = false;     ///< of a folder or a list, however few files it holds
+  bool mirrored = false;  ///< the output is a folder
+  size_t skipped = 0;     ///< files in folders that aren't shaders
 };
 
 Plan makePlan(const Command& command);

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -81,9 +82,31 @@ bool receive(int pipe, std::string& text, size_t size) {
   return receive(pipe, text.data(), size);
 }
 
-std::string causeOfDeath(int status, unsigned seconds) {
+constexpr int kExitOutOfMemory = 99;
+
+/// Ends this process once it has held more. RLIMIT_AS would count what is only reserved, as sanitizers do terabytes.
+void limitMemory(unsigned mebibytes) {
+#ifdef __APPLE__
+  constexpr int64_t kUnitsPerMebibyte = 1 << 20;
+#else
+  constexpr int64_t kUnitsPerMebibyte = 1 << 10;
+#endif
+  constexpr timeval kInterval{.tv_sec = 0, .tv_usec = 20'000};
+  static std::atomic<int64_t> limit;
+  limit = mebibytes * kUnitsPerMebibyte;
+  std::signal(SIGVTALRM, [](int) {
+    rusage usage{};
+    if (getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > limit) _exit(kExitOutOfMemory);
+  });
+  const itimerval timer{kInterval, kInterval};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
+
+std::string causeOfDeath(int status, const Limits& limits) {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-    return "still not done after " + std::to_string(seconds) + " s; see --time-limit";
+    return "still not done after " + std::to_string(limits.seconds) + " s; see --time-limit";
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kExitOutOfMemory)
+    return "takes more than " + std::to_string(limits.mebibytes) + " MiB of memory; see --memory-limit";
   return std::string("converting it crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited") +
          "), as happens on invalid SPIR-V or very deeply nested source";
 }
@@ -109,7 +132,7 @@ public:
     if (receiveOutcome(work_.finished)) return;
     const int status = reap();
     const size_t job = (*currentJob_).exchange(kNoJob);
-    if (job < work_.jobs && job != lastFinished_) work_.died(job, causeOfDeath(status, work_.secondsPerJob));
+    if (job < work_.jobs && job != lastFinished_) work_.died(job, causeOfDeath(status, work_.limits));
     if (*nextJob_ < work_.jobs) start();
   }
 
@@ -126,7 +149,8 @@ private:
 
   /// Never returns or unwinds, since the parent's destructors aren't this process's to run.
   [[noreturn]] void serve(int pipe) noexcept {
-    const itimerval limit{.it_interval = {}, .it_value = {.tv_sec = work_.secondsPerJob, .tv_usec = 0}};
+    if (work_.limits.mebibytes != 0) limitMemory(work_.limits.mebibytes);
+    const itimerval limit{.it_interval = {}, .it_value = {.tv_sec = work_.limits.seconds, .tv_usec = 0}};
     for (size_t job = (*nextJob_)++; job < work_.jobs; job = (*nextJob_)++) {
       *currentJob_ = job;
       setitimer(ITIMER_PROF, &limit, nullptr);

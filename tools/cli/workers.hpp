@@ -1,5 +1,5 @@
-// Jobs run in processes of their own, because glslang and SPIRV-Cross crash or never finish on some broken input.
-// That must cost one file, not the rest of a batch.
+// Jobs run in processes of their own, because glslang and SPIRV-Cross crash, never finish or fill the memory on
+// some input. That must cost one file, not the rest of a batch.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@ namespace renderscale::cli {
 struct Work {
   size_t jobs = 0;
   unsigned workers = 1;
-  unsigned secondsPerJob = 0;  ///< of processor time; 0 for no limit
+  Limits limits;
   /// Called in a worker, which goes on to further jobs and so keeps whatever this caches.
   std::function<Outcome(size_t job)> run;
   /// For each job one of these two is called, in this process, in any order.
