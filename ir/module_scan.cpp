@@ -216,7 +216,9 @@ bool Module::checkCompleteness() {
   if (beginOf(Section::MemoryModel) == endOf(Section::MemoryModel)) {
     fail(beginOf(Section::MemoryModel), "truncated or malformed: OpMemoryModel is missing");
   }
-  if (beginOf(Section::EntryPoints) == endOf(Section::EntryPoints) && !declares(spv::Capability::Linkage)) {
+  // Extensions have entry points of their own, such as those of data graphs.
+  if (beginOf(Section::EntryPoints) == endOf(Section::EntryPoints) && !hasForeign_ &&
+      !declares(spv::Capability::Linkage)) {
     fail(beginOf(Section::EntryPoints), "truncated or malformed: there is no entry point");
   }
   const auto requireFunction = [&](Instruction user, uint32_t index) {

@@ -267,6 +267,11 @@ TEST(Module, InTheOtherByteOrderIsPatchedAlike) {
   EXPECT_EQ(swapped.words, plain.words);
 }
 
+TEST(Module, WhoseOnlyEntryPointIsOfANewerKindIsLeftAlone) {
+  const Words words = assemble("OpCapability Shader\n OpMemoryModel Logical GLSL450\n !0x0002EA64 !1");
+  EXPECT_EQ(patchUnchecked(words).words, words);
+}
+
 TEST(Module, PassesOnWhatIsNewerThanThePatcher) {
   const Words capability{0x0002'0011, 60001};
   const Words language{0x0003'0003, 60002, 100};
