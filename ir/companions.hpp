@@ -40,7 +40,11 @@ protected:
 
   [[nodiscard]] const Flow& flow() const { return flow_; }
   [[nodiscard]] Builder& builder() const { return builder_; }
-  Value ofConstants(Field field) { return builder_.constant(describe(field).shape, describe(field).ofConstants); }
+  Value ofConstants(Field field) {
+    Value& known = ofConstants_[field];
+    if (!known) known = builder_.constant(describe(field).shape, describe(field).ofConstants);
+    return known;
+  }
 
 private:
   struct Promise {
@@ -60,6 +64,7 @@ private:
   Builder& builder_;
   Vector<Id> made_;
   std::array<uint32_t, kMaxFields> endOfField_{};  // in made_, once the field is in use
+  std::array<Value, kMaxFields> ofConstants_{};
   Vector<Promise> promises_;
   int depth_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "ir/editor.hpp"
 
+#include <numeric>
 #include <tuple>
 
 #include <llvm/ADT/STLExtras.h>
@@ -175,6 +176,32 @@ void Editor::updateEntryPoints() {
   }
 }
 
+/// By point, and then as they were made. Companions jump back and forth, so comparing many edits is slower than a radix
+/// sort.
+void Editor::sortEdits() {
+  if (edits_.size() < 48) {
+    std::ranges::sort(edits_, {}, [](const Edit& edit) { return uint64_t{edit.point.key_} << 32 | edit.begin; });
+    return;
+  }
+  constexpr uint32_t kMaxDigitBits = 11;
+  const uint32_t keyBits = std::bit_width(newFunction().key_);
+  const uint32_t digitBits = std::min<uint32_t>(std::bit_width(edits_.size()), kMaxDigitBits);
+  Vector<Edit> sorted(module_.pool());
+  sorted.extend(edits_.size());
+  std::array<uint32_t, 1 << kMaxDigitBits> storage;
+  const std::span starts(storage.data(), size_t{1} << digitBits);
+  for (uint32_t shift = 0; shift < keyBits; shift += digitBits) {
+    const auto placeOf = [&](const Edit& edit) -> uint32_t& {
+      return starts[edit.point.key_ >> shift & (starts.size() - 1)];
+    };
+    std::ranges::fill(starts, 0);
+    for (const Edit& edit : edits_) ++placeOf(edit);
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const Edit& edit : edits_) sorted[placeOf(edit)++] = edit;
+    std::swap(edits_, sorted);
+  }
+}
+
 Vector<Word> Editor::write() {
   updateEntryPoints();
   for (const auto& [section, stream] : {std::pair{Section::Names, &names_},
@@ -185,9 +212,7 @@ Vector<Word> Editor::write() {
   }
   jumpTo({});
   if (module_.fault()) return Vector<Word>(module_.pool());
-  std::sort(edits_.begin(), edits_.end(), [](const Edit& a, const Edit& b) {
-    return (uint64_t{a.point.key_} << 32 | a.begin) < (uint64_t{b.point.key_} << 32 | b.begin);
-  });
+  sortEdits();
 
   const Words input = module_.words();
   Vector<Word> output(module_.pool());

@@ -80,7 +80,7 @@ public:
 private:
   struct Edit {
     Point point;
-    uint32_t begin;  // in code_; it also keeps edits at one point in order
+    uint32_t begin;  // in code_
     uint32_t size;
     uint32_t dropped;
   };
@@ -105,6 +105,7 @@ private:
   Offset pastVariables(Function function);
   [[nodiscard]] Point endOf(Section section) const { return {module_.endOf(section), Point::Rank::After}; }
   void updateEntryPoints();
+  void sortEdits();
 
   const Module& module_;
   Id idBound_;
