@@ -27,7 +27,7 @@ renderscale_add_test(module_tests LIBRARIES patch_test_modules SOURCES
   validity_test.cpp)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize) # sanitizers reserve terabytes
   add_test(NAME limits_under_caps COMMAND
-    prlimit --as=500000000 --cpu=60 $<TARGET_FILE:module_tests> --gtest_brief=1 --gtest_filter=Limits.*:Depth.*)
+    prlimit --as=500000000 --cpu=60 $<TARGET_FILE:module_tests> --gtest_brief=1 --gtest_filter=ModuleLimits.*:Depth.*)
 endif()
 
 renderscale_add_test(allocation_tests LIBRARIES patch_test_modules renderscale_count_allocations SOURCES allocation_test.cpp)

@@ -46,7 +46,7 @@ Assembly callChain(int depth, const std::string& moved) {
                         "OpFunctionCall %vec4 %read" + std::to_string(depth) + " %image %p");
 }
 
-TEST(Limits, RefuseAModuleOfMoreThan64MiB) {
+TEST(ModuleLimits, RefuseAModuleOfMoreThan64MiB) {
   Words words = Assembly::copy().words();
   constexpr uint32_t kNoLine = 0x0001'013D;
   words.resize(kMaxModuleBytes / sizeof(uint32_t), kNoLine);
@@ -55,7 +55,7 @@ TEST(Limits, RefuseAModuleOfMoreThan64MiB) {
   EXPECT_EQ(refusal(words).code, ErrorCode::TooLarge);
 }
 
-TEST(Limits, RefuseIdsPastSpirvsLimitInTheInputOrTheOutput) {
+TEST(ModuleLimits, RefuseIdsPastSpirvsLimitInTheInputOrTheOutput) {
   constexpr uint32_t kLargestBound = 4'194'303;
   Words words = Assembly::copy().words();
   for (const uint32_t bound : {UINT32_MAX, kLargestBound + 1, kLargestBound}) {
@@ -75,7 +75,7 @@ void expectLimit(int limit, const char* cause, Shape shape) {
   EXPECT_THAT(error.message, testing::HasSubstr(cause));
 }
 
-TEST(Limits, RefuseAPointerOfMoreThan255Steps) {
+TEST(ModuleLimits, RefuseAPointerOfMoreThan255Steps) {
   expectLimit(255, "255 steps", [](int steps) {
     const std::string copies =
         "%v0 = OpCopyObject %Input %position\n" + repeated("%v$ = OpCopyObject %Input %v#", steps - 1);
@@ -110,11 +110,11 @@ Words copyingPointSizes(int vertices, int copies) {
                   "OpReturn\n OpFunctionEnd");
 }
 
-TEST(Limits, RefuseACopyOfMoreThan256VerticesBuiltIns) {
+TEST(ModuleLimits, RefuseACopyOfMoreThan256VerticesBuiltIns) {
   expectLimit(256, "256 vertices", [](int vertices) { return copyingPointSizes(vertices, 1); });
 }
 
-TEST(Limits, StopARewriteAsSoonAsItHasAddedTooMuch) {
+TEST(ModuleLimits, StopARewriteAsSoonAsItHasAddedTooMuch) {
   const Error error = refusal(copyingPointSizes(256, 200000));  // all of it would take gigabytes
   EXPECT_EQ(error.code, ErrorCode::TooLarge);
   EXPECT_THAT(error.message, testing::HasSubstr("add more than 64 MiB"));
@@ -128,7 +128,7 @@ Words entryPointsWithHelpers(int entries, int helpers) {
   return assemble(module.replace("%position %color", "%position %color %source").text(), 4);
 }
 
-TEST(Limits, RefuseInterfaceListsThatWouldNotFit) {
+TEST(ModuleLimits, RefuseInterfaceListsThatWouldNotFit) {
   EXPECT_TRUE(patch(entryPointsWithHelpers(10, 10)).report.changed);
   EXPECT_THAT(refusal(entryPointsWithHelpers(0, 40000)).message, testing::HasSubstr("65535 words"));
   EXPECT_THAT(refusal(entryPointsWithHelpers(40000, 20000)).message, testing::HasSubstr("64 MiB"));
@@ -138,7 +138,7 @@ bool isTraced(const Code& code) {
   return patch(fragment(code).words, {.explain = true}).report.accesses.at(0).traced();
 }
 
-TEST(Limits, LeaveAPhaseUntracedPast256ElementsOrTwoDynamicIndices) {
+TEST(ModuleLimits, LeaveAPhaseUntracedPast256ElementsOrTwoDynamicIndices) {
   const auto through = [](const std::string& size, const std::string& index) {
     return Code{"ivec2 all" + size + "; all" + index + " = 9 - p; color = texelFetch(source, all" + index + ", 0);"};
   };
@@ -148,7 +148,7 @@ TEST(Limits, LeaveAPhaseUntracedPast256ElementsOrTwoDynamicIndices) {
   EXPECT_FALSE(isTraced(through("[2][2][2]", "[one][one][one]")));
 }
 
-TEST(Limits, LeaveAPhaseUntracedPastTheBudgetForWork) {
+TEST(ModuleLimits, LeaveAPhaseUntracedPastTheBudgetForWork) {
   const auto copied = [](int times) {
     return Code{"ivec2 v0[256]; v0[one] = 9 - p;" + repeated("ivec2 v$[256] = v#; v$[one] = p;", times) +
                 "color = texelFetch(source, v" + std::to_string(times) + "[one], 0);"};

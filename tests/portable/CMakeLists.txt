@@ -9,6 +9,7 @@ add_library(report_json STATIC ${root}/tools/report_json/report_json.cpp)
 target_include_directories(report_json PUBLIC ${root}/tools/report_json)
 target_link_libraries(report_json PUBLIC renderscale::patch)
 renderscale_require_headers(report_json JSON_INCLUDE_DIR nlohmann/json.hpp nlohmann-json3-dev)
+target_include_directories(report_json SYSTEM INTERFACE ${JSON_INCLUDE_DIR})
 
 add_executable(patch-folder patch_folder.cpp)
 renderscale_configure(patch-folder)

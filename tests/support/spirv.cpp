@@ -41,11 +41,6 @@ glslang::EShTargetClientVersion oldestVulkanFor(uint32_t minorVersion) {
 
 }  // namespace
 
-std::string_view name(Build build) {
-  constexpr std::array kNames{"plain", "optimized", "debug", "debug_info"};
-  return kNames.at(static_cast<size_t>(build));
-}
-
 Words compile(Stage stage, std::string_view source, const CompileOptions& options) {
   [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
   const bool debug = options.build == Build::Debug || options.build == Build::DebugInfo;

@@ -40,7 +40,10 @@ enum class Build : uint8_t {
   DebugInfo,  ///< with NonSemantic.Shader.DebugInfo.100
 };
 inline constexpr std::array kBuilds{Build::Plain, Build::Optimized, Build::Debug};
-std::string_view name(Build build);
+inline std::string_view name(Build build) {
+  constexpr std::array kNames{"plain", "optimized", "debug", "debug_info"};
+  return kNames.at(static_cast<size_t>(build));
+}
 
 struct CompileOptions {
   Build build = Build::Plain;
