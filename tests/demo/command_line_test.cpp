@@ -50,6 +50,13 @@ TEST_F(CommandLine, OpensAWindowAndPrintsItsTimings) {
   EXPECT_THAT(out_, HasSubstr(" frames/s; latency "));
 }
 
+TEST_F(CommandLine, TimesEvenItsLastFramesOrSaysThatTheyAreTooFew) {
+  ASSERT_TRUE(succeeds(kSmall + "--headless --pacing off --frames 4"));
+  EXPECT_THAT(out_, HasSubstr(" frames/s; latency "));
+  ASSERT_TRUE(succeeds(kSmall + "--headless --frames 1"));
+  EXPECT_THAT(out_, HasSubstr("raise --frames"));
+}
+
 TEST_F(CommandLine, SaysWhatIsMissing) {
   const std::string noDriver = "VK_ICD_FILENAMES=none.json VK_DRIVER_FILES=none.json ";
   EXPECT_TRUE(fails(noDriver + kSmall + "--headless", "apt-get install mesa-vulkan-drivers"));
@@ -59,10 +66,30 @@ TEST_F(CommandLine, SaysWhatIsMissing) {
 }
 
 TEST_F(CommandLine, NamesABadArgument) {
-  for (const std::string bad :
-       {"--size 0x4", "--size 64", "--size 4x4x4", "--size axb", "--scale 0", "--scale 17", "--scale nan", "--cubes 0",
-        "--cubes -1", "--frames 0", "--load -1", "--load nan", "--pacing soon", "--present-mode fifo", "--crop 0,0,1,1",
-        "--speed 2", "--crop 600,0,41,1 --screenshot a.png", "--crop 0,0,0,1 --screenshot a.png"}) {
+  for (const std::string bad : {"--size 0x4",
+                                "--size 64",
+                                "--size 4x4x4",
+                                "--size axb",
+                                "--scale 0",
+                                "--scale 17",
+                                "--scale nan",
+                                "--cubes 0",
+                                "--cubes -1",
+                                "--frames 0",
+                                "--load -1",
+                                "--load nan",
+                                "--pacing soon",
+                                "--present-mode fifo",
+                                "--crop 0,0,1,1",
+                                "--speed 2",
+                                "--size 8193x4",
+                                "--cubes 101",
+                                "--window 64x64",
+                                "--screenshot a.jpg",
+                                "--screenshot ''",
+                                "--crop 0,0,1 --screenshot a.png",
+                                "--crop 600,0,41,1 --screenshot a.png",
+                                "--crop 0,0,0,1 --screenshot a.png"}) {
     EXPECT_TRUE(fails("renderscale-demo --headless " + bad, bad.substr(0, bad.find(' ')))) << bad;
   }
   EXPECT_TRUE(fails("renderscale-demo --screenshot a.png", "--headless"));

@@ -1,7 +1,8 @@
 #include "arguments.hpp"
 
-#include <cmath>
+#include <charconv>
 #include <cstdio>
+#include <sstream>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -13,19 +14,51 @@ namespace {
 constexpr uint32_t kMaxSide = 8192;
 constexpr uint32_t kMaxCubes = 100;
 
-/// CLI::Range lets NaN through.
+/// CLI::Range lets NaN through, and prints its bounds with six decimals.
 CLI::Validator within(float lowest, float highest) {
-  const CLI::Validator notNan(
-      [](const std::string& text) { return std::isnan(std::atof(text.c_str())) ? "Not a number" : ""; }, "");
-  return CLI::Range(lowest, highest).description("") & notNan;
+  return {[=](const std::string& text) {
+            float value = 0;
+            if (CLI::detail::lexical_cast(text, value) && value >= lowest && value <= highest) return std::string();
+            return (std::ostringstream() << text << " is not a number from " << lowest << " to " << highest).str();
+          },
+          ""};
+}
+
+/// Such as the two of "640x360".
+template <size_t Count>
+std::optional<std::array<uint32_t, Count>> numbersIn(std::string_view text, char separator) {
+  std::array<uint32_t, Count> numbers{};
+  const char* next = text.data();
+  const char* const end = next + text.size();
+  for (size_t i = 0; i < Count; ++i) {
+    if (i > 0 && (next == end || *next++ != separator)) return {};
+    const auto [rest, error] = std::from_chars(next, end, numbers[i]);
+    if (error != std::errc() || numbers[i] > kMaxSide) return {};
+    next = rest;
+  }
+  return next == end ? std::optional(numbers) : std::nullopt;
 }
 
 CLI::Option* addSize(CLI::App& app, const char* flag, auto& size, const char* help) {
-  const auto set = [&size](std::pair<uint32_t, uint32_t> sides) { size = Extent{sides.first, sides.second}; };
-  return app.add_option_function<std::pair<uint32_t, uint32_t>>(flag, set, help)
-      ->delimiter('x')
-      ->check(CLI::Range(1U, kMaxSide))
-      ->option_text("WxH");
+  const auto set = [&size, flag](const std::string& text) {
+    const auto sides = numbersIn<2>(text, 'x');
+    if (!sides || std::ranges::min(*sides) == 0) {
+      throw CLI::ValidationError(flag,
+                                 text + " is not a size like 640x360, up to " + std::to_string(kMaxSide) + " a side");
+    }
+    size = Extent{(*sides)[0], (*sides)[1]};
+  };
+  return app.add_option_function<std::string>(flag, set, help)->option_text("WxH");
+}
+
+Rect parseCrop(const std::string& text, Extent size) {
+  const auto numbers = numbersIn<4>(text, ',');
+  if (!numbers) throw CLI::ValidationError("--crop", text + " is not a rectangle like 0,0,64,48");
+  const auto [x, y, width, height] = *numbers;
+  if (width == 0 || height == 0 || x + width > size.width || y + height > size.height) {
+    throw CLI::ValidationError("--crop", "it is empty, or reaches outside the native size");
+  }
+  return {static_cast<int32_t>(x), static_cast<int32_t>(y), width, height};
 }
 
 template <class T, size_t Count>
@@ -57,24 +90,24 @@ std::optional<Arguments> parseArguments(int argc, const char* const* argv) {
       ->check(within(0, kMaxLoad))
       ->option_text("MS");
   addChoice(app, "--pacing", settings.pacing, kPacingModes);
-  CLI::Option* presentMode = addChoice(app, "--present-mode", settings.presentMode, kPresentModes);
-  addSize(app, "--window", arguments.window, "The size of the window (1280x720) or the screenshot (the host size)");
+  const CLI::Option* presentMode = addChoice(app, "--present-mode", settings.presentMode, kPresentModes);
+  const CLI::Option* window =
+      addSize(app, "--window", arguments.window, "The size of the window (1280x720) or the screenshot (the host size)");
   app.add_option("--frames", arguments.frames, "Stop after this many (8 if headless), and print their timings")
       ->check(CLI::Range(1, INT32_MAX))
       ->option_text("N");
 
-  CLI::Option* headless = app.add_flag("--headless", arguments.headless, "Open no window")->excludes(presentMode);
+  CLI::Option* headless = app.add_flag("--headless", arguments.headless, "Open no window");
   CLI::Option* screenshot =
       app.add_option("--screenshot", arguments.screenshot, "Save the last frame instead, if headless")
           ->needs(headless)
+          ->check([](const std::string& path) {
+            return CLI::detail::to_lower(path).ends_with(".png") ? "" : "the name must end in .png";
+          })
           ->option_text("FILE.png");
-  std::vector<uint32_t> crop;
-  app.add_option("--crop", crop, "The part to save, in native pixels")
-      ->delimiter(',')
-      ->expected(4)
-      ->check(CLI::Range(0U, kMaxSide))
-      ->needs(screenshot)
-      ->option_text("X,Y,W,H");
+  std::string crop;
+  const CLI::Option* cropped =
+      app.add_option("--crop", crop, "The part to save, in native pixels")->needs(screenshot)->option_text("X,Y,W,H");
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -82,13 +115,11 @@ std::optional<Arguments> parseArguments(int argc, const char* const* argv) {
     return {};
   }
 
-  if (!crop.empty()) {
-    arguments.crop = Rect{static_cast<int32_t>(crop[0]), static_cast<int32_t>(crop[1]), crop[2], crop[3]};
-    const auto [width, height] = arguments.game.size;
-    if (arguments.crop->empty() || crop[0] + crop[2] > width || crop[1] + crop[3] > height) {
-      throw CLI::ValidationError("--crop", "it is empty, or reaches outside the native size");
-    }
+  if (arguments.headless && *presentMode) throw CLI::ValidationError("--present-mode", "--headless presents nothing");
+  if (arguments.headless && *window && !*screenshot) {
+    throw CLI::ValidationError("--window", "with --headless, it needs --screenshot");
   }
+  if (*cropped) arguments.crop = parseCrop(crop, arguments.game.size);
   return arguments;
 }
 

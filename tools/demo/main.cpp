@@ -13,8 +13,13 @@ constexpr Extent kWindowSize{1280, 720};
 
 /// The first half of the frames is left out, as a warm-up.
 void printTimings(Session& session, uint32_t frames) {
+  session.gpu().waitIdle();
+  session.pacer().waitForGpu(frames);  // ids count from 1
   const History history(session.pacer(), std::min<size_t>(frames / 2, kFrameHistory));
-  if (history.frameTimes.empty()) return;
+  if (history.frameTimes.empty()) {
+    std::puts("too few frames to time: raise --frames");
+    return;
+  }
   std::printf("%.1f frames/s; latency %.1f ms, 95%% within %.1f ms; added load %.1f ms; on %s\n",
               framesPerSecond(history.frameTimes), percentile(history.latencies, 0.5),
               percentile(history.latencies, 0.95), session.load().measuredMilliseconds(),

@@ -148,8 +148,10 @@ void showPanels(Settings& settings, Session& session, const vulkan::SwapchainInf
     showPlots(session.pacer());
   }
   ImGui::End();
-  if (beginPanel("Textures", 1, kTexturesWidth)) showTextures(session);
-  ImGui::End();
+  if (ImGui::GetIO().DisplaySize.x >= kControlsWidth + kTexturesWidth + 2 * kMargin) {  // or it covers the controls
+    if (beginPanel("Textures", 1, kTexturesWidth)) showTextures(session);
+    ImGui::End();
+  }
   if (settings.split) markSplit();
 }
 
