@@ -10,7 +10,7 @@ add_library(renderscale_demo_core STATIC
   app/headless.cpp app/history.cpp app/interactive.cpp app/overlay.cpp app/panels.cpp app/session.cpp app/window.cpp
   game/game.cpp
   host/device.cpp host/emulator.cpp host/gpu.cpp host/gpu_load.cpp host/mip_readback.cpp host/pipelines.cpp
-  host/screen.cpp)
+  host/programs.cpp host/screen.cpp)
 renderscale_configure(renderscale_demo_core)
 target_include_directories(renderscale_demo_core PUBLIC .)
 target_link_libraries(renderscale_demo_core

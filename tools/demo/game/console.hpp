@@ -57,9 +57,11 @@ public:
   virtual Program createKernel(Spirv code) = 0;
 
   virtual void clearDepth(Texture texture) = 0;
+  /// For the draws that follow, until the next call of any other kind.
   virtual void bind(Program program, const Bindings& bindings, std::span<const std::byte> constants) = 0;
   virtual void draw(uint32_t vertices, uint32_t firstInstance, uint32_t instances) = 0;
-  virtual void dispatch(Size groups) = 0;
+  virtual void dispatch(Program kernel, const Bindings& bindings, std::span<const std::byte> constants,
+                        Size groups) = 0;
   virtual void show(Texture picture) = 0;
 
   // Each of these may be called once a frame. It answers for a few frames ago, and with nothing until then.

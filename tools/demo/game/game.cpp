@@ -69,14 +69,18 @@ void Game::render(const Input& input) {
   drawLights();
   drawBloom();
   measureExposure();
-  bind(finish_, {.inputs = {shaded_, bloom_.front()}, .output = picture_});
-  console_.dispatch({(screen_.width + kGroupSide - 1) / kGroupSide, (screen_.height + kGroupSide - 1) / kGroupSide});
+  console_.dispatch(finish_, {.inputs = {shaded_, bloom_.front()}, .output = picture_}, constantBytes(),
+                    {(screen_.width + kGroupSide - 1) / kGroupSide, (screen_.height + kGroupSide - 1) / kGroupSide});
   console_.show(picture_);
 }
 
-void Game::bind(console::Program program, const console::Bindings& bindings) {
+std::span<const std::byte> Game::constantBytes() const {
   static_assert(sizeof(Constants) <= console::kMaxConstantBytes);
-  console_.bind(program, bindings, std::as_bytes(std::span(&constants_, 1)));
+  return std::as_bytes(std::span(&constants_, 1));
+}
+
+void Game::bind(console::Program program, const console::Bindings& bindings) {
+  console_.bind(program, bindings, constantBytes());
 }
 
 void Game::cover(console::Program program, const console::Bindings& bindings) {

@@ -41,6 +41,7 @@ private:
     Readings readings;
   };
 
+  [[nodiscard]] std::span<const std::byte> constantBytes() const;
   void bind(console::Program program, const console::Bindings& bindings);
   void cover(console::Program program, const console::Bindings& bindings);
   void drawWorld();

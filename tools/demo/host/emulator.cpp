@@ -1,7 +1,6 @@
 #include "host/emulator.hpp"
 
 #include <cstring>
-#include <stdexcept>
 
 #include "host/pipelines.hpp"
 
@@ -9,13 +8,6 @@ namespace renderscale::demo {
 namespace {
 
 using console::Format;
-
-constexpr uint32_t kTableSet = 1;  // the guest's shaders use set 0
-constexpr uint32_t kOutputBinding = 2;
-
-VkDescriptorType typeAt(uint32_t binding) {
-  return binding == kOutputBinding ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-}
 
 VkImageUsageFlags usageOf(Format format) {
   if (format == Format::Depth || format == Format::Shadow) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
@@ -34,15 +26,13 @@ VkSamplerCreateInfo samplerOf(Format format) {
           .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
 }
 
-std::vector<const Report*> pointersTo(const std::vector<Report>& reports) {
-  std::vector<const Report*> pointers;
-  for (const Report& report : reports) pointers.push_back(&report);
-  return pointers;
-}
-
 }  // namespace
 
-Emulator::Emulator(Gpu& gpu, Shaders shaders) : gpu_(gpu), shaders_(shaders), scaled_(gpu.context()) {
+Emulator::Emulator(Gpu& gpu, Shaders shaders)
+    : gpu_(gpu),
+      programs_(gpu, shaders),
+      // No descriptor outlives its frame here. A host that keeps them also needs .handlesChanged.
+      scaled_(gpu.context(), {.leaveRenderPass = [this] { leaveRenderPass(); }}) {
   for (Questions& questions : questions_) questions.query = Queries(gpu, VK_QUERY_TYPE_OCCLUSION, 1);
 }
 
@@ -65,7 +55,6 @@ void Emulator::runFrame(Scale scale, const std::function<void()>& guest) {
 }
 
 void Emulator::show(console::Texture picture) {
-  leaveRenderPass();
   shown_ = idOf(picture);
   must(scaled_.touch(gpu_.recorder(), shown_, Touch::GpuRead));
 }
@@ -81,12 +70,8 @@ console::Texture Emulator::createTexture(std::string name, console::Size size, F
   return static_cast<console::Texture>(textures_.size() - 1);
 }
 
-const Emulator::Texture& Emulator::find(console::Texture texture) const {
-  return textures_.at(static_cast<size_t>(texture));
-}
-
 TextureId Emulator::idOf(std::optional<console::Texture> texture) const {
-  return texture ? find(*texture).id : TextureId();
+  return texture ? textures_.at(static_cast<size_t>(*texture)).id : TextureId();
 }
 
 std::vector<TextureRow> Emulator::textureRows() const {
@@ -96,12 +81,10 @@ std::vector<TextureRow> Emulator::textureRows() const {
 }
 
 void Emulator::clearDepth(console::Texture texture) {
-  leaveRenderPass();
   must(scaled_.clear(gpu_.recorder(), idOf(texture), {.depthStencil = {1, 0}}));
 }
 
 std::span<const float> Emulator::readBack(console::Texture texture) {
-  leaveRenderPass();
   MappedBuffer& buffer = questions_[turn_].texels;
   const Extent size = scaled_.policy().state(idOf(texture))->resolution.native;
   const size_t count = size_t{size.width} * size.height;
@@ -116,119 +99,84 @@ std::span<const float> Emulator::readBack(console::Texture texture) {
   return texels_;
 }
 
-// Programs.
-
-std::vector<uint32_t> Emulator::load(console::Spirv code, Program& program) {
-  if (code.empty()) return {};
-  const auto stage = static_cast<uint32_t>(program.reports.size());
-  const Result result = patcher_.patch(code, {.table = TableAtBinding{{kTableSet, stage}}});
-  if (!result) throw std::runtime_error(result.error().message);
-  if (shaders_ == Shaders::Original) {
-    program.reports.push_back({.textures = result->report.textures});  // for the layout alone
-    return {code.begin(), code.end()};
-  }
-  program.reports.push_back(result->report);
-  return {result->words.begin(), result->words.end()};
-}
-
-void Emulator::createLayoutOf(Program& program) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (const Report& report : program.reports) {
-    for (const auto& used : report.textures)
-      bindings.push_back({used.binding, typeAt(used.binding), 1, VK_SHADER_STAGE_ALL});
-  }
-  program.textures = createSetLayout(gpu_, bindings);
-  std::vector sets{program.textures.get()};
-  const vulkan::TableSet tables = must(gpu_.context().tableSet(pointersTo(program.reports)));
-  if (tables.layout != VK_NULL_HANDLE) sets.push_back(tables.layout);
-  program.layout = createLayout(gpu_, sets);
-}
-
-console::Program Emulator::add(Program program) {
-  programs_.push_back(std::move(program));
-  return static_cast<console::Program>(programs_.size() - 1);
-}
-
-console::Program Emulator::createProgram(const console::DrawProgram& program) {
-  Program made{.writesDepth = !program.adds};
-  const std::vector<uint32_t> vertex = load(program.vertex, made);
-  const std::vector<uint32_t> fragment = load(program.fragment, made);
-  console::DrawProgram loaded = program;
-  loaded.vertex = vertex;
-  loaded.fragment = fragment;
-  createLayoutOf(made);
-  made.pipeline = createPipeline(gpu_, made.layout.get(), loaded);
-  return add(std::move(made));
-}
-
-console::Program Emulator::createKernel(console::Spirv code) {
-  Program made{.point = VK_PIPELINE_BIND_POINT_COMPUTE};
-  const std::vector<uint32_t> loaded = load(code, made);
-  createLayoutOf(made);
-  made.pipeline = demo::createKernel(gpu_, made.layout.get(), loaded);
-  return add(std::move(made));
-}
-
 // Drawing.
 
-void Emulator::bind(console::Program program, const console::Bindings& bindings, std::span<const std::byte> constants) {
-  leaveRenderPass();
-  const Program& used = programs_.at(static_cast<size_t>(program));
-  layout_ = used.layout.get();
-  reports_ = pointersTo(used.reports);
-  attachments_ = {{{idOf(bindings.color)}, {idOf(bindings.depth), !used.writesDepth}}};
-  bound_ = {
-      {{idOf(bindings.inputs[0]), 0, 0}, {idOf(bindings.inputs[1]), 0, 1}, {idOf(bindings.output), 0, kOutputBinding}}};
-  pass_ = {attachments_, reports_, bound_};
-  // This may replace images and overwrite bindings, so it comes before both are used.
-  decision_ = *must(scaled_.prepare(gpu_.recorder(), pass_));
-
-  VkCommandBuffer commands = gpu_.commands();
-  fullBarrier(commands);
-  VkDescriptorSet set = describe(used, bindings);
-  vkCmdBindPipeline(commands, used.point, used.pipeline.get());
-  vkCmdBindDescriptorSets(commands, used.point, layout_, 0, 1, &set, 0, nullptr);
-  vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, static_cast<uint32_t>(constants.size()),
-                     constants.data());
-  if (used.point == VK_PIPELINE_BIND_POINT_COMPUTE) return;
-  enterRenderPass();
-  must(gpu_.recorder().bindTables({layout_}, pass_, decision_));
+std::array<BoundTexture, 3> Emulator::texturesOf(const console::Bindings& bindings) const {
+  return {{{idOf(bindings.inputs[0]), 0, 0}, {idOf(bindings.inputs[1]), 0, 1}, {idOf(bindings.output), 0, 2}}};
 }
 
-VkDescriptorSet Emulator::describe(const Program& program, const console::Bindings& bindings) {
-  VkDescriptorSet set = gpu_.allocateSet(program.textures.get());
-  const auto write = [&](uint32_t binding, std::optional<console::Texture> texture) {
-    if (!texture) return;
-    const VkDescriptorImageInfo image{find(*texture).sampler.get(), scaled_.view(idOf(texture)),
-                                      VK_IMAGE_LAYOUT_GENERAL};
-    const VkWriteDescriptorSet info{
-        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, binding, 0, 1, typeAt(binding), &image};
-    vkUpdateDescriptorSets(gpu_.device(), 1, &info, 0, nullptr);
-  };
-  write(0, bindings.inputs[0]);
-  write(1, bindings.inputs[1]);
-  write(kOutputBinding, bindings.output);
+/// Gives the pass's textures their scales, and binds all but the scale tables.
+const Decision& Emulator::prepare(const Program& program, const Pass& pass, std::span<const std::byte> constants) {
+  // This may replace images and overwrite bindings, so it comes before both are used.
+  const Decision& decision = *must(scaled_.prepare(gpu_.recorder(), pass));
+
+  VkCommandBuffer commands = gpu_.commands();
+  leaveRenderPass();
+  fullBarrier(commands);
+  VkDescriptorSet set = writeDescriptors(program, pass.textures);
+  vkCmdBindPipeline(commands, program.point, program.pipeline.get());
+  vkCmdBindDescriptorSets(commands, program.point, program.layout.get(), 0, 1, &set, 0, nullptr);
+  vkCmdPushConstants(commands, program.layout.get(), VK_SHADER_STAGE_ALL, 0, static_cast<uint32_t>(constants.size()),
+                     constants.data());
+  return decision;
+}
+
+void Emulator::bind(console::Program program, const console::Bindings& bindings, std::span<const std::byte> constants) {
+  const Program& used = programs_[program];
+  const std::array attachments{Attachment{idOf(bindings.color)},
+                               Attachment{idOf(bindings.depth), /*readOnly=*/!used.writesDepth}};
+  const std::array textures = texturesOf(bindings);
+  const Pass pass{attachments, used.reports, textures};
+  const Decision& decision = prepare(used, pass, constants);
+  target_ = decision.target;
+  enterRenderPass(attachments[0].texture, attachments[1].texture);
+  must(gpu_.recorder().bindTables({used.layout.get()}, pass, decision));
+}
+
+void Emulator::dispatch(console::Program kernel, const console::Bindings& bindings,
+                        std::span<const std::byte> constants, console::Size groups) {
+  const Program& used = programs_[kernel];
+  const std::array textures = texturesOf(bindings);
+  const Pass pass{.shaders = used.reports, .textures = textures, .groups = {groups.width, groups.height}};
+  const Decision& decision = prepare(used, pass, constants);
+  must(gpu_.recorder().dispatch({used.layout.get()}, pass, decision, {groups.width, groups.height}));
+}
+
+VkDescriptorSet Emulator::writeDescriptors(const Program& program, std::span<const BoundTexture> textures) {
+  VkDescriptorSet set = gpu_.allocateSet(program.guestSet.get());
+  for (const BoundTexture& bound : textures) {
+    if (!bound.texture) continue;
+    const VkDescriptorImageInfo image{std::ranges::find(textures_, bound.texture, &Texture::id)->sampler.get(),
+                                      scaled_.view(bound.texture), VK_IMAGE_LAYOUT_GENERAL};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .dstBinding = bound.binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = kGuestBindings[bound.binding].descriptorType,
+                                     .pImageInfo = &image};
+    vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
+  }
   return set;
 }
 
-void Emulator::enterRenderPass() {
-  const auto attach = [&](const Attachment& attachment) {
+void Emulator::enterRenderPass(TextureId color, TextureId depth) {
+  const auto attach = [&](TextureId texture) {
     return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                     .imageView = scaled_.view(attachment.texture),
+                                     .imageView = scaled_.view(texture),
                                      .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
   };
-  const VkRenderingAttachmentInfo color = attach(attachments_[0]);
-  const VkRenderingAttachmentInfo depth = attach(attachments_[1]);
-  const auto [width, height] = decision_.target.native;
-  const VkRect2D area = vulkan::toHost(decision_.target, VkRect2D{{0, 0}, {width, height}});
+  const std::array attachments{attach(color), attach(depth)};
+  // The guest's viewport and scissor are always its whole target. Any others would go through toHost() alike.
+  const auto [width, height] = target_.native;
+  const VkRect2D area = vulkan::toHost(target_, VkRect2D{{0, 0}, {width, height}});
   const VkViewport viewport =
-      vulkan::toHost(decision_.target, VkViewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1});
+      vulkan::toHost(target_, VkViewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1});
   const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                              .renderArea = area,
                              .layerCount = 1,
-                             .colorAttachmentCount = attachments_[0].texture ? 1U : 0U,
-                             .pColorAttachments = &color,
-                             .pDepthAttachment = &depth};
+                             .colorAttachmentCount = color ? 1U : 0U,
+                             .pColorAttachments = &attachments[0],
+                             .pDepthAttachment = &attachments[1]};
   vkCmdBeginRendering(gpu_.commands(), &info);
   vkCmdSetViewport(gpu_.commands(), 0, 1, &viewport);
   vkCmdSetScissor(gpu_.commands(), 0, 1, &area);
@@ -246,15 +194,11 @@ void Emulator::draw(uint32_t vertices, uint32_t firstInstance, uint32_t instance
 
 std::optional<uint64_t> Emulator::drawAndCount(uint32_t vertices) {
   Questions& questions = questions_[turn_];
-  questions.counted = decision_.target;
+  questions.counted = target_;
   vkCmdBeginQuery(gpu_.commands(), questions.query.pool(), 0, VK_QUERY_CONTROL_PRECISE_BIT);
   draw(vertices, 0, 1);
   vkCmdEndQuery(gpu_.commands(), questions.query.pool(), 0);
   return count_;
-}
-
-void Emulator::dispatch(console::Size groups) {
-  must(gpu_.recorder().dispatch({layout_}, pass_, decision_, {groups.width, groups.height}));
 }
 
 }  // namespace renderscale::demo

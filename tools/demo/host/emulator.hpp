@@ -1,21 +1,15 @@
-// The console's API on Vulkan, at any scale. This is all that an emulator has to know of scaling.
+// The console's API on Vulkan, at any scale. With programs.cpp, this is all that an emulator has to know of scaling.
 #pragma once
 
 #include <vector>
 
-#include <renderscale/patch.hpp>
 #include <renderscale/vulkan/output_filter.hpp>
 #include <renderscale/vulkan/textures.hpp>
 
-#include "game/console.hpp"
+#include "host/programs.hpp"
 #include "host/queries.hpp"
 
 namespace renderscale::demo {
-
-enum class Shaders : uint8_t {
-  Patched,
-  Original,  ///< right only at scale 1
-};
 
 struct TextureRow {
   std::string name;
@@ -25,6 +19,8 @@ struct TextureRow {
 class Emulator : public console::Console {
 public:
   Emulator(Gpu& gpu, Shaders shaders);
+  Emulator(const Emulator&) = delete;
+  Emulator& operator=(const Emulator&) = delete;
 
   /// Records the guest's frame into the GPU's, at most once for each of those.
   void runFrame(Scale scale, const std::function<void()>& guest);
@@ -33,12 +29,13 @@ public:
   [[nodiscard]] std::vector<TextureRow> textureRows() const;
 
   console::Texture createTexture(std::string name, console::Size size, console::Format format) override;
-  console::Program createProgram(const console::DrawProgram& program) override;
-  console::Program createKernel(console::Spirv code) override;
+  console::Program createProgram(const console::DrawProgram& program) override { return programs_.load(program); }
+  console::Program createKernel(console::Spirv code) override { return programs_.loadKernel(code); }
   void clearDepth(console::Texture texture) override;
   void bind(console::Program program, const console::Bindings& bindings, std::span<const std::byte> constants) override;
   void draw(uint32_t vertices, uint32_t firstInstance, uint32_t instances) override;
-  void dispatch(console::Size groups) override;
+  void dispatch(console::Program kernel, const console::Bindings& bindings, std::span<const std::byte> constants,
+                console::Size groups) override;
   void show(console::Texture picture) override;
   std::optional<uint64_t> drawAndCount(uint32_t vertices) override;
   std::span<const float> readBack(console::Texture texture) override;
@@ -49,14 +46,6 @@ private:
     TextureId id;
     Owned<VkSampler> sampler;
   };
-  struct Program {
-    std::vector<Report> reports;
-    VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;
-    bool writesDepth = false;
-    Owned<VkDescriptorSetLayout> textures;
-    Owned<VkPipelineLayout> layout;
-    Owned<VkPipeline> pipeline;
-  };
   /// What one frame asked of the GPU. The answers are there when its turn comes again.
   struct Questions {
     Queries query;
@@ -64,29 +53,19 @@ private:
     MappedBuffer texels;
   };
 
-  [[nodiscard]] const Texture& find(console::Texture texture) const;
   [[nodiscard]] TextureId idOf(std::optional<console::Texture> texture) const;
-  std::vector<uint32_t> load(console::Spirv code, Program& program);
-  console::Program add(Program program);
-  void createLayoutOf(Program& program);
-  VkDescriptorSet describe(const Program& program, const console::Bindings& bindings);
-  void enterRenderPass();
+  [[nodiscard]] std::array<BoundTexture, 3> texturesOf(const console::Bindings& bindings) const;
+  const Decision& prepare(const Program& program, const Pass& pass, std::span<const std::byte> constants);
+  VkDescriptorSet writeDescriptors(const Program& program, std::span<const BoundTexture> textures);
+  void enterRenderPass(TextureId color, TextureId depth);
   void leaveRenderPass();
 
   Gpu& gpu_;
-  Shaders shaders_;
-  Patcher patcher_;
+  Programs programs_;
   vulkan::Textures scaled_;
   std::vector<Texture> textures_;
-  std::vector<Program> programs_;
 
-  // Of the last bind().
-  std::array<Attachment, 2> attachments_{};
-  std::vector<const Report*> reports_;
-  std::array<BoundTexture, 3> bound_{};
-  Pass pass_;
-  Decision decision_;
-  VkPipelineLayout layout_ = VK_NULL_HANDLE;
+  Resolution target_;  ///< of the last render pass
   bool inRenderPass_ = false;
 
   TextureId shown_;
