@@ -47,9 +47,9 @@ enum class PacingMode : uint8_t {
 
 struct PacerOptions {
   PacingMode mode = PacingMode::JustInTime;
-  /// For PacingMode::FramesInFlight: 1 to 16.
+  /// For PacingMode::FramesInFlight. It is kept within 1 and 16.
   uint32_t framesInFlight = 2;
-  /// The guest's frames per second, such as 60 / 1.001, in every mode. 0 is no limit.
+  /// The guest's frames per second, such as 60 / 1.001, in every mode. 0 is no limit, and any other is at least 1.
   double frameRate = 0;
   /// The display's rate as the window system gives it, even if rounded. With 0 it is learnt from present wait.
   double refreshRate = 0;

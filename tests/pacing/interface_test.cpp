@@ -82,6 +82,15 @@ TEST_F(PacerCalls, TakeSenselessOptionsSafely) {
   }
 }
 
+TEST_F(PacerCalls, AllowSixteenFramesInFlightAndNoMore) {
+  pacer.setOptions({PacingMode::FramesInFlight, 17});
+  for (FrameId frame = 1; frame <= 16; ++frame) {
+    ASSERT_EQ(timeToBegin(), 0ms);
+    pacer.submitted(frame);
+  }
+  EXPECT_EQ(timeToBegin(), kGpuTimeout);
+}
+
 TEST_F(PacerCalls, GiveUpOnAGpuThatNeverFinishes) {
   pacer.setOptions({PacingMode::WaitBeforeInput});
   const FrameId frame = pacer.submitted(pacer.beginFrame());
