@@ -125,9 +125,11 @@ struct BoundTexture {
 struct Pass {
   std::span<const Attachment> attachments{};
   std::span<const Report* const> shaders{};  ///< none is null
-  std::span<const BoundTexture> textures{};
-  Extent viewport{};  ///< native; it matters only where it is larger than the attachments
-  Extent groups{};    ///< of a dispatch, native; for an indirect one, the most that it may have
+  std::span<const BoundTexture> textures{};  ///< dozens are found faster if in the order of sets and bindings
+  Extent viewport{};                         ///< native; it matters only where it is larger than the attachments
+  /// Required for a dispatch, so that the scale can drop before they outgrow the device: its native counts or, for an
+  /// indirect one, the most that they may be.
+  Extent groups{0, 0};
 
   /// An attachment that names no texture is an empty slot, which even a dispatch may have.
   [[nodiscard]] bool hasAttachments() const {
@@ -181,7 +183,7 @@ public:
   bool overrideSize(TextureId texture, Extent host);
   void setMemoryBudget(uint64_t bytes);
 
-  /// A texture starts native. Returns no id if a size or count is 0.
+  /// A texture starts native. Returns no id if a size or count is 0, or for more than 32 levels.
   TextureId create(const TextureInfo& info);
   TextureId createView(TextureId parent, const ViewInfo& info = {});
   /// Separate images over the same guest memory share one scale from now on.

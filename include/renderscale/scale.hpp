@@ -32,10 +32,10 @@ struct Extent {
   [[nodiscard]] constexpr Extent atLevel(uint32_t level) const {
     return level < 32 ? Extent{std::max(1U, width >> level), std::max(1U, height >> level)} : Extent{};
   }
-  /// Rounded to the nearest, and at least 1.
+  /// Rounded to the nearest, and from 1 to UINT32_MAX.
   [[nodiscard]] Extent scaled(Scale scale) const {
     const auto times = [](double size, float by) {
-      return std::max(1U, static_cast<uint32_t>(std::llround(size * by)));
+      return static_cast<uint32_t>(std::clamp<long long>(std::llround(size * by), 1, UINT32_MAX));
     };
     return {times(width, scale.x), times(height, scale.y)};
   }

@@ -31,28 +31,46 @@ struct Ban : Lease {
   std::optional<Reason> shaderReason;
 };
 
-/// The scales that are possible, on both axes. They always include 1.
-struct Limit {
-  float low = kMinScale;
-  float high = kMaxScale;
+/// One condition on a scale.
+struct Bound {
+  float value = 0;
   Cause cause = Cause::Requested;
   Frame until = 0;
+};
 
-  [[nodiscard]] Scale apply(Scale scale) const {
-    return {std::clamp(scale.x, low, high), std::clamp(scale.y, low, high)};
+/// The scales that are possible, on both axes. They always include 1.
+struct Limit {
+  Bound low{kMinScale};
+  Bound high{kMaxScale};
+  Bound step;  ///< a power of two up to 1, of which the scale is a multiple; 0 for any scale
+
+  /// Moves a scale towards native until it is possible.
+  [[nodiscard]] Scale apply(Scale scale) const { return {toStep(inRange(scale.x)), toStep(inRange(scale.y))}; }
+  /// For a scale that apply() changes.
+  [[nodiscard]] Cause causeFor(Scale scale) const {
+    if (apply(scale) != Scale(inRange(scale.x), inRange(scale.y))) return step.cause;
+    return std::max(scale.x, scale.y) > high.value ? high.cause : low.cause;
   }
-  void tighten(const Limit& other) {
-    if (other.low <= low && other.high >= high) return;
-    *this = {std::max(low, other.low), std::min(high, other.high), other.cause, other.until};
+  /// By those of the other's bounds that haven't ended.
+  void tighten(const Limit& other, Frame now) {
+    if (now < other.low.until && other.low.value > low.value) low = other.low;
+    if (now < other.high.until && other.high.value < high.value) high = other.high;
+    if (now < other.step.until && other.step.value > step.value) step = other.step;
+  }
+
+private:
+  [[nodiscard]] float inRange(float scale) const { return std::clamp(scale, low.value, high.value); }
+  [[nodiscard]] float toStep(float scale) const {
+    if (step.value == 0) return scale;
+    return (scale > 1 ? std::floor(scale / step.value) : std::ceil(scale / step.value)) * step.value;
   }
 };
 
 /// A texture, its views and its aliases.
 struct Family {
   std::vector<uint32_t> images;  ///< the members that have storage, by TextureId::index
-  std::vector<uint32_t> views;
-  uint32_t pictures = 0;    ///< members that were created as an image with Eligibility::Picture
-  uint32_t ineligible = 0;  ///< members with Eligibility::Never
+  uint32_t pictures = 0;         ///< members that were created as an image with Eligibility::Picture
+  uint32_t ineligible = 0;       ///< members with Eligibility::Never
 
   Scale scale;
   Cause cause = Cause::NotDrawn;
@@ -71,6 +89,7 @@ struct Family {
   Frame companionUntil = 0;
   Limit limit;  ///< that of a pass which it was in
   Lease outOfMemory;
+  uint64_t placement = 0;  ///< the number of the last pass that had it as a target
 };
 
 }  // namespace renderscale::policy

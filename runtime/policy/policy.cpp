@@ -1,8 +1,7 @@
 // Turns the host's events into calls on the rules.
 #include <renderscale/policy.hpp>
 
-#include "runtime/policy/bindings.hpp"
-#include "runtime/policy/rules.hpp"
+#include "runtime/policy/passes.hpp"
 
 namespace renderscale {
 
@@ -14,28 +13,10 @@ bool isValid(Scale scale) {
   return scale.x >= kMinScale && scale.x <= kMaxScale && scale.y >= kMinScale && scale.y <= kMaxScale;
 }
 
-Extent smaller(Extent a, Extent b) { return {std::min(a.width, b.width), std::min(a.height, b.height)}; }
-
 }  // namespace
 
 struct Policy::State : Rules {
   using Rules::Rules;
-
-  /// All that the scale of a pass's targets follows from.
-  struct Placement {
-    std::vector<Attachment> targets;  ///< the attachments, then the images that shaders write
-    size_t attachments = 0;
-    Demand demand = Demand::None;
-    Reach reach;
-    uint64_t revision = 0;
-
-    friend bool operator==(const Placement&, const Placement&) = default;
-  };
-
-  Family* familyOf(TextureId id) {
-    const Record* record = registry.find(id);
-    return record != nullptr ? &registry.family(record->family) : nullptr;
-  }
 
   Resolution resolutionOf(TextureId id) {
     const Record* record = registry.find(id);
@@ -54,100 +35,6 @@ struct Policy::State : Rules {
     return changed();
   }
 
-  void banForShader(TextureId id, Reason reason) {
-    if (Family* family = familyOf(id)) ban(family->gpuBan, Cause::Shader, reason);
-  }
-
-  /// Bans what the shaders can't scale, and adds the images that they write to the targets.
-  void readReports(const Pass& pass) {
-    bool isKernel = false;
-    for (const Report* shader : pass.shaders) {
-      if (shader->reason) next.demand = Demand::Native;
-      if (shader->reason == Reason::UnknownImage) {
-        for (const BoundTexture& bound : pass.textures) banForShader(bound.texture, Reason::UnknownImage);
-      }
-      if (shader->dispatchReason && !pass.hasAttachments()) {
-        isKernel = true;
-        if (shader->dispatch == Dispatch::Native) next.demand = Demand::Native;
-      }
-      for (const Texture& declared : shader->textures) {
-        const bool writes = declared.usage.hasAny({Usage::Write, Usage::Atomic});
-        if (!writes && !declared.reason) continue;
-        forEachBound(declared, pass.textures, [&](size_t index) {
-          if (declared.reason) banForShader(pass.textures[index].texture, *declared.reason);
-          if (writes) next.targets.push_back({pass.textures[index].texture});
-        });
-      }
-    }
-    if (isKernel && next.demand == Demand::None && !anyIsScaled(pass.textures)) next.demand = Demand::NativeInputs;
-  }
-
-  bool anyIsScaled(std::span<const BoundTexture> textures) {
-    return std::ranges::any_of(textures, [&](const BoundTexture& bound) {
-      const Family* family = familyOf(bound.texture);
-      return family != nullptr && isScaled(*family);
-    });
-  }
-
-  [[nodiscard]] bool isTarget(FamilyIndex family) const {
-    return std::ranges::find(targetFamilies, family) != targetFamilies.end();
-  }
-
-  void placeTargets() {
-    targetFamilies.clear();
-    for (const Attachment& target : next.targets) {
-      const Record* record = registry.find(target.texture);
-      if (record != nullptr && !isTarget(record->family)) targetFamilies.push_back(record->family);
-    }
-    const bool hasStranger = std::ranges::any_of(
-        next.targets, [&](Attachment target) { return target.texture && !registry.find(target.texture); });
-    place(targetFamilies, hasStranger ? Demand::Native : next.demand, next.reach);
-
-    // A pass can cover no more than its smallest attachment, so that one's rounding holds for all.
-    std::optional<Resolution> smallest;
-    for (size_t i = 0; i < next.targets.size(); ++i) {
-      const Record* record = registry.find(next.targets[i].texture);
-      if (record == nullptr) continue;
-      if (!next.targets[i].readOnly) registry.family(record->family).written = true;
-      if (!smallest) smallest = record->resolution;
-      if (i >= next.attachments) continue;
-      smallest = {smaller(smallest->native, record->resolution.native),
-                  smaller(smallest->host, record->resolution.host)};
-    }
-    placedTarget = smallest.value_or(Resolution());
-  }
-
-  void settleForDraws(Record& record) {
-    settle(record.family);
-    // Most textures are plainly native, and no passing of time changes that.
-    const Family& family = registry.family(record.family);
-    record.settledUntil = family.scale.isNative() && !family.override && !family.lent ? UINT64_MAX : revision;
-  }
-
-  const Decision& prepare(const Pass& pass) {
-    begin();
-    next.targets.assign(pass.attachments.begin(), pass.attachments.end());
-    next.attachments = pass.attachments.size();
-    next.demand = Demand::None;
-    next.reach = {pass.viewport, pass.groups};
-    readReports(pass);
-    next.revision = revision;
-    if (next != placed) {
-      placeTargets();
-      placed = next;
-    }
-
-    decision.textures.resize(pass.textures.size());
-    for (size_t i = 0; i < pass.textures.size(); ++i) {
-      Record* record = registry.find(pass.textures[i].texture);
-      if (record != nullptr && record->settledUntil < revision && !isTarget(record->family)) settleForDraws(*record);
-      decision.textures[i] = record != nullptr ? record->resolution : Resolution();
-    }
-    decision.target = placedTarget;
-    placed.revision = decision.revision = revision;
-    return decision;
-  }
-
   const Decision& finishTransfer(TextureId target) {
     decision.target = resolutionOf(target);
     decision.textures.clear();
@@ -155,11 +42,7 @@ struct Policy::State : Rules {
     return decision;
   }
 
-  // Draws come in runs on the same targets, so the last placement is kept.
-  Placement next;
-  Placement placed;
-  Resolution placedTarget;
-  std::vector<FamilyIndex> targetFamilies;
+  Passes passes{*this};
 };
 
 Policy::Policy(PolicyOptions options)
@@ -179,7 +62,7 @@ bool Policy::setScale(Scale scale) {
 }
 
 bool Policy::overrideScale(TextureId texture, std::optional<Scale> scale) {
-  Family* family = state_->familyOf(texture);
+  Family* family = state_->registry.familyOf(texture);
   if (family == nullptr || !isValid(scale.value_or(Scale()))) return false;
   family->override = scale;
   state_->registry.unsettle(state_->registry.find(texture)->family);
@@ -241,7 +124,7 @@ void Policy::endFrame() {
   state_->changed();
 }
 
-const Decision& Policy::prepare(const Pass& pass) { return state_->prepare(pass); }
+const Decision& Policy::prepare(const Pass& pass) { return state_->passes.prepare(pass); }
 
 const Decision& Policy::copy(TextureId source, TextureId destination) {
   State& state = *state_;
@@ -251,12 +134,12 @@ const Decision& Policy::copy(TextureId source, TextureId destination) {
   const auto isCompressed = [&](TextureId id) { return state.registry.info(id.index).texels == Texels::Compressed; };
   if (from != nullptr && to != nullptr && isCompressed(source) != isCompressed(destination)) {
     // Each texel of the other one is a block.
-    state.ban(state.familyOf(isCompressed(source) ? destination : source)->gpuBan, Cause::Data);
+    state.ban(state.registry.familyOf(isCompressed(source) ? destination : source)->gpuBan, Cause::Data);
   }
   if (from != nullptr) state.settle(from->family);
   if (to != nullptr) {
     if (from == nullptr || from->resolution.isNative()) {
-      state.noteNativeCopy(state.familyOf(source), state.registry.family(to->family));
+      state.noteNativeCopy(state.registry.familyOf(source), state.registry.family(to->family));
       state.settleForNativeTexels(to->family);
     } else if (from->family != to->family) {
       state.place({&to->family, 1});

@@ -19,6 +19,23 @@ void keepLonger(T& lease, const T& other) {
   if (other.until > lease.until) lease = other;
 }
 
+/// All but the members.
+void absorb(Family& family, const Family& other) {
+  family.pictures += other.pictures;
+  family.ineligible += other.ineligible;
+  if (family.scale.isNative() && other.cause != Cause::NotDrawn) {
+    family.scale = other.scale;
+    family.cause = other.cause;
+  }
+  if (!family.override) family.override = other.override;
+  keepLonger(family.gpuBan, other.gpuBan);
+  keepLonger(family.cpuBan, other.cpuBan);
+  keepLonger(family.inNativePass, other.inNativePass);
+  for (const auto bound : {&Limit::low, &Limit::high, &Limit::step})
+    keepLonger(family.limit.*bound, other.limit.*bound);
+  family.written = true;
+}
+
 }  // namespace
 
 uint64_t bytesAt(const TextureInfo& info, Extent host) {
@@ -44,53 +61,59 @@ uint32_t Registry::add(FamilyIndex family, const Details& details) {
   return index;
 }
 
+void Registry::enlist(std::vector<uint32_t>& list, uint32_t index) {
+  details_[index].position = static_cast<uint32_t>(list.size());
+  list.push_back(index);
+}
+
+void Registry::delist(std::vector<uint32_t>& list, uint32_t index) {
+  details_[list.back()].position = details_[index].position;
+  list[details_[index].position] = list.back();
+  list.pop_back();
+}
+
 TextureId Registry::addImage(const TextureInfo& info, Eligibility eligibility) {
   const FamilyIndex family = takeSlot(families_, freeFamilies_);
   const uint32_t index = add(family, {info, eligibility});
   details_[index].image = index;
-  families_[family].images.push_back(index);
+  enlist(families_[family].images, index);
   return idOf(index);
 }
 
 TextureId Registry::addView(uint32_t parent, uint32_t level, const TextureInfo& info, Eligibility eligibility) {
   const FamilyIndex family = records_[parent].family;
   const uint32_t index = add(family, {info, eligibility, details_[parent].image, details_[parent].level + level});
-  families_[family].views.push_back(index);
+  enlist(details_[imageOf(index)].views, index);
   updateView(index);
   return idOf(index);
 }
 
 void Registry::unite(FamilyIndex into, FamilyIndex from) {
   if (into == from) return;
-  Family& family = families_[into];
-  const Family other = std::exchange(families_[from], {});
-  freeFamilies_.push_back(from);
-  for (const auto members : {&Family::images, &Family::views}) {
-    for (const uint32_t index : other.*members) {
-      records_[index].family = into;
-      (family.*members).push_back(index);
-    }
-  }
-  family.pictures += other.pictures;
-  family.ineligible += other.ineligible;
-  if (family.scale.isNative() && other.cause != Cause::NotDrawn) {
-    family.scale = other.scale;
-    family.cause = other.cause;
-  }
-  if (!family.override) family.override = other.override;
-  keepLonger(family.gpuBan, other.gpuBan);
-  keepLonger(family.cpuBan, other.cpuBan);
-  keepLonger(family.inNativePass, other.inNativePass);
-  keepLonger(family.limit, other.limit);
-  family.written = true;
   unsettle(into);
+  unsettle(from);
+  absorb(families_[into], families_[from]);
+  // The fewer images move, so that a family can grow one by one in linear time.
+  if (families_[into].images.size() < families_[from].images.size()) {
+    std::swap(families_[into].images, families_[from].images);
+    std::swap(families_[into], families_[from]);
+    std::swap(into, from);
+  }
+  for (const uint32_t image : families_[from].images) {
+    enlist(families_[into].images, image);
+    records_[image].family = into;
+    for (const uint32_t view : details_[image].views) records_[view].family = into;
+  }
+  families_[from] = {};
+  freeFamilies_.push_back(from);
 }
 
 void Registry::unsettle(FamilyIndex index) {
-  Family& family = families_[index];
-  family.outdated = true;
-  for (const uint32_t image : family.images) records_[image].settledUntil = 0;
-  for (const uint32_t view : family.views) records_[view].settledUntil = 0;
+  if (std::exchange(families_[index].outdated, true)) return;  // then no member has been settled since
+  for (const uint32_t image : families_[index].images) {
+    records_[image].settledUntil = 0;
+    for (const uint32_t view : details_[image].views) records_[view].settledUntil = 0;
+  }
 }
 
 void Registry::spreadWritten(FamilyIndex index) {
@@ -99,35 +122,30 @@ void Registry::spreadWritten(FamilyIndex index) {
 }
 
 bool Registry::makeView(uint32_t image, uint32_t parent, uint32_t level) {
-  const Details target = details_[parent];
-  if (target.image == image) return false;
+  const uint32_t target = imageOf(parent);
+  if (target == image) return false;
   unite(records_[parent].family, records_[image].family);
   releaseStorage(image);
-  Family& family = families_[records_[image].family];
-  family.views.push_back(image);
-  for (const uint32_t view : family.views) {
-    if (details_[view].image != image) continue;
-    details_[view].image = target.image;
-    details_[view].level += target.level + level;
+  std::vector<uint32_t> moving = std::exchange(details_[image].views, {});
+  moving.push_back(image);
+  for (const uint32_t view : moving) {
+    details_[view].image = target;
+    details_[view].level += details_[parent].level + level;
+    enlist(details_[target].views, view);
     updateView(view);
   }
   return true;
 }
 
 void Registry::remove(uint32_t index) {
-  const FamilyIndex familyIndex = records_[index].family;
-  Family& family = families_[familyIndex];
-  std::erase_if(family.views, [&](uint32_t view) {
-    const bool goes = view == index || details_[view].image == index;
-    if (goes) release(view);
-    return goes;
-  });
-  if (isView(index)) return;
-  releaseStorage(index);
+  for (const uint32_t view : std::exchange(details_[index].views, {})) release(view);
   release(index);
-  if (!family.images.empty()) return;
-  family = {};
-  freeFamilies_.push_back(familyIndex);
+  if (isView(index)) return delist(details_[imageOf(index)].views, index);
+  releaseStorage(index);
+  const FamilyIndex family = records_[index].family;
+  if (!families_[family].images.empty()) return;
+  families_[family] = {};
+  freeFamilies_.push_back(family);
 }
 
 void Registry::release(uint32_t index) {
@@ -139,16 +157,14 @@ void Registry::release(uint32_t index) {
 }
 
 void Registry::releaseStorage(uint32_t image) {
-  std::erase(families_[records_[image].family].images, image);
+  delist(families_[records_[image].family].images, image);
   addedBytes_ -= addedBytesAt(info(image), hostSize(image));
 }
 
 void Registry::resize(uint32_t image, Extent host) {
   addedBytes_ += addedBytesAt(info(image), host) - addedBytesAt(info(image), hostSize(image));
   records_[image].resolution.host = host;
-  for (const uint32_t view : families_[records_[image].family].views) {
-    if (details_[view].image == image) updateView(view);
-  }
+  for (const uint32_t view : details_[image].views) updateView(view);
 }
 
 void Registry::updateView(uint32_t view) {

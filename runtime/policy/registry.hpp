@@ -24,19 +24,27 @@ uint64_t addedBytesAt(const TextureInfo& info, Extent host);
 class Registry {
 public:
   [[nodiscard]] Record* find(TextureId id) {
-    const bool lives = id && id.index < records_.size() && records_[id.index].generation == id.generation;
+    const bool lives =
+        id.generation % 2 == 1 && id.index < records_.size() && records_[id.index].generation == id.generation;
     return lives ? &records_[id.index] : nullptr;
+  }
+  [[nodiscard]] Family* familyOf(TextureId id) {
+    const Record* record = find(id);
+    return record != nullptr ? &families_[record->family] : nullptr;
   }
   [[nodiscard]] TextureId idOf(uint32_t index) const { return {index, records_[index].generation}; }
   [[nodiscard]] const TextureInfo& info(uint32_t index) const { return details_[index].info; }
   [[nodiscard]] Extent hostSize(uint32_t index) const { return records_[index].resolution.host; }
-  [[nodiscard]] bool isView(uint32_t index) const { return details_[index].image != index; }
+  [[nodiscard]] uint32_t imageOf(uint32_t index) const { return details_[index].image; }
+  [[nodiscard]] uint32_t level(uint32_t index) const { return details_[index].level; }
+  [[nodiscard]] bool isView(uint32_t index) const { return imageOf(index) != index; }
   [[nodiscard]] Family& family(FamilyIndex index) { return families_[index]; }
   [[nodiscard]] std::span<Family> families() { return families_; }
   [[nodiscard]] uint64_t addedBytes() const { return addedBytes_; }
 
   TextureId addImage(const TextureInfo& info, Eligibility eligibility);
   TextureId addView(uint32_t parent, uint32_t level, const TextureInfo& info, Eligibility eligibility);
+  /// Where they disagree, the first has its way. Either index may be the one that lives on.
   void unite(FamilyIndex into, FamilyIndex from);
   /// False if the parent is the image or one of its views.
   bool makeView(uint32_t image, uint32_t parent, uint32_t level);
@@ -53,12 +61,16 @@ private:
   struct Details {
     TextureInfo info;
     Eligibility eligibility = Eligibility::Never;
-    uint32_t image = 0;   ///< its own index, unless it is a view
-    uint32_t level = 0;   ///< within that image
-    bool written = true;  ///< since its own last conversion, not counting Family::written
+    uint32_t image = 0;     ///< its own index, unless it is a view
+    uint32_t level = 0;     ///< within that image
+    bool written = true;    ///< since its own last conversion, not counting Family::written
+    uint32_t position = 0;  ///< among its family's images, or its image's views
+    std::vector<uint32_t> views{};
   };
 
   uint32_t add(FamilyIndex family, const Details& details);
+  void enlist(std::vector<uint32_t>& list, uint32_t index);
+  void delist(std::vector<uint32_t>& list, uint32_t index);
   void release(uint32_t index);
   void releaseStorage(uint32_t image);
   void updateView(uint32_t view);

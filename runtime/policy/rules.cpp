@@ -70,18 +70,22 @@ bool Rules::followsCompanion(const Family& family) {
   return companion != nullptr && asksForScale(registry.family(companion->family));
 }
 
+/// The last target that asks leads the others, and the one before it leads that one.
 void Rules::noteCompanions(std::span<const FamilyIndex> targets) {
-  for (const FamilyIndex leader : targets) {
-    if (!asksForScale(registry.family(leader))) continue;
-    for (const FamilyIndex other : targets) {
-      if (other == leader) continue;
-      registry.family(other).companion = registry.idOf(registry.family(leader).images.front());
-      registry.family(other).companionUntil = now + options.recoveryFrames;
-    }
+  std::array<const Family*, 2> leaders{};
+  for (const FamilyIndex index : targets) {
+    if (asksForScale(registry.family(index))) leaders = {&registry.family(index), leaders[0]};
+  }
+  for (const FamilyIndex index : targets) {
+    Family& family = registry.family(index);
+    const Family* leader = leaders[&family == leaders[0] ? 1 : 0];
+    if (leader == nullptr) continue;
+    family.companion = registry.idOf(leader->images.front());
+    family.companionUntil = now + options.recoveryFrames;
   }
 }
 
-void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Reach reach) {
+void Rules::place(std::span<const FamilyIndex> targets, Demand demand, const Reach& reach) {
   std::optional<Scale> override;
   bool asked = false;
   for (const FamilyIndex index : targets) {
@@ -90,6 +94,9 @@ void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Reach rea
     if (!override) override = family.override;
     asked = asked || asksForScale(family) || followsCompanion(family);
   }
+  // As a limit, targets that agree only at native scale would take their neighbours down with them.
+  const Scale offered = override.value_or(requested);
+  if (!offered.isNative() && reach.agreement.apply(offered).isNative()) demand = Demand::Native;
   if (demand == Demand::Native) return placeNatively(targets);
   noteCompanions(targets);
 
@@ -98,7 +105,7 @@ void Rules::place(std::span<const FamilyIndex> targets, Demand demand, Reach rea
   const Limit limit = shareLimit(targets, reach, wanted);
   const Scale scale = limit.apply(wanted);
   const auto causeFor = [&](const Family& family) {
-    if (scale != wanted) return limit.cause;
+    if (scale != wanted) return limit.causeFor(wanted);
     if (override) return family.override == override ? Cause::Override : Cause::SharedPass;
     if (!asked) return whyItDoesNotAsk(family);
     return gains ? Cause::Requested : Cause::NativeInputs;
@@ -120,15 +127,10 @@ void Rules::placeNatively(std::span<const FamilyIndex> targets) {
 
 /// The targets take the limit into their other passes, or they would be converted back and forth. A limit that is
 /// only handed on keeps its end, so that neighbours can't hold each other down for ever.
-Limit Rules::shareLimit(std::span<const FamilyIndex> targets, Reach reach, Scale wanted) {
+Limit Rules::shareLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
   if (wanted.isNative()) return {};
-  Limit held;
-  for (const FamilyIndex index : targets) {
-    if (now < registry.family(index).limit.until) held.tighten(registry.family(index).limit);
-  }
-  Limit limit = limitOf(registry, options, targets, reach, wanted);
-  limit.until = now + options.recoveryFrames;
-  limit.tighten(held);
+  Limit limit = limitOf(registry, options, targets, reach, wanted, now + options.recoveryFrames);
+  for (const FamilyIndex index : targets) limit.tighten(registry.family(index).limit, now);
   if (limit.apply(wanted) == wanted) return limit;
   for (const FamilyIndex index : targets) registry.family(index).limit = limit;
   return limit;
@@ -144,7 +146,7 @@ void Rules::settle(FamilyIndex index) {
     const Scale wanted = noFurtherThan(family.scale, requested);
     const Limit limit = shareLimit(alone, {}, wanted);
     const Cause cause = family.cause == Cause::Override ? Cause::Requested : family.cause;
-    move(index, limit.apply(wanted), limit.apply(wanted) == wanted ? cause : limit.cause);
+    move(index, limit.apply(wanted), limit.apply(wanted) == wanted ? cause : limit.causeFor(wanted));
   }
   family.lent = false;
 }
@@ -196,9 +198,8 @@ bool Rules::undoAndLower() {
       // The next whole scale down, unless the one that it already has is better.
       const float had = higherAxis(undone.from);
       family.outOfMemory.renew(now, options.recoveryFrames);
-      family.limit = {.high = std::max(std::ceil(failed) - 1, had < failed ? had : 1),
-                      .cause = Cause::Memory,
-                      .until = family.outOfMemory.until};
+      family.limit.high = {std::max(std::ceil(failed) - 1, had < failed ? had : 1), Cause::Memory,
+                           family.outOfMemory.until};
       lowered = true;
     }
     family.scale = undone.from;

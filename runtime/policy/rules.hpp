@@ -22,7 +22,7 @@ public:
     moves_.clear();
   }
   /// Gives the targets of one pass one scale.
-  void place(std::span<const FamilyIndex> targets, Demand demand = Demand::None, Reach reach = {});
+  void place(std::span<const FamilyIndex> targets, Demand demand = Demand::None, const Reach& reach = {});
   /// Makes a family fit to be read.
   void settle(FamilyIndex index);
   /// Makes it fit to be given native texels, some of which a scale below 1 has no room for.
@@ -56,7 +56,7 @@ private:
   [[nodiscard]] bool followsCompanion(const Family& family);
   void noteCompanions(std::span<const FamilyIndex> targets);
   void placeNatively(std::span<const FamilyIndex> targets);
-  Limit shareLimit(std::span<const FamilyIndex> targets, Reach reach, Scale wanted);
+  Limit shareLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted);
   void move(FamilyIndex index, Scale scale, Cause cause);
 
   std::vector<Move> moves_;

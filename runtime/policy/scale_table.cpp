@@ -9,15 +9,10 @@ void fillTable(std::span<TableEntry> table, TableEntry target, std::span<const R
   if (table.empty()) return;
   table[0] = target;
   std::ranges::fill(table.subspan(1), TableEntry{});
-  textures = textures.first(std::min(textures.size(), resolutions.size()));
+  const policy::Bindings bindings(textures.first(std::min(textures.size(), resolutions.size())));
   for (const Report* shader : shaders) {
-    for (const Texture& declared : shader->textures) {
-      if (!declared.slot) continue;
-      policy::forEachBound(declared, textures, [&](size_t index) {
-        const size_t slot = size_t{*declared.slot} + textures[index].element;
-        if (slot < table.size()) table[slot] = tableEntry(resolutions[index]);
-      });
-    }
+    bindings.forEachSlot(*shader, table.size(),
+                         [&](size_t slot, size_t index) { table[slot] = tableEntry(resolutions[index]); });
   }
 }
 

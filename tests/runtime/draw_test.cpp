@@ -88,6 +88,13 @@ TEST(Draws, APictureKeepsItsDetailAsAViewOfALongMipChain) {
   EXPECT_TRUE(same(host.hostTexels(id), detailed));
 }
 
+TEST(Draws, APictureKeepsAFractionalScaleAsItBecomesALowerLevel) {
+  Host host(1.3F);
+  const TextureId id = noisyTarget(host, kOdd);
+  must(host.textures.makeView(host.recorder, id, host.texture(kOdd.scaled(2), {.levels = 2}), 1));
+  EXPECT_EQ(host.state(id).scale, Scale(1.3F));
+}
+
 TEST(Draws, TargetsThatHoldDataHaveTheSameBytesAsAtNativeScale) {
   const auto bytesAt = [](Scale scale) {
     Host host(scale);
@@ -166,6 +173,47 @@ TEST(Draws, AFullTargetAndAbuttingScissorsWriteEachHostPixelOnce) {
     }
     EXPECT_EQ(size, kOdd.scaled(scale));
     EXPECT_EQ(countOf(host.hostTexels(id), 3), size.width * size.height);
+  }
+}
+
+TEST(Draws, CoverTheSameNativeTexelsInTargetsOfDifferentSizesAndLevels) {
+  struct Case {
+    Extent color;  ///< of level 0
+    uint32_t level;
+    Extent depth;
+    Scale wanted;
+    Scale scale;
+  };
+  for (const Case& given : {Case{kOdd, 0, kOdd, 1.3F, 1.3F},
+                            {{60, 44}, 0, kEven, 1.3F, 1.25},
+                            {{60, 44}, 0, kEven, 0.6F, 0.75},
+                            {{92, 68}, 1, {46, 34}, 2.75, 2.5},
+                            {kOdd, 0, kEven, 3, 3},
+                            {{92, 71}, 1, {46, 35}, 2, 1}}) {
+    Host host(given.wanted);
+    const TextureId image = host.texture(given.color, {.levels = 2});
+    const TextureId depth = host.texture(given.depth, {VK_FORMAT_D32_SFLOAT});
+    const TextureId color = host.view(image, {given.level});
+    for (const TextureId id : {image, depth}) must(host.textures.clear(host.recorder, id, {}));
+    const Program& ones = host.program(
+        {.fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(1); gl_FragDepth = 1; }",
+         .state = {.depth = VK_FORMAT_D32_SFLOAT}});
+    const Extent size = given.color.atLevel(given.level);
+    host.draw(ones,
+              {.color = color, .depth = depth, .scissor = VkRect2D{{21, 19}, {size.width - 21, size.height - 19}}});
+
+    const auto expectCovered = [&](TextureId id, const Bytes& texels, uint32_t value) {
+      const Resolution resolution = host.state(id).resolution;
+      std::vector<uint32_t> native;
+      for (uint32_t y = 0; y < resolution.native.height; ++y) {
+        for (uint32_t x = 0; x < resolution.native.width; ++x)
+          native.push_back(x >= 21 && x < size.width && y >= 19 && y < size.height ? value : 0);
+      }
+      EXPECT_TRUE(same(texels, enlarged(toBytes(native), resolution))) << "at " << given.wanted.x;
+      EXPECT_EQ(host.state(id).scale, given.scale);
+    };
+    expectCovered(color, host.hostTexels(color, {given.level}), ~0U);
+    expectCovered(depth, host.hostTexels(depth, {.aspect = VK_IMAGE_ASPECT_DEPTH_BIT}), std::bit_cast<uint32_t>(1.F));
   }
 }
 

@@ -48,6 +48,17 @@ TEST_F(Failures, WhenTheHostsAllocatorRefusesTheWholePassDropsToOneLowerScale) {
   EXPECT_EQ(memory.bytes, 0U);
 }
 
+TEST_F(Failures, OnceMemoryHasRunOutScalingLeavesRoomForNativeImages) {
+  CountingAllocator memory(synchronizedDevice());
+  Host host(16, {.allocator = memory.functions()});
+  memory.capacity = memory.bytes + (99 << 20) + 1000;
+  // Each takes 1 MiB at native scale, and 64 MiB are to stay free.
+  for (const float scale : {5.F, 3.F, 1.F, 1.F, 1.F, 1.F}) {
+    EXPECT_EQ(asTarget(host, host.texture({512, 512})).scale(), Scale(scale));
+  }
+  host.finish();
+}
+
 /// Uses all that the library can allocate. After an error, memory is free again and the call is repeated.
 void runEverything(const std::function<void()>& freeMemory) {
   const auto retry = [&](const auto& call) {
@@ -184,13 +195,16 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
       host.program({.compute = "layout(binding = 0, rgba8) uniform writeonly image2D target; void main() { "
                                "imageStore(target, ivec2(gl_GlobalInvocationID.xy), vec4(1)); }",
                     .options = {.table = TableInPushConstants{32}}});
-  const renderscale::Pass pass{.shaders = kernel.shaders()};
+  const renderscale::Pass pass{.shaders = kernel.shaders(), .groups = {1, 65535}};
   const VkImageCreateInfo tooWide{.imageType = VK_IMAGE_TYPE_2D,
                                   .format = VK_FORMAT_R8_UNORM,
                                   .extent = {host.device.properties().limits.maxImageDimension2D + 1, 1, 1},
                                   .mipLevels = 1,
                                   .arrayLayers = 1,
                                   .samples = VK_SAMPLE_COUNT_1_BIT};
+  VkImageCreateInfo tooDeep = tooWide;
+  tooDeep.extent.width = 1;
+  tooDeep.arrayLayers = host.device.properties().limits.maxImageArrayLayers + 1;
   const Decision doubled{.target = {kEven, kEven.scaled(2)}};
 
   const std::array errors{
@@ -200,6 +214,7 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
       textures.destroy(gone),
       textures.create({}).error(),
       textures.create(tooWide).error(),
+      textures.create(tooDeep).error(),
       textures.createView(id, {.subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 1, 1, 0, 1}}).error(),
       textures.makeView(host.recorder, id, host.texture(kOdd)),
       textures.prepare(host.recorder, {std::array{Attachment{gone}}}).error(),

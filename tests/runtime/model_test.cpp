@@ -111,14 +111,13 @@ private:
     }
   }
 
+  /// The surface may be a lower level, smaller than the depth buffer, or both.
   void drawWithDepth() {
-    const Surface target = anyTopLevel();
-    // At a fractional scale, a lower level's host size is rounded otherwise than the depth buffer's.
-    if (!world_.isWhole && host_.textures.image(target.image).resolution.native != world_.size) return;
+    const Surface target = anySurface();
     host_.draw(fillWithDepth_, {.color = target.id,
                                 .depth = depth_,
                                 .value = {0, 0, static_cast<float>(below(200)), static_cast<float>(world_.block)},
-                                .scissor = anyRect(world_.size)});
+                                .scissor = anyRect(target.size)});
   }
 
   /// To a pass that must be native, and that only reads it or else clears a part of it.

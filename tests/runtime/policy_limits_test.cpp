@@ -36,6 +36,72 @@ TEST_F(Limits, AViewportMustFitToo) {
   EXPECT_EQ(policy.prepare({.attachments = {&target, 1}, .viewport = {2048, 2048}}).target.scale(), Scale(2));
 }
 
+TEST_F(Limits, ASideIsLoweredOnlyPastTheDevicesAndNeverWrapsAround) {
+  restart({.maxSide = 4096}, 16);
+  EXPECT_EQ(draw(picture({256, 256})), Scale(16));
+  EXPECT_EQ(draw(picture({257, 256})).y, 15.75F);
+  EXPECT_EQ(draw(picture({4097, 4096})), Scale(1));
+  const Attachment target{picture({256, 256})};
+  EXPECT_EQ(policy.prepare({.attachments = {&target, 1}, .viewport = {1 << 28, 1}}).target.scale(), Scale(1));
+}
+
+TEST_F(Limits, GroupsAreLoweredOnlyPastTheDevices) {
+  restart({}, 3);
+  for (const auto& [count, scale] : {std::pair(21845U, 3.F), {21846U, 2.F}, {65535U, 1.F}, {UINT32_MAX, 1.F}}) {
+    const Attachment target{picture()};
+    EXPECT_EQ(policy.prepare({.attachments = {&target, 1}, .groups = {1, count}}).target.scale(), Scale(scale));
+  }
+}
+
+TEST_F(Limits, TargetsOfDifferentSizesGetAScaleThatRoundsNeitherUntilTheyPart) {
+  restart({}, 1.3F);
+  const TextureId color = picture({1920, 1080});
+  const TextureId depth = picture({1920, 1088});
+  EXPECT_EQ(draw(color, depth), Scale(1.25));
+  EXPECT_EQ(cause(color), Cause::SharedPass);
+  EXPECT_EQ(draw(depth), Scale(1.25));
+  wait(kRecovery);
+  EXPECT_EQ(draw(color), Scale(1.3F));
+}
+
+TEST_F(Limits, TargetsThatAgreeOnlyAtNativeScaleCostTheirNeighboursNothing) {
+  restart({}, 1.5);
+  const TextureId color = picture();
+  const TextureId depth = picture();
+  const TextureId small = picture({80, 45});
+  for (uint32_t frame = 0; frame < 2 * kRecovery; ++frame, wait(1)) {
+    ASSERT_EQ(draw(color, depth), Scale(1.5));
+    ASSERT_EQ(run({{small}, {depth, true}}).target.scale(), Scale(1));
+    ASSERT_EQ(read(depth), Scale(1.5));
+  }
+  EXPECT_EQ(cause(small), Cause::SharedPass);
+}
+
+TEST_F(Limits, AStoredImageMustAgreeWithADrawButNotWithAKernelsOthers) {
+  restart({}, 1.5);
+  Report shader{.textures = {{.binding = 0, .usage = Usage::Write}, {.binding = 1, .usage = Usage::Write}}};
+  EXPECT_EQ(run({{picture()}}, shader, {picture({61, 47})}).target.scale(), Scale(1));
+  const TextureId scaled = picture();
+  draw(scaled);
+  shader.dispatch = Dispatch::Replicated;
+  shader.dispatchReason = Reason::SeveralImages;
+  EXPECT_EQ(run({}, shader, {scaled, picture({61, 47})}).target.scale(), Scale(1.5));
+}
+
+TEST_F(Limits, BoundsFromTwoPassesHoldTogetherWithoutFlapping) {
+  restart({.maxSide = 4096}, 4);
+  const TextureId depth = picture();
+  const TextureId odd = picture({161, 91});
+  const TextureId wide = picture({1600, 400});
+  size_t late = 0;
+  for (uint32_t frame = 0; frame < 4 * kRecovery; ++frame, wait(1)) {
+    const size_t conversions = run({{odd}, {depth}}).conversions.size() + run({{wide}, {depth}}).conversions.size();
+    if (frame > 1) late += conversions;
+  }
+  EXPECT_EQ(late, 0U);
+  EXPECT_EQ(size(wide), (Extent{3200, 800}));
+}
+
 TEST_F(Limits, TheScaleRisesUntilAllLevelsFit) {
   restart({.eligibility = [](const TextureInfo&) { return Eligibility::Picture; }}, 0.5);
   const TextureId id = policy.create({.size = {100, 60}, .levels = 7});

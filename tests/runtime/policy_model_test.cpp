@@ -52,8 +52,10 @@ public:
     const std::vector inputs{any(ids), any(ids)};
     lastPass = [=, this, &shader] { return run(targets, shader, inputs); };
     lastDecision = apply(lastPass);
-    for (const Attachment& target : targets)
+    for (const Attachment& target : targets) {
       EXPECT_EQ(policy.state(target.texture)->scale, policy.state(targets[0].texture)->scale);
+      EXPECT_EQ(policy.state(target.texture)->resolution.scale(), lastDecision.target.scale());
+    }
     if (shader.reason) {
       EXPECT_TRUE(lastDecision.target.isNative());
     }

@@ -87,6 +87,23 @@ TEST_F(Scaling, IsSharedByAliases) {
   EXPECT_EQ(cause(color), Cause::Readback);
 }
 
+TEST_F(Scaling, ReachesTheViewsAndAliasesThatOutliveOthers) {
+  std::vector<TextureId> images;
+  std::vector<TextureId> views;
+  for (size_t i = 0; i < 6; ++i) {
+    images.push_back(picture());
+    for (int view = 0; view < 3; ++view) views.push_back(policy.createView(images[i]));
+    read(views.back());
+    policy.alias(images[i % 2 == 0 ? i : 0], images[i % 2 == 0 ? 0 : i]);
+  }
+  for (const TextureId id : {images[1], images[5], views[0], views[2], views[7]}) ASSERT_TRUE(policy.destroy(id));
+  EXPECT_EQ(run({{views[1]}}).conversions.size(), 4U);
+  for (size_t i = 0; i < views.size(); ++i) {
+    const bool lives = i == 1 || (i >= 6 && i < 15 && i != 7);
+    EXPECT_EQ(read(views[i]), Scale(lives ? 2 : 1)) << i;
+  }
+}
+
 TEST_F(Scaling, FollowsAShadersReport) {
   const TextureId a = picture();
   const TextureId b = picture();
@@ -291,12 +308,15 @@ TEST_F(Scaling, DecisionsHoldUntilSomethingChanges) {
 
 TEST_F(Scaling, RefusesBadArgumentsAndStaleIds) {
   for (const float scale : {0.24F, 16.1F, NAN}) EXPECT_FALSE(policy.setScale({2, scale}));
+  for (const float scale : {kMinScale, kMaxScale, 2.F}) EXPECT_TRUE(policy.setScale({2, scale}));
   EXPECT_FALSE(picture({0, 5}));
+  EXPECT_FALSE(policy.create({.size = {1U << 31, 1}, .levels = 33}));
   const TextureId old = picture();
   const TextureId view = policy.createView(old);
   EXPECT_FALSE(policy.createView(old, {.level = 1}));
   EXPECT_FALSE(policy.makeView(old, view));
   ASSERT_TRUE(policy.destroy(old));
+  EXPECT_FALSE(policy.destroy({old.index, old.generation + 1})) << "one that was never given out";
   const TextureId successor = picture();
   EXPECT_FALSE(policy.destroy(old));
   EXPECT_FALSE(policy.state(view));
@@ -313,6 +333,26 @@ TEST(Table, HasAnEntryForEachBoundElementAndNativeOnesElsewhere) {
   fillTable(table, tableEntry(doubled, {3, 4}), std::array{&vertex, &fragment}, bound,
             std::vector{doubled, {{4, 8}, {6, 4}}, doubled, doubled});
   EXPECT_EQ(table, (std::array<TableEntry, 5>{{{2, 2, 3, 4}, {1.5, 0.5, 4, 8}, {}, {2, 2, 10, 20}, {}}}));
+}
+
+TEST(Table, FindsManyTexturesInAnyOrder) {
+  Report shader;
+  std::vector<BoundTexture> bound;
+  std::vector<Resolution> resolutions;
+  std::vector<TableEntry> expected(1);
+  for (uint32_t i = 0; i < 60; ++i) {
+    const BoundTexture texture{{}, i / 20, i % 20 / 2, i % 2};
+    if (i % 2 == 0)
+      shader.textures.push_back({.set = texture.set, .binding = texture.binding, .count = 2, .slot = i + 1});
+    bound.push_back(texture);
+    resolutions.push_back({{1, 1}, {i + 2, 1}});
+    expected.push_back({static_cast<float>(i + 2), 1, 1, 1});
+  }
+  for (int order = 0; order < 2; ++order, std::ranges::reverse(bound), std::ranges::reverse(resolutions)) {
+    std::vector<TableEntry> table(expected.size());
+    fillTable(table, {}, std::array<const Report*, 1>{&shader}, bound, resolutions);
+    EXPECT_EQ(table, expected);
+  }
 }
 
 TEST(Units, ViewportsEndWhereScissorsDoButNeverVanish) {

@@ -94,6 +94,28 @@ TEST(Tables, AreBoundOnlyWhenTheyChange) {
   host.finish();
 }
 
+TEST(Tables, AreRefusedJustPastTheirLongestBeforeAnyIsFilled) {
+  Host host(2);
+  const VkPhysicalDeviceLimits& limits = host.device.properties().limits;
+  for (const auto& [kind, bytes] : {std::pair(TableKind::PushConstant, limits.maxPushConstantsSize),
+                                    {TableKind::Uniform, std::min(limits.maxUniformBufferRange, 1U << 16)},
+                                    {TableKind::Storage, 1U << 27}}) {
+    Report shader{.table = Table{.kind = kind, .entries = bytes / 16}};
+    const std::array<const Report*, 1> shaders{&shader};
+    const vulkan::TableSet set = must(host.context.tableSet(shaders));
+    const VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, limits.maxPushConstantsSize};
+    const auto layout = host.device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                           {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0,
+                                            set.layout != VK_NULL_HANDLE ? 1U : 0U, &set.layout, 1, &constants});
+    EXPECT_TRUE(host.recorder.bindTables({layout.get()}, {.shaders = shaders}, {})) << name(kind);
+    for (const uint32_t entries : {bytes / 16 + 1, (1U << 28) + 1, UINT32_MAX}) {
+      shader.table->entries = entries;
+      EXPECT_EQ(host.recorder.bindTables({layout.get()}, {.shaders = shaders}, {}).code, vulkan::kMisuse) << name(kind);
+    }
+    host.finish();
+  }
+}
+
 TEST(Tables, CanGoInTheHostsOwnBufferOrDescriptor) {
   Host host(2);
   const Resolution doubled{kEven, kEven.scaled(2)};
@@ -166,13 +188,24 @@ TEST(Dispatches, LowerTheScaleUntilTheirGroupsFitTheDevice) {
   }
 }
 
-/// Each thread records many more tables than fit in one block of memory, over several frames in flight.
+TEST(Dispatches, AreRefusedEvenAtNativeScaleIfThePolicyHasNotHeardOfTheirGroups) {
+  Host host(1);
+  const Program& program = host.program({.compute = std::string(kKernelStart) + "imageStore(target, at, texel); }"});
+  renderscale::Pass pass{.shaders = program.shaders()};
+  const vulkan::BufferSlice arguments{host.buffer(toBytes(std::array{1U, 1U, 1U})).handle()};
+  EXPECT_EQ(host.recorder.dispatch(program.layout(), pass, {}, {1, 1}).code, vulkan::kMisuse);
+  EXPECT_EQ(host.recorder.dispatchIndirect(program.layout(), pass, {}, arguments, [] {}).code, vulkan::kMisuse);
+  pass.groups = {5, 3};
+  EXPECT_EQ(host.recorder.dispatch(program.layout(), pass, {}, {5, 4}).code, vulkan::kMisuse);
+  EXPECT_EQ(host.recorder.dispatch(program.layout(), pass, {}, {6, 3}).code, vulkan::kMisuse);
+}
+
 TEST(Dispatches, MayHaveEmptyAttachmentSlots) {
   Host host(2);
   const Program& program = host.program({.compute = std::string(kKernelStart) + "imageStore(target, at, texel); }"});
   const std::array<Attachment, 2> slots{};
   const std::array bound{BoundTexture{host.texture(kOdd), 0, 0}, BoundTexture{host.texture(kOdd), 0, 1}};
-  const renderscale::Pass pass{slots, program.shaders(), bound};
+  const renderscale::Pass pass{slots, program.shaders(), bound, {}, {1, 1}};
   const Decision& decision = *must(host.textures.prepare(host.recorder, pass));
   EXPECT_EQ(host.state(bound[1].texture).cause, Cause::NativeInputs) << "only a kernel gets this one";
   program.bind(host.commands(), host.descriptors(program, std::array{bound[0].texture, bound[1].texture}), {});
@@ -180,6 +213,7 @@ TEST(Dispatches, MayHaveEmptyAttachmentSlots) {
   host.finish();
 }
 
+/// Each thread records many more tables than fit in one block of memory, over several frames in flight.
 TEST(Tables, AreSafeWithSeveralThreadsAndFramesInFlight) {
   constexpr uint32_t kThreads = 3;
   constexpr uint32_t kFrames = 6;

@@ -91,7 +91,7 @@ public:
   /// While this stays the same, so do the bound tables. A host that keeps it beside a Decision which still holds can
   /// skip both prepare() and bindTables() when it comes back to that pass and layout.
   [[nodiscard]] uint64_t tablesRevision() const { return *tablesRevision_; }
-  /// Binds the table and launches the groups that the kernel's report asks for.
+  /// Binds the table and launches the groups that the kernel's report asks for. Pass::groups must cover `native`.
   Status dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native);
   /// Runs scaleIndirect(), calls `bindKernel` for the host to bind its pipeline, sets and push constants, and
   /// dispatches. The table can't be in push constants, which the GPU has no way to write.

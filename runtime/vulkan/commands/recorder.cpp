@@ -12,9 +12,14 @@ Status checkPipeline(VkCommandBuffer commands, PipelineLayout layout) {
   return require(layout.handle != VK_NULL_HANDLE, "a pipeline layout is null");
 }
 
-Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass) {
+/// Groups that the policy hasn't heard of are refused at every scale, not just at one that a player may choose later.
+Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass, Groups native) {
   RENDERSCALE_TRY(checkPipeline(commands, layout));
-  return require(pass.shaders.size() == 1 && !pass.hasAttachments(), "a dispatch has one shader and no attachment");
+  RENDERSCALE_TRY(
+      require(pass.shaders.size() == 1 && !pass.hasAttachments(), "a dispatch has one shader and no attachment"));
+  const bool isCovered = native.x <= pass.groups.width && native.y <= pass.groups.height;
+  return require(isCovered || pass.shaders[0]->dispatch == Dispatch::Native,
+                 "Pass::groups must give a dispatch's counts, or the most that they may be");
 }
 
 }  // namespace
@@ -51,12 +56,12 @@ Status Recorder::bindTables(PipelineLayout layout, const Pass& pass, const Decis
 }
 
 Status Recorder::dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native) {
-  RENDERSCALE_TRY(checkKernel(commands(), layout, pass));
+  RENDERSCALE_TRY(checkKernel(commands(), layout, pass, native));
   const int64_t x = decision.target.x().groups(pass.shaders[0]->dispatch, native.x);
   const int64_t y = decision.target.y().groups(pass.shaders[0]->dispatch, native.y);
   const auto& most = state_->core.gpu.limits.maxComputeWorkGroupCount;
   RENDERSCALE_TRY(require(x <= most[0] && y <= most[1] && native.z <= most[2],
-                          "a dispatch has too many groups for the device at this scale: give them as Pass::groups"));
+                          "a dispatch has too many groups for the device at this scale"));
   RENDERSCALE_TRY(state_->tables.write(pass, decision, tableEntry(decision.target, native)));
   state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_COMPUTE, layout);
   state_->vk.vkCmdDispatch(commands(), static_cast<uint32_t>(x), static_cast<uint32_t>(y), native.z);
@@ -65,7 +70,7 @@ Status Recorder::dispatch(PipelineLayout layout, const Pass& pass, const Decisio
 
 Status Recorder::dispatchIndirect(PipelineLayout layout, const Pass& pass, const Decision& decision, BufferSlice native,
                                   const std::function<void()>& bindKernel) {
-  RENDERSCALE_TRY(checkKernel(commands(), layout, pass));
+  RENDERSCALE_TRY(checkKernel(commands(), layout, pass, {1, 1}));
   const Report& kernel = *pass.shaders[0];
   RENDERSCALE_TRY(require(kernel.dispatch == Dispatch::Native || (kernel.table && isInBuffer(*kernel.table)),
                           "an indirect dispatch needs its table in a buffer"));
@@ -82,7 +87,7 @@ Status Recorder::dispatchIndirect(PipelineLayout layout, const Pass& pass, const
 }
 
 Expected<VkDescriptorBufferInfo> Recorder::writeTable(std::span<const TableEntry> table) {
-  RENDERSCALE_TRY(require(!table.empty() && table.size_bytes() <= INT32_MAX, "a table is empty or too long"));
+  RENDERSCALE_TRY(require(!table.empty() && table.size_bytes() <= kMaxTableBytes, "a table is empty or too long"));
   TableMemory& memory = state_->tableMemory;
   RENDERSCALE_TRY(memory.reserve(memory.aligned(static_cast<uint32_t>(table.size_bytes()))));
   return VkDescriptorBufferInfo{memory.buffer(), memory.append(table), table.size_bytes()};

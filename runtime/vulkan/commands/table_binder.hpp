@@ -23,25 +23,36 @@ public:
   [[nodiscard]] const uint64_t& revision() const { return revision_; }
 
 private:
-  struct Content {
-    std::vector<Table> tables;
-    std::vector<TableEntry> entries;  ///< of one table after the other
+  /// A shader's table, and where it starts among the entries.
+  struct Reader {
+    std::optional<Table> table;
+    size_t first = 0;
+  };
+  /// An entry that is not native. Most are, so these are far fewer to compare.
+  struct Scaled {
+    size_t index;
+    Resolution resolution;
 
-    friend bool operator==(const Content&, const Content&) = default;
+    friend bool operator==(const Scaled&, const Scaled&) = default;
   };
 
-  void fill(const Pass& pass, const Decision& decision, TableEntry target);
+  void layOut(const Pass& pass);
+  void fill();
   Status store(const Pass& pass);
   Expected<const TableLayouts::Layout*> layoutFor(const Pass& pass);
 
   Core& core_;
   TableMemory& memory_;
   std::vector<const TableLayouts::Layout*> layouts_;  ///< those seen so far, found without the shared lock
-  std::vector<const Report*> readers_;
-  Content next_;
+  std::vector<Reader> readers_;                       ///< one for each shader of the last pass
+  std::vector<Table> nextTables_;
+  std::vector<Scaled> nextScaled_;
 
   bool isWritten_ = false;
-  Content written_;
+  std::vector<Table> tables_;
+  TableEntry target_;
+  std::vector<Scaled> scaled_;
+  std::vector<TableEntry> entries_;  ///< of one table after the other
   VkBuffer buffer_ = VK_NULL_HANDLE;
   uint32_t setIndex_ = 0;
   VkDescriptorSet set_ = VK_NULL_HANDLE;

@@ -27,7 +27,7 @@ void gatherTables(std::span<const Report* const> shaders, std::vector<Table>& ta
 
 uint32_t TableLayouts::rangeOf(const Table& table) const {
   return table.kind == TableKind::Uniform ? std::min(gpu_.limits.maxUniformBufferRange, kMaxUniformRange)
-                                          : std::min(gpu_.limits.maxStorageBufferRange, bytesOf(table));
+                                          : std::min(kMaxTableBytes, bytesOf(table));
 }
 
 bool TableLayouts::fits(const Layout& layout, std::span<const Table> tables) const {
@@ -52,7 +52,8 @@ Status TableLayouts::check(std::span<const Report* const> shaders, const Table& 
   RENDERSCALE_TRY(require(
       soFar.ranges.empty() || (soFar.set == table.set && soFar.descriptors.bindings.back().binding != table.binding),
       "the tables of one pipeline are in two sets, or clash in one binding"));
-  return require(bytesOf(table) <= rangeOf(table), "a table is too long for a buffer on this device");
+  return require(table.entries > 0 && bytesOf(table) <= rangeOf(table),
+                 "a table is empty, or too long for its kind of buffer");
 }
 
 Expected<const TableLayouts::Layout*> TableLayouts::get(std::span<const Report* const> shaders,

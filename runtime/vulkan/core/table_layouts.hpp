@@ -14,7 +14,13 @@ inline bool haveOnePlace(const Table& a, const Table& b) {
   return a.kind == b.kind && a.set == b.set && a.binding == b.binding && a.offset == b.offset;
 }
 inline bool isInBuffer(const Table& table) { return table.kind != TableKind::PushConstant; }
-inline uint32_t bytesOf(const Table& table) { return table.entries * uint32_t{sizeof(TableEntry)}; }
+/// Every device binds this much of a storage buffer, and the tables of all stages together stay within 32 bits.
+inline constexpr uint32_t kMaxTableBytes = 1 << 27;
+/// Of a table that is too long, just more than the most.
+inline uint32_t bytesOf(const Table& table) {
+  constexpr uint32_t kEntryBytes = sizeof(TableEntry);
+  return std::min(table.entries, kMaxTableBytes / kEntryBytes + 1) * kEntryBytes;
+}
 
 /// One for each place, as long as the longest there, in the order of dynamic offsets.
 void gatherTables(std::span<const Report* const> shaders, std::vector<Table>& tables);

@@ -1,11 +1,14 @@
 #include "runtime/vulkan/textures/image_store.hpp"
 
+#include <unordered_set>
+
 #include "runtime/vulkan/core/formats.hpp"
 
 namespace renderscale::vulkan {
 namespace {
 
 constexpr uint64_t kSpareFrames = 4;
+constexpr VkDeviceSize kHeadroomBytes = 64 << 20;
 constexpr VkImageUsageFlags kTransferUsage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
 VkImageViewCreateInfo wholeView(const VkImageCreateInfo& info) {
@@ -69,6 +72,11 @@ ImageStore::Slot& ImageStore::emplace(TextureId id, TextureId owner, const VkIma
   return slots_[id.index] = {id, owner, info};
 }
 
+void ImageStore::addViewer(Storage& storage, TextureId id) {
+  slots_[id.index].position = storage.viewers.size();
+  storage.viewers.push_back(id);
+}
+
 void ImageStore::addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout) {
   Slot& slot = emplace(id, id, wholeView(info));
   slot.storage = std::make_unique<Storage>(Storage{info, layout, {id}});
@@ -83,7 +91,7 @@ Status ImageStore::addView(TextureId id, TextureId parent, const VkImageViewCrea
     RENDERSCALE_TRY(createView(view, storage, *storage.current, info));
   }
   emplace(id, owner(parent), info).view = std::move(view);
-  storage.viewers.push_back(id);
+  addViewer(storage, id);
   if (storage.current) allocated_[id.index] = id.generation;
   return {};
 }
@@ -108,7 +116,7 @@ Status ImageStore::makeView(TextureId id, TextureId parent, uint32_t level, uint
     replaceView(moving[i], std::move(views[i]));
     slots_[moving[i].index].viewInfo = movedInfo(moving[i]);
     slots_[moving[i].index].owner = owner(parent);
-    target.viewers.push_back(moving[i]);
+    addViewer(target, moving[i]);
   }
   core_.timeline.retire(std::move(slots_[id.index].storage));
   announce(moving);
@@ -116,11 +124,12 @@ Status ImageStore::makeView(TextureId id, TextureId parent, uint32_t level, uint
 }
 
 void ImageStore::remove(TextureId id) {
-  Storage& storage = storageOf(id);
-  std::erase(storage.viewers, id);
-  if (owner(id) == id) {
-    while (!storage.viewers.empty()) remove(storage.viewers.back());
-  }
+  std::vector<TextureId>& viewers = storageOf(id).viewers;
+  while (owner(id) == id && viewers.size() > 1) remove(viewers.back());
+  const size_t position = slots_[id.index].position;
+  slots_[viewers.back().index].position = position;
+  viewers[position] = viewers.back();
+  viewers.pop_back();
   allocated_[id.index] = 0;
   core_.timeline.retire(std::exchange(slots_[id.index], {}));
 }
@@ -153,15 +162,21 @@ void ImageStore::leaveRenderPass() const {
 Status ImageStore::update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
                           const Policy& policy) {
   std::vector<Replacement> replacements;
-  for (const Conversion& conversion : conversions) replacements.push_back({conversion});
+  std::unordered_set<uint32_t> listed;
+  for (const Conversion& conversion : conversions) {
+    replacements.push_back({conversion});
+    listed.insert(conversion.texture.index);
+  }
   for (const TextureId id : used) {
-    const auto isForIt = [&](const Replacement& other) { return other.conversion.texture == owner(id); };
-    if (isAllocated(id) || std::ranges::any_of(replacements, isForIt)) continue;
+    if (isAllocated(id) || !listed.insert(owner(id).index).second) continue;
     replacements.push_back({{.texture = owner(id), .to = policy.state(owner(id))->resolution.host}});
   }
   if (replacements.empty()) return {};
 
   for (Replacement& replacement : replacements) RENDERSCALE_TRY(allocate(replacement));
+  if (keepsHeadroom_) {
+    RENDERSCALE_TRY(checkHeadroom(replacements));
+  }
   leaveRenderPass();
   for (const Replacement& replacement : replacements) {
     if (const Status status = fill(recorder, replacement); !status) {
@@ -191,6 +206,18 @@ Status ImageStore::allocate(Replacement& replacement) const {
   return {};
 }
 
+Status ImageStore::checkHeadroom(std::span<const Replacement> replacements) const {
+  const auto addsMemory = [&](const Replacement& replacement) {
+    const Storage& storage = storageOf(replacement.conversion.texture);
+    const Extent size = replacement.backing->size;
+    const VkExtent3D native = storage.info.extent;
+    return replacement.backing != storage.spare && (size.width > native.width || size.height > native.height);
+  };
+  if (std::ranges::none_of(replacements, addsMemory)) return {};
+  Resource<VkBuffer> room;
+  return core_.gpu.createBuffer(room, kHeadroomBytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT, /*mapped=*/false);
+}
+
 Status ImageStore::fill(Recorder& recorder, const Replacement& replacement) const {
   const Storage& storage = storageOf(replacement.conversion.texture);
   Image from = describe(storage, storage.current.get());
@@ -216,7 +243,7 @@ void ImageStore::commit(Replacement& replacement) {
   Storage& storage = storageOf(id);
   for (size_t i = 0; i < storage.viewers.size(); ++i) replaceView(storage.viewers[i], std::move(replacement.views[i]));
   const bool keepsOld = storage.current && (replacement.conversion.temporary || replacement.backing == storage.spare);
-  if (keepsOld && !storage.spare) withSpares_.push_back(id);
+  if (keepsOld && !std::exchange(storage.isInWithSpares, true)) withSpares_.push_back(id);
   if (storage.current) core_.timeline.retire(std::array{storage.current, storage.spare});
   storage.spare = keepsOld ? storage.current : nullptr;
   storage.spareLayout = storage.layout;
@@ -229,8 +256,9 @@ void ImageStore::endFrame() {
   std::erase_if(withSpares_, [&](TextureId id) {
     if (!contains(id) || owner(id) != id) return true;
     Storage& storage = storageOf(id);
-    if (frame_ - storage.spareSince < kSpareFrames) return !storage.spare;
+    if (storage.spare && frame_ - storage.spareSince < kSpareFrames) return false;
     core_.timeline.retire(std::move(storage.spare));
+    storage.isInWithSpares = false;
     return true;
   });
 }

@@ -41,6 +41,9 @@ public:
   /// Does the conversions and allocates the used textures that have no image yet: all of that, or on failure nothing.
   Status update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
                 const Policy& policy);
+  /// From now on, scaled images count as failed unless they leave some memory free. Otherwise pass after pass would
+  /// take the largest scale that still fits, until not even a native image does.
+  void keepHeadroom() { keepsHeadroom_ = true; }
   void leaveRenderPass() const;
   void endFrame();
 
@@ -57,6 +60,7 @@ private:
     std::shared_ptr<Backing> spare;  ///< the one before, while a texture goes back and forth
     VkImageLayout spareLayout = VK_IMAGE_LAYOUT_UNDEFINED;
     uint64_t spareSince = 0;
+    bool isInWithSpares = false;
   };
   struct Slot {
     TextureId id;
@@ -64,6 +68,7 @@ private:
     VkImageViewCreateInfo viewInfo{};
     Owned<VkImageView> view;
     std::unique_ptr<Storage> storage;  ///< null for a view
+    size_t position = 0;               ///< among its storage's viewers
   };
   struct Replacement {
     Conversion conversion;
@@ -74,12 +79,14 @@ private:
   static Image describe(const Storage& storage, const Backing* backing);
   [[nodiscard]] Storage& storageOf(TextureId id) const { return *slots_[owner(id).index].storage; }
   Slot& emplace(TextureId id, TextureId owner, const VkImageViewCreateInfo& info);
+  void addViewer(Storage& storage, TextureId id);
   Status createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
                     VkImageViewCreateInfo info) const;
   void replaceView(TextureId id, Owned<VkImageView> view);
   void announce(std::span<const TextureId> ids) const;
 
   Status allocate(Replacement& replacement) const;
+  Status checkHeadroom(std::span<const Replacement> replacements) const;
   Status fill(Recorder& recorder, const Replacement& replacement) const;
   void commit(Replacement& replacement);
 
@@ -89,6 +96,7 @@ private:
   std::vector<uint32_t> allocated_;  ///< the generation, once there is an image: all that a draw looks at
   std::vector<TextureId> withSpares_;
   uint64_t frame_ = 0;
+  bool keepsHeadroom_ = false;
 };
 
 }  // namespace renderscale::vulkan

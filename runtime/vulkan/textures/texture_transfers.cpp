@@ -102,11 +102,17 @@ Status Textures::State::moveInto(Recorder& recorder, TextureId texture, TextureI
 
   const auto source = use(recorder, {&texture, 1}, [&] { return &policy.touch(texture, Touch::GpuRead); });
   if (!source) return source.error();
-  // Sharing a pass gives the parent the texture's scale. So would an alias, but that would outlast a failure.
+  // A kernel that wrote both would give the parent the texture's scale. So would an alias, but that would outlast a
+  // failure; and as attachments, their sizes could lower it.
   const bool isScaled = !(*source)->target.isNative();
-  const std::array both{Attachment{texture, /*readOnly=*/true}, Attachment{parent}};
-  const auto ready =
-      use(recorder, {&parent, 1}, [&] { return isScaled ? &policy.prepare({both}) : &policy.copy(texture, parent); });
+  const Report kernel{.dispatch = Dispatch::Replicated,
+                      .dispatchReason = Reason::SeveralImages,
+                      .textures = {{.count = 2, .usage = Usage::Write}}};
+  const std::array shaders{&kernel};
+  const std::array both{BoundTexture{texture}, BoundTexture{.texture = parent, .element = 1}};
+  const auto ready = use(recorder, {&parent, 1}, [&] {
+    return isScaled ? &policy.prepare({{}, shaders, both}) : &policy.copy(texture, parent);
+  });
   if (!ready) return ready.error();
   return store.makeView(texture, parent, level, layer, [&] {
     return transfer(recorder, texture, parent,

@@ -36,6 +36,14 @@ uint32_t longestSide(const VkPhysicalDeviceLimits& limits, const VkImageCreateIn
                                                                  : limits.maxImageDimension2D;
 }
 
+std::vector<TextureId> idsOf(const Pass& pass) {
+  std::vector<TextureId> ids;
+  for (const Attachment& attachment : pass.attachments) ids.push_back(attachment.texture);
+  for (const BoundTexture& bound : pass.textures) ids.push_back(bound.texture);
+  std::erase_if(ids, [](TextureId id) { return !id; });
+  return ids;
+}
+
 bool isRestingLayout(VkImageLayout layout) {
   return layout != VK_IMAGE_LAYOUT_UNDEFINED && layout != VK_IMAGE_LAYOUT_PREINITIALIZED;
 }
@@ -75,7 +83,9 @@ const Policy& Textures::policy() const { return state_->policy; }
 Expected<TextureId> Textures::create(const VkImageCreateInfo& info, VkImageLayout layout, uint64_t tag) {
   RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
   const uint32_t side = std::max({info.extent.width, info.extent.height, info.extent.depth});
-  RENDERSCALE_TRY(require(side <= longestSide(state_->core.gpu.limits, info), "an image is too large for the device"));
+  const VkPhysicalDeviceLimits& limits = state_->core.gpu.limits;
+  RENDERSCALE_TRY(require(side <= longestSide(limits, info) && info.arrayLayers <= limits.maxImageArrayLayers,
+                          "an image is too large for the device, or has too many layers"));
   const auto mostLevels = std::bit_width(side);
   RENDERSCALE_TRY(
       require(info.mipLevels <= static_cast<uint32_t>(mostLevels), "an image has more levels than its size allows"));
@@ -162,13 +172,11 @@ Image Textures::image(TextureId texture) const {
 
 Expected<const Decision*> Textures::prepare(Recorder& recorder, const Pass& pass) {
   State& state = *state_;
-  state.unallocated.clear();
-  const auto note = [&](TextureId id) {
-    if (id && !state.store.isAllocated(id)) state.unallocated.push_back(id);
-  };
-  for (const Attachment& attachment : pass.attachments) note(attachment.texture);
-  for (const BoundTexture& bound : pass.textures) note(bound.texture);
-  return state.use(recorder, state.unallocated, [&] { return &state.policy.prepare(pass); });
+  const auto decide = [&] { return &state.policy.prepare(pass); };
+  const auto isReady = [&](const auto& slot) { return state.store.isAllocated(slot.texture) || !slot.texture; };
+  if (std::ranges::all_of(pass.attachments, isReady) && std::ranges::all_of(pass.textures, isReady))
+    return state.use(recorder, {}, decide);
+  return state.use(recorder, idsOf(pass), decide);
 }
 
 Expected<const Decision*> Textures::touch(Recorder& recorder, TextureId texture, Touch how) {

@@ -31,6 +31,7 @@ struct Textures::State {
       const Status status = store.update(recorder, decision.conversions, ids, policy);
       if (status) return &decision;
       if (!policy.refuse() || !isOutOfMemory(status)) return status;
+      store.keepHeadroom();
     }
   }
 
@@ -48,7 +49,6 @@ struct Textures::State {
   Core& core;
   Policy policy;
   ImageStore store;
-  std::vector<TextureId> unallocated;  ///< of the pass at hand
 };
 
 }  // namespace renderscale::vulkan

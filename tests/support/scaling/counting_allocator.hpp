@@ -1,4 +1,4 @@
-// A host's own allocator, which keeps count and can refuse large images. It maps nothing.
+// A host's own allocator, which keeps count and can refuse large images, or all past a capacity.
 #pragma once
 
 #include <algorithm>
@@ -18,24 +18,28 @@ public:
     return {[this](VkImage image, vulkan::Allocation& out) {
               VkMemoryRequirements needs;
               vkGetImageMemoryRequirements(device_.handle(), image, &needs);
-              if (needs.size > largestImage) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-              return vkBindImageMemory(device_.handle(), image, allocate(needs, out), 0);
+              if (needs.size > largestImage || bytes + needs.size > capacity) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+              return vkBindImageMemory(device_.handle(), image, allocate(needs, /*mapped=*/false, out), 0);
             },
-            [this](VkBuffer buffer, bool /*mapped*/, vulkan::Allocation& out) {
+            [this](VkBuffer buffer, bool mapped, vulkan::Allocation& out) {
               VkMemoryRequirements needs;
               vkGetBufferMemoryRequirements(device_.handle(), buffer, &needs);
-              return vkBindBufferMemory(device_.handle(), buffer, allocate(needs, out), 0);
+              if (bytes + needs.size > capacity) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+              return vkBindBufferMemory(device_.handle(), buffer, allocate(needs, mapped, out), 0);
             },
             [this](vulkan::Allocation allocation) { bytes -= blocks_.extract(allocation.handle).mapped().second; }};
   }
 
   VkDeviceSize largestImage = UINT64_MAX;
+  VkDeviceSize capacity = UINT64_MAX;
   VkDeviceSize bytes = 0;
   VkDeviceSize peak = 0;
 
 private:
-  VkDeviceMemory allocate(const VkMemoryRequirements& needs, vulkan::Allocation& out) {
-    const auto memory = device_.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool mapped, vulkan::Allocation& out) {
+    const auto memory =
+        device_.allocate(needs, mapped ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (mapped) check(vkMapMemory(device_.handle(), memory.get(), 0, VK_WHOLE_SIZE, 0, &out.mapped));
     out.handle = ++lastHandle_;
     blocks_[out.handle] = {memory, needs.size};
     peak = std::max(peak, bytes += needs.size);
