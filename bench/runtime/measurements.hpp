@@ -19,5 +19,7 @@ void measureDraws(test::Device& device, int rounds);
 /// The runtime's own time for a draw, as the live textures grow in number.
 void measureGrowth(test::Device& device, int rounds);
 void measureScaleChanges(test::Device& device);
+/// Time and memory as textures, views, aliases, bindings and frames grow tenfold.
+void measureSizes(test::Device& device);
 
 }  // namespace renderscale::bench
