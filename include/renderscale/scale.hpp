@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -66,7 +67,7 @@ struct Axis {
   [[nodiscard]] constexpr int64_t owner(int64_t hostTexel) const { return (2 * hostTexel + 1) * native / (2 * host); }
   /// A viewport's start and length, which may be negative. Its ends are rounded like a scissor's where they lie on
   /// native edges, since devices differ in what a fractional viewport covers.
-  [[nodiscard]] constexpr std::pair<float, float> viewport(float start, float length) const {
+  [[nodiscard]] constexpr std::array<float, 2> viewport(float start, float length) const {
     const double ratio = static_cast<double>(host) / static_cast<double>(native);
     const auto end = [&](double at) {
       const bool isEdge = at >= 0 && at <= static_cast<double>(native) && at == static_cast<int32_t>(at);

@@ -356,11 +356,11 @@ TEST(Table, FindsManyTexturesInAnyOrder) {
 }
 
 TEST(Units, ViewportsEndWhereScissorsDoButNeverVanish) {
-  EXPECT_EQ((Axis{47, 61}.viewport(9, 17)), std::pair(12.F, 22.F));
-  EXPECT_EQ((Axis{47, 61}.viewport(26, -17)), std::pair(34.F, -22.F));
-  EXPECT_EQ((Axis{40, 50}.viewport(0.5, 40)), std::pair(0.625F, 50.F));
-  EXPECT_EQ((Axis{40, 50}.viewport(-41, 122)), std::pair(-51.25F, 152.5F));
-  EXPECT_EQ((Axis{40, 10}.viewport(4, 1)), std::pair(1.F, 0.25F));
+  EXPECT_EQ((Axis{47, 61}.viewport(9, 17)), (std::array{12.F, 22.F}));
+  EXPECT_EQ((Axis{47, 61}.viewport(26, -17)), (std::array{34.F, -22.F}));
+  EXPECT_EQ((Axis{40, 50}.viewport(0.5, 40)), (std::array{0.625F, 50.F}));
+  EXPECT_EQ((Axis{40, 50}.viewport(-41, 122)), (std::array{-51.25F, 152.5F}));
+  EXPECT_EQ((Axis{40, 10}.viewport(4, 1)), (std::array{1.F, 0.25F}));
 }
 
 TEST(Units, RectanglesHoldExactlyTheTexelsThatTheyOwn) {

@@ -16,7 +16,7 @@ namespace renderscale::vulkan {
 constexpr VkViewport toHost(Resolution target, const VkViewport& native) {
   const auto across = target.x().viewport(native.x, native.width);
   const auto down = target.y().viewport(native.y, native.height);
-  return {across.first, down.first, across.second, down.second, native.minDepth, native.maxDepth};
+  return {across[0], down[0], across[1], down[1], native.minDepth, native.maxDepth};
 }
 
 constexpr VkRect2D toVulkan(Rect rect) { return {{rect.x, rect.y}, {rect.width, rect.height}}; }
