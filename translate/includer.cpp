@@ -17,8 +17,22 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, absent);
 }
 
+/// The text with its block comments blanked, and everything else in its place.
+std::string withoutBlockComments(std::string text) {
+  for (size_t at = text.find('/'); at < text.size(); at = text.find('/', at)) {
+    if (text[at + 1] == '*') {
+      const size_t end = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+      for (; at < end; ++at) text[at] = ' ';
+    } else {
+      at = text[at + 1] == '/' ? text.find('\n', at) : at + 1;
+    }
+  }
+  return text;
+}
+
 /// glslang only warns of this pragma, so it is taken out of the text and obeyed here.
-bool takePragmaOnce(std::string& text) {
+bool takePragmaOnce(std::string& source) {
+  const std::string text = withoutBlockComments(source);
   for (size_t at = text.find("pragma"); at != std::string::npos;) {
     const size_t begin = text.rfind('\n', at) + 1;
     const size_t end = text.find('\n', at);
@@ -26,7 +40,8 @@ bool takePragmaOnce(std::string& text) {
     size_t length = 0;
     std::sscanf(line.c_str(), " # pragma once%zn", &length);
     if (length != 0 && std::strchr(" \t\n/", line[length]) != nullptr) {
-      text.erase(begin, length);
+      const size_t hash = line.find('#');
+      source.erase(begin + hash, length - hash);
       return true;
     }
     at = text.find("pragma", end);

@@ -144,12 +144,13 @@ TEST_F(Includes, MayFormACycleOnlyIfItEnds) {
 
 TEST_F(Includes, ObeyPragmaOnceHoweverItIsSpaced) {
   write("src/first.glsl", "#include \"second.glsl\"\n#include \"./second.glsl\"\n");
-  for (const std::string pragma : {"  #pragma once", "// a pragma\n#\tpragma  once// why"}) {
+  for (const std::string pragma :
+       {"  #pragma once", "// a pragma\n#\tpragma  once// why", "// /*\n#pragma once", "/*\n*/ #pragma once"}) {
     write("src/second.glsl", pragma + "\nint x;\n");
     EXPECT_TRUE(succeeds("renderscale patch src/a.frag -o a.spv"));
     EXPECT_EQ(err_, "");
   }
-  for (const std::string other : {"#pragma once_more", "// #pragma once"}) {
+  for (const std::string other : {"#pragma once_more", "// #pragma once", "/*\n#pragma once\n*/"}) {
     write("src/second.glsl", other + "\nint x;\n");
     EXPECT_TRUE(fails("renderscale patch src/a.frag -o a.spv", "'x' : redefinition"));
   }
