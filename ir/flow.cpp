@@ -23,6 +23,9 @@ Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
       edges_(module.pool()),
       pending_(module.pool()),
       sources_(module.pool()),
+      parameters_(module.pool()),
+      arguments_(module.pool()),
+      callFacts_(module.pool()),
       blockOfId_(module.pool()),
       blocks_(module.pool()),
       otherLanes_(module.pool()),
@@ -145,6 +148,7 @@ NodeId& Flow::nodeFor(Form form, Lane lane) const {
 
 NodeId Flow::origin(NodeId node) const {
   for (int moves = 0; moves < kMaxMoves && nodes_[node].form > Form::Operation && inputs(node).size() == 1; ++moves) {
+    if (readsOneOfSeveralRuns(node)) break;
     node = input(node, 0);
   }
   return node;
@@ -209,6 +213,7 @@ void Flow::complete(llvm::function_ref<void(NodeId)> describe) {
       expand(node, describe);
     }
   }
+  closeParameters();
 }
 
 void Flow::expand(NodeId node, llvm::function_ref<void(NodeId)> describe) {
@@ -235,7 +240,7 @@ void Flow::expand(NodeId node, llvm::function_ref<void(NodeId)> describe) {
       return connect(node, Form::Copy, pick(instruction[4], length, point, [&](uint32_t i) { return operand(3, i); }));
     }
     case Op::OpFunctionParameter: return connect(node, Form::Read, cell(value.id, lane));
-    case Op::OpFunctionCall: return connect(node, Form::Read, cell(instruction[3], lane));
+    case Op::OpFunctionCall: needCall(instruction); return connect(node, Form::Read, cell(instruction[3], lane));
     case Op::OpLoad:
       if (!isLocal(module_, instruction.operand(3))) return describe(node);
       return connect(node, Form::Copy, read({instruction, point, instruction[3]}, lane));

@@ -53,7 +53,12 @@ public:
 
   Flow(const Module& module, Lanes& lanes, Writes& writes);
 
-  /// The node for a lane of one of `user`'s operands.
+  /// The node for a lane of one of `user`'s operands, each time that it runs. Passes start the graph with this.
+  NodeId ask(Instruction user, Lane operand) {
+    needEveryRunOf(user);
+    return trace(user, operand);
+  }
+  /// The same for an instruction that is in the graph, as often as it matters there.
   NodeId trace(Instruction user, Lane operand);
   /// The same if it has been traced, and otherwise kUnknown.
   [[nodiscard]] NodeId traced(Instruction user, Lane operand) const;
@@ -159,7 +164,21 @@ private:
   NodeId read(const Site& site, uint32_t lane);
   void expandCell(NodeId node);
   void addWrite(NodeId node, Instruction write, uint32_t pointerWord);
-  void addArguments(NodeId node, Instruction parameter);
+
+  // In flow_calls.cpp. A parameter's cell is open until the graph is complete, since more calls may come to matter.
+  struct Parameter {
+    NodeId cell;
+    uint32_t argumentWord;
+    uint32_t previous;  ///< of the same function, counted from 1
+    bool byPointer;
+  };
+  void needCall(Instruction call);
+  void needEveryRunOf(Instruction instruction);
+  void openParameter(NodeId cell, Instruction parameter);
+  void addArgument(Parameter parameter, Instruction call);
+  void addSource(NodeId cell, Edge source);
+  void closeParameters();
+  [[nodiscard]] bool readsOneOfSeveralRuns(NodeId node) const;
 
   const Module& module_;
   Lanes& lanes_;
@@ -168,6 +187,11 @@ private:
   Vector<Edge> edges_;
   Vector<NodeId> pending_;
   Vector<Edge> sources_;  // of the node being expanded
+  Vector<Parameter> parameters_;
+  Vector<Edge> arguments_;  // of open cells, as lists from Node::firstInput through Edge::nextUse
+  enum CallFact : uint8_t { kIsNeeded, kNeededCalls, kLastParameter };
+  Map callFacts_;  // of calls and functions; a function is needed if all its calls are
+  Function lastNeeded_;
   // The node of each lane, or 0. Looking one up makes its place.
   mutable Vector<uint32_t> blockOfId_;
   mutable Vector<NodeId> blocks_;

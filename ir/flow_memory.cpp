@@ -1,7 +1,5 @@
 // The part of the flow graph that passes through variables and calls. A cell joins all writes to its lane, in any
 // order. A pointer parameter has cells of its own, copied in before each call and out after it.
-#include <llvm/ADT/STLExtras.h>
-
 #include "ir/flow.hpp"
 
 namespace renderscale::ir {
@@ -59,6 +57,7 @@ void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
     const Vector<Instruction> parameters = module_.parametersAround(write.operand(3));
     const uint32_t index = pointerWord - kFirstArgumentWord;
     if (!spend(parameters.size()) || index >= parameters.size() || !writes_.isWritten(parameters[index])) return;
+    needCall(write);
     value = add(Form::Read, {}, point, cell(parameters[index].result(), lane));
   }
   for (uint32_t term = 0; term < extent.termCount; ++term) {
@@ -66,24 +65,6 @@ void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
     value = add(Form::Pick, {extent.terms[term].index, choices[term]}, point, {value, unchanged});
   }
   sources_.push({value, point});
-}
-
-void Flow::addArguments(NodeId node, Instruction parameter) {
-  const uint32_t lane = nodes_[node].value.index;
-  const Function function = module_.functionAround(parameter.offset());
-  if (function.begin == 0) return sources_.push({kUnknown, {}});
-  const Vector<Instruction> parameters = module_.parametersAround(parameter);
-  const auto earlier =
-      llvm::count_if(parameters, [&](Instruction other) { return other.offset() < parameter.offset(); });
-  const uint32_t argumentWord = kFirstArgumentWord + static_cast<uint32_t>(earlier);
-  if (!spend(parameters.size())) return;
-  const bool byPointer = isLocal(module_, parameter);
-  writes_.forEachCall(module_.at(function.begin).result(), [&](Instruction call, uint32_t) {
-    if (!spend(1)) return;
-    const Point point = Point::before(call);
-    const Id argument = call[argumentWord];
-    sources_.push({byPointer ? read({call, point, argument}, lane) : trace(call, {argument, lane}), point});
-  });
 }
 
 void Flow::expandCell(NodeId node) {
@@ -96,10 +77,11 @@ void Flow::expandCell(NodeId node) {
     });
   } else if (isLocal(module_, owner)) {
     writes_.forEachWrite(owner, target.index, [&](Instruction write, uint32_t pointerWord) {
+      if (module_.isGlobal(owner)) needEveryRunOf(write);
       if (spend(1)) addWrite(node, write, pointerWord);
     });
   }
-  if (owner.is(Op::OpFunctionParameter)) addArguments(node, owner);
+  if (owner.is(Op::OpFunctionParameter)) return openParameter(node, owner);
   if (owner.is(Op::OpVariable) && owner.size() > 4) sources_.push({kConstant, {}});
 
   if (budget_ <= 0) {

@@ -230,7 +230,7 @@ Coordinates traceCoordinates(const Shader& shader, const Textures& textures,
     Position position{Flow::kConstant, Flow::kConstant};
     if (select(use)) {
       const Id coordinate = use.instruction.coordinate();
-      for (const uint32_t axis : {0U, 1U}) position[axis] = result.flow.trace(use.instruction, {coordinate, axis});
+      for (const uint32_t axis : {0U, 1U}) position[axis] = result.flow.ask(use.instruction, {coordinate, axis});
     }
     result.position.push(position);
   }

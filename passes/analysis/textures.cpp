@@ -53,7 +53,7 @@ Id skipToPointer(const Shader& shader, Id image) {
 }
 
 NodeId traceImage(const Shader& shader, Flow& flow, Instruction user, Id image) {
-  return flow.trace(user, {skipToPointer(shader, image), 0});
+  return flow.ask(user, {skipToPointer(shader, image), 0});
 }
 
 void describe(const Shader& shader, Flow& flow, NodeId node) {

@@ -151,6 +151,18 @@ const NativeCase kNativeKernels[] = {
     {"StoresSwitchedOff", "", Reason::SwitchedOff, Feature::ImageStore},
 };
 
+TEST(Kernel, ThatSwapsTexelsStaysNativeThoughOneFunctionGivesBothPlaces) {
+  for (const std::string places :
+       {"ivec2 a = place(p, 0), b = place(p, 1);", "place(p, 0); ivec2 a = last; place(p, 1); ivec2 b = last;"}) {
+    const Code code{places + R"(vec4 first = imageLoad(target, a), second = imageLoad(target, b);
+                                imageStore(target, a, second); imageStore(target, b, first);)",
+                    "ivec2 last; ivec2 place(ivec2 at, int which) { return last = 2 * at + which; }"};
+    for (const Build build : kBuilds) {
+      EXPECT_EQ(patch(kernel(code, {build}).words).report.dispatchReason, Reason::ImageUpdate) << places << name(build);
+    }
+  }
+}
+
 class NativeKernel : public testing::TestWithParam<NativeCase> {};
 
 TEST_P(NativeKernel, RunsAsTheOriginalAndStillReadsScaledTextures) {

@@ -27,6 +27,16 @@ TEST(Explain, NamesTheStepsOfEachPhase) {
   EXPECT_EQ(stepsOfX("p.x ^ p.y"), PhaseStep::Untraced);
 }
 
+TEST(Explain, LeavesOutCallsOnWhichNoCoordinateDependsButNotThoseThatLeaveATrace) {
+  const auto stepsWith = [](const std::string& body) {
+    const Code code{body + "color = texelFetch(source, ivec2(flip(int(uv.x * 9)) + kept, 5), 0);",
+                    "int kept = 0; int flip(int a) { return 9 - a; } void keep(int a) { kept = flip(a); }"};
+    return explained(fragment(code)).accesses.at(0).phase[0];
+  };
+  EXPECT_EQ(stepsWith("if (flip(p.x ^ p.y) < 0) discard;"), (Steps{PhaseStep::Fraction, PhaseStep::Flipped}));
+  EXPECT_TRUE(stepsWith("keep(p.x ^ p.y);").has(PhaseStep::Untraced));
+}
+
 TEST(Explain, KeepsTheAxesApart) {
   const Access access = explained(fragment({"color = texelFetch(source, ivec2(3, p.y ^ 1), 0);"})).accesses.at(0);
   EXPECT_EQ(access.phase[0], PhaseStep::Centre);

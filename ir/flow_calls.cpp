@@ -1,0 +1,87 @@
+// Which calls feed a parameter's cell: only those on whose work a traced value depends. Or one small helper that
+// serves both a coordinate and the colours would draw the whole shader into the graph.
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/flow.hpp"
+
+namespace renderscale::ir {
+
+void Flow::needCall(Instruction call) {
+  if (std::exchange(callFacts_[{call.result(), kIsNeeded}], 1) != 0) return;
+  ++callFacts_[{call[3], kNeededCalls}];
+  for (uint32_t at = callFacts_.find({call[3], kLastParameter}).value_or(0); at != 0 && budget_ > 0;
+       at = parameters_[at - 1].previous) {
+    addArgument(parameters_[at - 1], call);
+  }
+}
+
+void Flow::needEveryRunOf(Instruction instruction) {
+  const bool isKnown = instruction.offset() > lastNeeded_.begin && instruction.offset() < lastNeeded_.end;
+  if (isKnown || module_.functions().size() < 2) return;
+  lastNeeded_ = module_.functionAround(instruction.offset());
+  Vector<Offset> callers(module_.pool());
+  for (Offset inside = instruction.offset(); inside != 0; inside = callers.empty() ? 0 : callers.pop()) {
+    const Instruction function = module_.at(module_.functionAround(inside).begin);
+    if (!function || std::exchange(callFacts_[{function.result(), kIsNeeded}], 1) != 0) continue;
+    writes_.forEachCall(function.result(), [&](Instruction call, uint32_t) {
+      needCall(call);
+      callers.push(call.offset());
+    });
+  }
+}
+
+void Flow::addSource(NodeId cell, Edge source) {
+  source.nextUse = std::exchange(nodes_[cell].firstInput, arguments_.size() + 1);
+  arguments_.push(source);
+}
+
+void Flow::addArgument(Parameter parameter, Instruction call) {
+  if (!spend(1)) return;
+  const uint32_t lane = nodes_[parameter.cell].value.index;
+  const Point point = Point::before(call);
+  const Id argument = call[parameter.argumentWord];
+  addSource(parameter.cell,
+            {parameter.byPointer ? read({call, point, argument}, lane) : trace(call, {argument, lane}), point});
+}
+
+void Flow::openParameter(NodeId cell, Instruction parameter) {
+  const Instruction function = module_.at(module_.functionAround(parameter.offset()).begin);
+  const Vector<Instruction> all = module_.parametersAround(parameter);
+  if (!function || !spend(all.size())) {
+    nodes_[cell].form = Form::Unknown;
+    return;
+  }
+  for (const Edge& write : sources_) addSource(cell, write);
+  const auto earlier = llvm::count_if(all, [&](Instruction other) { return other.offset() < parameter.offset(); });
+  const Parameter opened{cell, kFirstArgumentWord + static_cast<uint32_t>(earlier),
+                         std::exchange(callFacts_[{function.result(), kLastParameter}], parameters_.size() + 1),
+                         isLocal(module_, parameter)};
+  parameters_.push(opened);
+  writes_.forEachCall(function.result(), [&](Instruction call, uint32_t) {
+    if (spend(1) && callFacts_.find({call.result(), kIsNeeded})) addArgument(opened, call);
+  });
+}
+
+void Flow::closeParameters() {
+  const bool isWhole = budget_ > 0;
+  for (const Parameter& parameter : parameters_) {
+    const uint32_t last = std::exchange(nodes_[parameter.cell].firstInput, 0);
+    if (!isWhole) nodes_[parameter.cell].form = Form::Unknown;
+    for (uint32_t at = isWhole ? last : 0; at != 0; at = arguments_[at - 1].nextUse) {
+      link(arguments_[at - 1].from, parameter.cell, arguments_[at - 1].point);
+    }
+  }
+  arguments_ = Vector<Edge>(module_.pool());
+}
+
+/// The runs of a function share its nodes, but not what they return or leave in variables.
+bool Flow::readsOneOfSeveralRuns(NodeId node) const {
+  if (nodes_[node].form != Form::Read) return false;
+  const NodeId cell = input(node, 0);
+  if (inputs(cell).size() != 1 || module_.find(nodes_[cell].value.id).is(Op::OpFunctionParameter)) return false;
+  const Function writer = module_.functionAround(inputs(cell)[0].point.offset());
+  if (writer.begin == module_.functionAround(nodes_[node].point.offset()).begin) return false;
+  return callFacts_.find({module_.at(writer.begin).result(), kNeededCalls}) > 1U;
+}
+
+}  // namespace renderscale::ir
