@@ -148,7 +148,6 @@ NodeId& Flow::nodeFor(Form form, Lane lane) const {
 
 NodeId Flow::origin(NodeId node) const {
   for (int moves = 0; moves < kMaxMoves && nodes_[node].form > Form::Operation && inputs(node).size() == 1; ++moves) {
-    if (readsOneOfSeveralRuns(node)) break;
     node = input(node, 0);
   }
   return node;

@@ -178,7 +178,6 @@ private:
   void addArgument(Parameter parameter, Instruction call);
   void addSource(NodeId cell, Edge source);
   void closeParameters();
-  [[nodiscard]] bool readsOneOfSeveralRuns(NodeId node) const;
 
   const Module& module_;
   Lanes& lanes_;
@@ -189,7 +188,7 @@ private:
   Vector<Edge> sources_;  // of the node being expanded
   Vector<Parameter> parameters_;
   Vector<Edge> arguments_;  // of open cells, as lists from Node::firstInput through Edge::nextUse
-  enum CallFact : uint8_t { kIsNeeded, kNeededCalls, kLastParameter };
+  enum CallFact : uint8_t { kIsNeeded, kLastParameter };
   Map callFacts_;  // of calls and functions; a function is needed if all its calls are
   Function lastNeeded_;
   // The node of each lane, or 0. Looking one up makes its place.

@@ -8,7 +8,6 @@ namespace renderscale::ir {
 
 void Flow::needCall(Instruction call) {
   if (std::exchange(callFacts_[{call.result(), kIsNeeded}], 1) != 0) return;
-  ++callFacts_[{call[3], kNeededCalls}];
   for (uint32_t at = callFacts_.find({call[3], kLastParameter}).value_or(0); at != 0 && budget_ > 0;
        at = parameters_[at - 1].previous) {
     addArgument(parameters_[at - 1], call);
@@ -72,16 +71,6 @@ void Flow::closeParameters() {
     }
   }
   arguments_ = Vector<Edge>(module_.pool());
-}
-
-/// The runs of a function share its nodes, but not what they return or leave in variables.
-bool Flow::readsOneOfSeveralRuns(NodeId node) const {
-  if (nodes_[node].form != Form::Read) return false;
-  const NodeId cell = input(node, 0);
-  if (inputs(cell).size() != 1 || module_.find(nodes_[cell].value.id).is(Op::OpFunctionParameter)) return false;
-  const Function writer = module_.functionAround(inputs(cell)[0].point.offset());
-  if (writer.begin == module_.functionAround(nodes_[node].point.offset()).begin) return false;
-  return callFacts_.find({module_.at(writer.begin).result(), kNeededCalls}) > 1U;
 }
 
 }  // namespace renderscale::ir

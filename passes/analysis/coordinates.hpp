@@ -75,7 +75,7 @@ struct Coordinates {
   Vector<Position> position;  ///< for each image use
 
   [[nodiscard]] bool isOwnPosition(size_t use) const;
-  /// The same for two uses whose coordinates are certainly the same.
+  /// The same for two uses whose coordinates one piece of code gives, though perhaps in different runs of it.
   [[nodiscard]] Map::Key identityOf(size_t use) const;
 };
 

@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
+#include "ir/repeats.hpp"
+
 namespace renderscale::passes {
 namespace {
 
@@ -111,6 +113,14 @@ private:
     return several ? std::optional(Reason::SeveralImages) : std::nullopt;
   }
 
+  /// Whether a use may be at several places in one invocation.
+  [[nodiscard]] bool mayMove(uint32_t use) const {
+    const Flow& flow = coordinates_.flow;
+    return !coordinates_.isOwnPosition(use) && llvm::any_of(coordinates_.position[use], [&](NodeId lane) {
+      return mayRepeat(shader_.module, shader_.writes, flow[flow.origin(lane)].point);
+    });
+  }
+
   /// At fractional scales a copy without a texel of its own reads another copy's. That is harmless only if what it
   /// read can end nowhere but in that same texel, which it does not store.
   [[nodiscard]] bool copiesWouldRace() const {
@@ -122,7 +132,7 @@ private:
       return descriptor.usage.has(Usage::Read) && written.find(keyOf(descriptor.binding));
     };
     if (llvm::none_of(textures_.descriptors, readsWritten)) return false;
-    if (cooperates(shader_)) return true;
+    if (cooperates(shader_) || mayMove(stores_[0])) return true;
     return llvm::any_of(llvm::seq(0U, textures_.uses.size()), [&](uint32_t index) {
       const ImageUse& use = textures_.uses[index];
       if (!use.is(ImageAction::Read) && !use.is(ImageAction::Write)) return false;

@@ -151,15 +151,25 @@ const NativeCase kNativeKernels[] = {
     {"StoresSwitchedOff", "", Reason::SwitchedOff, Feature::ImageStore},
 };
 
-TEST(Kernel, ThatSwapsTexelsStaysNativeThoughOneFunctionGivesBothPlaces) {
-  for (const std::string places :
-       {"ivec2 a = place(p, 0), b = place(p, 1);", "place(p, 0); ivec2 a = last; place(p, 1); ivec2 b = last;"}) {
-    const Code code{places + R"(vec4 first = imageLoad(target, a), second = imageLoad(target, b);
-                                imageStore(target, a, second); imageStore(target, b, first);)",
-                    "ivec2 last; ivec2 place(ivec2 at, int which) { return last = 2 * at + which; }"};
-    for (const Build build : kBuilds) {
-      EXPECT_EQ(patch(kernel(code, {build}).words).report.dispatchReason, Reason::ImageUpdate) << places << name(build);
+TEST(Kernel, ThatMovesTexelsInPlaceStaysNativeThoughOnePieceOfCodeGivesAllPlaces) {
+  const std::string helpers = R"(
+    ivec2 last; vec4 carried;
+    ivec2 place(ivec2 at, int which) { return last = 2 * at + which; }
+    void go(ivec2 at, int which) { place(at, which); }
+    void exchange(ivec2 at) { vec4 old = imageLoad(target, at); imageStore(target, at, carried); carried = old; })";
+  const std::string swap =
+      "vec4 first = imageLoad(target, a); imageStore(target, a, imageLoad(target, b));"
+      "imageStore(target, b, first);";
+  const auto dispatchOf = [&](const std::string& body, Build build) {
+    return patch(kernel({body, helpers}, {build}).words).report.dispatch;
+  };
+  for (const Build build : kBuilds) {
+    for (const std::string& body : {"ivec2 a = place(p, 0), b = place(p, 1);" + swap,
+                                    "go(p, 0); ivec2 a = last; go(p, 1); ivec2 b = last;" + swap,
+                                    std::string("for (int i = 0; i <= one; ++i) exchange(place(p, i));")}) {
+      EXPECT_EQ(dispatchOf(body, build), Dispatch::Native) << body << name(build);
     }
+    EXPECT_EQ(dispatchOf("go(p, 1); exchange(last);", build), Dispatch::Replicated) << name(build);
   }
 }
 

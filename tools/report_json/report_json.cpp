@@ -22,12 +22,8 @@ Json orNull(std::optional<Reason> reason) { return reason ? Json(name(*reason)) 
 
 Json toJson(const Table& table) {
   const bool bound = table.kind != TableKind::PushConstant;
-  return {{"kind", name(table.kind)},
-          {"set", valueIf(bound, table.set)},
-          {"binding", valueIf(bound, table.binding)},
-          {"offset", table.offset},
-          {"entries", table.entries},
-          {"stages", table.stages}};
+  return {{"kind", name(table.kind)}, {"set", valueIf(bound, table.set)}, {"binding", valueIf(bound, table.binding)},
+          {"offset", table.offset},   {"entries", table.entries},         {"stages", table.stages}};
 }
 
 Json toJson(const Texture& texture) {

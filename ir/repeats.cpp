@@ -1,0 +1,39 @@
+#include "ir/repeats.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace renderscale::ir {
+namespace {
+
+/// In whatever order the blocks come, a cycle through an offset must branch back over it.
+bool mayBeInLoop(const Module& module, Offset offset, Function function) {
+  const auto isEarlierBlock = [&](Word id) {
+    const Instruction label = module.find(id);
+    return label.is(Op::OpLabel) && label.offset() > function.begin && label.offset() < offset;
+  };
+  for (const Instruction later : module.between(offset, function.end)) {
+    if (within(later.op(), Op::OpBranch, Op::OpSwitch) && llvm::any_of(later.from(1), isEarlierBlock)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool mayRepeat(const Module& module, Writes& writes, Point point) {
+  Map seen(module.pool());
+  for (Offset offset = point.offset(); offset != 0;) {
+    const Function function = module.functionAround(offset);
+    if (function.begin == 0) return false;
+    if (std::exchange(seen[{function.begin}], 1) != 0 || mayBeInLoop(module, offset, function)) return true;
+    uint32_t calls = 0;
+    offset = 0;
+    writes.forEachCall(module.at(function.begin).result(), [&](Instruction call, uint32_t) {
+      offset = call.offset();
+      ++calls;
+    });
+    if (calls > 1) return true;
+  }
+  return false;
+}
+
+}  // namespace renderscale::ir
