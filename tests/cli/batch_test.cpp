@@ -141,6 +141,23 @@ TEST_F(Batch, GoesOnAfterAFileThatFillsTheMemory) {
   EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
 }
 
+#ifndef __SANITIZE_ADDRESS__  // under which any compile takes more
+TEST_F(Batch, BlamesNoFileForTheMemoryOfTheOneBefore) {
+  EXPECT_TRUE(succeeds("truncate -s 60M in/0-large.spv"));
+  EXPECT_TRUE(fails("renderscale patch in -o out -j 1 --memory-limit 55", "in/0-large.spv: error:"));
+  EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
+}
+#endif
+
+TEST_F(Batch, ReportReplacesAnEarlierOneButNoIncludeThatLooksLikeJson) {
+  write("in/weights.inc", "{1.0, 2.0}");
+  EXPECT_TRUE(fails("renderscale patch in -o out --report in/weights.inc", "isn't a report"));
+  EXPECT_EQ(read("in/weights.inc"), "{1.0, 2.0}");
+  for (const std::string input : {"in -o out", "in/a.frag -o a.spv", "in -o out"}) {
+    EXPECT_TRUE(succeeds("renderscale patch -q " + input + " --report report"));
+  }
+}
+
 TEST_F(Batch, GivesTheSameOnAnyNumberOfCores) {
   for (int i = 0; i < 40; ++i) write("in/" + std::to_string(i) + ".frag", i % 3 == 0 ? "broken" : kCopy);
   EXPECT_EQ(run("renderscale patch in -o out -j 1 --report -"), 1);

@@ -91,9 +91,12 @@ TEST_F(Files, APipeStaysAPipe) {
 }
 
 TEST_F(Files, ALogBehindStandardOutputIsAddedTo) {
-  write("log", "earlier\n");
-  EXPECT_TRUE(succeeds("renderscale patch a.frag -o a.spv --report /dev/stdout >>log"));
-  EXPECT_THAT(read("log"), StartsWith("earlier\n{"));
+  EXPECT_TRUE(succeeds("ln -s /dev/stdout link"));
+  for (const std::string name : {"/dev/stdout", "/dev/stderr", "/proc/self/fd/1", "link"}) {
+    EXPECT_TRUE(
+        succeeds("{ echo earlier; renderscale patch a.frag -o a.spv --report " + name + "; echo later; } >log 2>&1"));
+    EXPECT_THAT(read("log"), testing::AllOf(StartsWith("earlier\n{"), testing::EndsWith("}\nlater\n"))) << name;
+  }
 }
 
 TEST_F(Files, TheOptimizerIsHeldToTheLimits) {

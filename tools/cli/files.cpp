@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -22,6 +23,18 @@ File open(const fs::path& path, const char* mode) {
   return file;
 }
 
+/// The standard stream that a path leads to, if any. Opened again, it would not share the shell's place in the file.
+std::FILE* standardStreamAt(const fs::path& path) {
+  struct stat named {};
+  if (stat(path.c_str(), &named) != 0) return nullptr;
+  for (std::FILE* stream : {stdout, stderr}) {
+    struct stat opened {};
+    if (fstat(fileno(stream), &opened) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino)
+      return stream;
+  }
+  return nullptr;
+}
+
 /// Unlike any other, even one that a killed process with the same id left behind.
 std::string draftName() {
   static size_t count = 0;
@@ -32,12 +45,13 @@ std::string draftName() {
 }  // namespace
 
 void FileCloser::operator()(std::FILE* file) const {
-  if (file != stdin && file != stdout) std::fclose(file);
+  if (file != stdin && file != stdout && file != stderr) std::fclose(file);
 }
 
 bool isStream(const fs::path& path) {
   const fs::path folder = path.parent_path();
-  return path == kStandardStream || folder == "/dev" || folder == "/dev/fd";
+  return path == kStandardStream || folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd" ||
+         standardStreamAt(path) != nullptr;
 }
 
 std::string readInput(const std::string& path, size_t limit) {
@@ -96,7 +110,8 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
   std::error_code unreadable;  // opening the file fails for the same cause
   const fs::file_status existing = fs::status(path_, unreadable);
   if (fs::exists(existing) && (!fs::is_regular_file(existing) || isStream(path_))) {
-    file_ = open(path_, "ab");
+    file_.reset(standardStreamAt(path_));
+    if (!file_) file_ = open(path_, "ab");
   } else {
     openDraft(existing);
   }

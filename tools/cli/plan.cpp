@@ -73,11 +73,12 @@ fs::path topFolder(const Command& command) {
 
 /// Whether the path holds something that can't be an earlier report. It may be an include, which shows only once its
 /// shader compiles, if at all.
-bool holdsOtherThanJson(const std::string& path) {
+bool holdsOtherThanReport(const std::string& path) {
   std::error_code unreadable;
   if (isStream(path) || path.ends_with(".json") || !fs::is_regular_file(path, unreadable)) return false;
-  const std::string start = readInput(path, 0);
-  return !start.empty() && !start.starts_with('{');
+  std::string start = readInput(path, 0);
+  std::erase_if(start, [](unsigned char c) { return c <= ' '; });
+  return !start.empty() && !start.starts_with(R"({"format":)");
 }
 
 class Planner {
@@ -198,8 +199,8 @@ private:
     const std::string report = realPath_(command_.report);
     if (writers.contains(report) || inputs_.contains(report))
       throw std::runtime_error("the report " + command_.report + " would replace an input or an output");
-    if (holdsOtherThanJson(command_.report))
-      throw std::runtime_error("the report " + command_.report + " would replace a file that isn't JSON");
+    if (holdsOtherThanReport(command_.report))
+      throw std::runtime_error("the report " + command_.report + " would replace a file that isn't a report");
   }
 
   const Command& command_;

@@ -84,20 +84,24 @@ bool receive(int pipe, std::string& text, size_t size) {
 
 constexpr int kExitOutOfMemory = 99;
 
+std::atomic<unsigned> memoryLimit;  // in MiB, for the signal's handler
+
 /// Ends this process once it has held more. RLIMIT_AS would count what is only reserved, as sanitizers do terabytes.
-void limitMemory(unsigned mebibytes) {
+void checkMemory(int /*signal*/ = 0) {
 #ifdef __APPLE__
   constexpr int64_t kUnitsPerMebibyte = 1 << 20;
 #else
   constexpr int64_t kUnitsPerMebibyte = 1 << 10;
 #endif
+  rusage usage{};
+  if (memoryLimit != 0 && getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > memoryLimit * kUnitsPerMebibyte)
+    _exit(kExitOutOfMemory);
+}
+
+void limitMemory(unsigned mebibytes) {
   constexpr timeval kInterval{.tv_sec = 0, .tv_usec = 20'000};
-  static std::atomic<int64_t> limit;
-  limit = mebibytes * kUnitsPerMebibyte;
-  std::signal(SIGVTALRM, [](int) {
-    rusage usage{};
-    if (getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > limit) _exit(kExitOutOfMemory);
-  });
+  memoryLimit = mebibytes;
+  std::signal(SIGVTALRM, checkMemory);
   const itimerval timer{kInterval, kInterval};
   setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
@@ -155,6 +159,8 @@ private:
       *currentJob_ = job;
       setitimer(ITIMER_PROF, &limit, nullptr);
       send(pipe, job, work_.run(job));
+      // The peak never falls, so the next job would be blamed for this one's. A new process takes over.
+      checkMemory();
     }
     _exit(EXIT_SUCCESS);
   }
