@@ -59,6 +59,21 @@ TEST_F(Failures, OnceMemoryHasRunOutScalingLeavesRoomForNativeImages) {
   host.finish();
 }
 
+TEST_F(Failures, TheRoomForNativeImagesDoesNotStopAnImageFromShrinking) {
+  for (const bool isLent : {false, true}) {
+    CountingAllocator memory(synchronizedDevice());
+    Host host(4, {.allocator = memory.functions()});
+    const TextureId id = host.texture({256, 256});
+    EXPECT_EQ(asTarget(host, id).scale(), Scale(4));
+    memory.capacity = memory.bytes + (32 << 20);
+    EXPECT_EQ(asTarget(host, host.texture({1024, 1024})).scale(), Scale(1));
+    if (isLent) asTargetOfNativePass(host, id, true);
+    must(host.textures.overrideScale(id, 3));
+    EXPECT_EQ(asTarget(host, id).scale(), Scale(3));
+    host.finish();
+  }
+}
+
 /// Uses all that the library can allocate. After an error, memory is free again and the call is repeated.
 void runEverything(const std::function<void()>& freeMemory) {
   const auto retry = [&](const auto& call) {

@@ -209,9 +209,12 @@ Status ImageStore::allocate(Replacement& replacement) const {
 Status ImageStore::checkHeadroom(std::span<const Replacement> replacements) const {
   const auto addsMemory = [&](const Replacement& replacement) {
     const Storage& storage = storageOf(replacement.conversion.texture);
-    const Extent size = replacement.backing->size;
-    const VkExtent3D native = storage.info.extent;
-    return replacement.backing != storage.spare && (size.width > native.width || size.height > native.height);
+    const auto area = [](Extent size) { return uint64_t{size.width} * size.height; };
+    uint64_t allowed = area({storage.info.extent.width, storage.info.extent.height});
+    for (const Backing* held : {storage.current.get(), storage.spare.get()}) {
+      if (held != nullptr) allowed = std::max(allowed, area(held->size));
+    }
+    return area(replacement.backing->size) > allowed;
   };
   if (std::ranges::none_of(replacements, addsMemory)) return {};
   Resource<VkBuffer> room;

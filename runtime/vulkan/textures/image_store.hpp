@@ -41,8 +41,8 @@ public:
   /// Does the conversions and allocates the used textures that have no image yet: all of that, or on failure nothing.
   Status update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
                 const Policy& policy);
-  /// From now on, scaled images count as failed unless they leave some memory free. Otherwise pass after pass would
-  /// take the largest scale that still fits, until not even a native image does.
+  /// From now on, images that grow past native count as failed unless they leave some memory free. Otherwise pass after
+  /// pass would take the largest scale that still fits, until not even a native image does.
   void keepHeadroom() { keepsHeadroom_ = true; }
   void leaveRenderPass() const;
   void endFrame();
