@@ -1,6 +1,7 @@
 #include "runtime/policy/limits.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace renderscale::policy {
 namespace {
@@ -8,16 +9,16 @@ namespace {
 // A lowered scale is a multiple of this, which keeps most sizes whole.
 constexpr float kStep = 0.25F;
 
-void lowerTo(Limit& limit, float high, Cause cause) {
+void lowerTo(Bound& bound, float high, Cause cause) {
   high = std::max(high, 1.F);
-  if (high < limit.high.value) limit.high = {high, cause};
+  if (high < bound.high) bound = {.high = high, .cause = cause};
 }
 
-void fitDevice(Limit& limit, Extent native, Scale wanted, uint32_t maxSide) {
+void fitDevice(Bound& bound, Extent native, Scale wanted, uint32_t maxSide) {
   const auto fit = [&](uint32_t nativeSide, uint32_t hostSide) {
     if (hostSide <= maxSide) return;
     const float highest = static_cast<float>(maxSide) / static_cast<float>(nativeSide);
-    lowerTo(limit, std::floor(highest / kStep) * kStep, Cause::DeviceLimit);
+    lowerTo(bound, std::floor(highest / kStep) * kStep, Cause::DeviceLimit);
   };
   const Extent host = native.scaled(wanted);
   fit(native.width, host.width);
@@ -25,28 +26,39 @@ void fitDevice(Limit& limit, Extent native, Scale wanted, uint32_t maxSide) {
 }
 
 /// By whole scales, since a replicated kernel rounds the scale up.
-void fitGroups(Limit& limit, Extent native, Scale wanted, Extent most) {
+void fitGroups(Bound& bound, Extent native, Scale wanted, Extent most) {
   const auto fit = [&](uint32_t count, float scale, uint32_t maxCount) {
     const uint32_t times = maxCount / std::max(count, 1U);
-    if (scale > static_cast<float>(times)) lowerTo(limit, static_cast<float>(times), Cause::DeviceLimit);
+    if (scale > static_cast<float>(times)) lowerTo(bound, static_cast<float>(times), Cause::DeviceLimit);
   };
   fit(native.width, wanted.x, most.width);
   fit(native.height, wanted.y, most.height);
 }
 
-void fitLevels(Limit& limit, const TextureInfo& info, Scale wanted) {
+void fitLevels(Bound& bound, const TextureInfo& info, Scale wanted) {
   if (info.levels == 1 || std::min(wanted.x, wanted.y) >= 1) return;
   const auto needed = static_cast<float>(1U << (info.levels - 1));
   const auto longSide = static_cast<float>(std::max(info.size.width, info.size.height));
   const float low = std::min(needed / longSide, 1.F);
-  if (low > limit.low.value) limit.low = {low, Cause::MipChain};
+  if (low > bound.low) bound = {.low = low, .cause = Cause::MipChain};
 }
 
-void fitEachOther(Limit& limit, Registry& registry, std::span<const Attachment> targets, uint32_t Extent::*axis) {
+/// The usual case, and quick to tell.
+bool areAlike(Registry& registry, std::span<const Attachment> targets) {
+  const Record* first = nullptr;
+  for (const Attachment& target : targets) {
+    const Record* record = registry.find(target.texture);
+    if (record == nullptr) continue;
+    if (first == nullptr) first = record;
+    if (record->resolution.native != first->resolution.native || registry.level(target.texture.index) > 0) return false;
+  }
+  return true;
+}
+
+Sides sidesOf(Registry& registry, std::span<const Attachment> targets, uint32_t Extent::*axis) {
   std::optional<std::pair<uint32_t, uint32_t>> first;
   bool differ = false;
-  bool isCutShort = false;
-  uint32_t allSides = 0;
+  Sides sides;
   for (const Attachment& target : targets) {
     const Record* record = registry.find(target.texture);
     if (record == nullptr) continue;
@@ -55,14 +67,10 @@ void fitEachOther(Limit& limit, Registry& registry, std::span<const Attachment> 
     const uint32_t topSide = registry.info(registry.imageOf(target.texture.index)).size.*axis;
     if (!first) first = {topSide, level};
     differ = differ || first != std::pair(topSide, level);
-    isCutShort = isCutShort || side << level != topSide;
-    allSides |= side;
+    sides = {std::gcd(sides.divisor, side), std::max(sides.longest, topSide),
+             sides.isCutShort || side << level != topSide};
   }
-  if (!differ) return;
-  const float step = std::ldexp(1.F, -std::countr_zero(allSides));
-  if (step > limit.step.value) limit.step = {step, Cause::SharedPass};
-  // Level 1 of 35 texels has 17, but at scale 2 it has 35.
-  if (isCutShort) lowerTo(limit, 1, Cause::SharedPass);
+  return differ ? sides : Sides();
 }
 
 uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> targets, Scale scale) {
@@ -80,32 +88,34 @@ uint64_t addedBytesAfter(Registry& registry, std::span<const FamilyIndex> target
 
 }  // namespace
 
-Limit agreementOf(Registry& registry, std::span<const Attachment> targets) {
-  Limit limit;
-  fitEachOther(limit, registry, targets, &Extent::width);
-  fitEachOther(limit, registry, targets, &Extent::height);
-  return limit;
+Agreement agreementOf(Registry& registry, std::span<const Attachment> targets) {
+  if (areAlike(registry, targets)) return {};
+  const Sides x = sidesOf(registry, targets, &Extent::width);
+  const Sides y = sidesOf(registry, targets, &Extent::height);
+  const uint32_t divisors = x.divisor | y.divisor;
+  return {divisors == 0 ? 0 : std::ldexp(1.F, -std::countr_zero(divisors)), x, y};
 }
 
-Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets,
-              const Reach& reach, Scale wanted, Frame until) {
-  Limit limit = reach.agreement;
-  fitDevice(limit, reach.viewport, wanted, options.maxSide);
-  fitGroups(limit, reach.groups, wanted, options.maxGroups);
+std::optional<std::array<Bound, 3>> boundsOf(Registry& registry, const PolicyOptions& options,
+                                             std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
+  Bound low;
+  Bound high;
+  fitDevice(high, reach.viewport, wanted, options.maxSide);
+  fitGroups(high, reach.groups, wanted, options.maxGroups);
   for (const FamilyIndex family : targets) {
     for (const uint32_t image : registry.family(family).images) {
-      fitDevice(limit, registry.info(image).size, wanted, options.maxSide);
-      fitLevels(limit, registry.info(image), wanted);
+      fitDevice(high, registry.info(image).size, wanted, options.maxSide);
+      fitLevels(low, registry.info(image), wanted);
     }
   }
   for (;;) {
-    const Scale scale = limit.apply(wanted);
+    const Scale scale = reach.agreement.apply(high.apply(low.apply(wanted)));
+    if (!reach.agreement.holdsAt(scale)) return {};
     const float highest = std::max(scale.x, scale.y);
-    if (highest <= 1 || addedBytesAfter(registry, targets, scale) <= options.memoryBudget) break;
-    lowerTo(limit, (std::ceil(highest / kStep) - 1) * kStep, Cause::Memory);
+    if (highest <= 1 || addedBytesAfter(registry, targets, scale) <= options.memoryBudget)
+      return std::array{low, high, Bound{reach.agreement}};
+    lowerTo(high, (std::ceil(highest / kStep) - 1) * kStep, Cause::Memory);
   }
-  limit.low.until = limit.high.until = limit.step.until = until;
-  return limit;
 }
 
 }  // namespace renderscale::policy

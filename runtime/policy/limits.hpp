@@ -9,15 +9,14 @@ namespace renderscale::policy {
 struct Reach {
   Extent viewport{};  ///< native
   Extent groups{};    ///< native
-  Limit agreement{};  ///< see agreementOf()
+  Agreement agreement{};
 };
 
-/// A draw has one viewport, so its targets must have exactly one scale, or it would land beside its native texels in
-/// some of them. Sides that differ, or are of different levels, have that only where none of them is rounded.
-Limit agreementOf(Registry& registry, std::span<const Attachment> targets);
+Agreement agreementOf(Registry& registry, std::span<const Attachment> targets);
 
-/// Its bounds last until the given frame. They leave the wanted scale as it is if all fits.
-Limit limitOf(Registry& registry, const PolicyOptions& options, std::span<const FamilyIndex> targets,
-              const Reach& reach, Scale wanted, Frame until);
+/// What a pass needs for itself: a floor, a ceiling and an agreement, which leave the wanted scale as it is if all
+/// fits. There are none if its targets agree only in a native pass.
+std::optional<std::array<Bound, 3>> boundsOf(Registry& registry, const PolicyOptions& options,
+                                             std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted);
 
 }  // namespace renderscale::policy

@@ -77,7 +77,7 @@ void Passes::place(const Pass& pass, Needs needs) {
     }
   }
   // A kernel that writes several images finds the texels of each by its own scale.
-  const Limit agreement = needs.isKernel ? Limit() : agreementOf(registry_, targets_);
+  const Agreement agreement = needs.isKernel ? Agreement() : agreementOf(registry_, targets_);
   rules_.place(families_, needs.demand, {pass.viewport, pass.groups, agreement});
 
   // A pass can cover no more than its smallest attachment.

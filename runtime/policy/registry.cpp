@@ -14,11 +14,6 @@ uint32_t takeSlot(std::vector<T>& slots, std::vector<uint32_t>& free) {
   return index;
 }
 
-template <class T>
-void keepLonger(T& lease, const T& other) {
-  if (other.until > lease.until) lease = other;
-}
-
 /// All but the members.
 void absorb(Family& family, const Family& other) {
   family.pictures += other.pictures;
@@ -31,8 +26,7 @@ void absorb(Family& family, const Family& other) {
   keepLonger(family.gpuBan, other.gpuBan);
   keepLonger(family.cpuBan, other.cpuBan);
   keepLonger(family.inNativePass, other.inNativePass);
-  for (const auto bound : {&Limit::low, &Limit::high, &Limit::step})
-    keepLonger(family.limit.*bound, other.limit.*bound);
+  family.limit.merge(other.limit);
   family.written = true;
 }
 

@@ -66,7 +66,7 @@ bool Rules::asksForScale(const Family& family) const {
 }
 
 bool Rules::followsCompanion(const Family& family) {
-  const Record* companion = now < family.companionUntil ? registry.find(family.companion) : nullptr;
+  const Record* companion = family.withCompanion.active(now) ? registry.find(family.companion) : nullptr;
   return companion != nullptr && asksForScale(registry.family(companion->family));
 }
 
@@ -81,7 +81,7 @@ void Rules::noteCompanions(std::span<const FamilyIndex> targets) {
     const Family* leader = leaders[&family == leaders[0] ? 1 : 0];
     if (leader == nullptr) continue;
     family.companion = registry.idOf(leader->images.front());
-    family.companionUntil = now + options.recoveryFrames;
+    family.withCompanion.renew(now, options.recoveryFrames);
   }
 }
 
@@ -94,23 +94,24 @@ void Rules::place(std::span<const FamilyIndex> targets, Demand demand, const Rea
     if (!override) override = family.override;
     asked = asked || asksForScale(family) || followsCompanion(family);
   }
-  // As a limit, targets that agree only at native scale would take their neighbours down with them.
-  const Scale offered = override.value_or(requested);
-  if (!offered.isNative() && reach.agreement.apply(offered).isNative()) demand = Demand::Native;
   if (demand == Demand::Native) return placeNatively(targets);
+  const bool gains = demand == Demand::None || requested.isNative();
+  const bool takesOffer = override || (asked && gains);
+  // Targets that can't agree go on being in a native pass even once they have stopped asking.
+  const bool triesOffer = takesOffer || reach.agreement.step > 0;
+  const std::optional<Choice> offer = triesOffer ? findLimit(targets, reach, override.value_or(requested)) : Choice();
+  if (!offer) return placeNatively(targets);
   noteCompanions(targets);
 
-  const bool gains = demand == Demand::None || requested.isNative();
-  const Scale wanted = override.value_or(asked && gains ? requested : Scale());
-  const Limit limit = shareLimit(targets, reach, wanted);
-  const Scale scale = limit.apply(wanted);
+  const Choice choice = takesOffer ? *offer : Choice();
+  if (choice.cause) shareLimit(targets);
   const auto causeFor = [&](const Family& family) {
-    if (scale != wanted) return limit.causeFor(wanted);
+    if (choice.cause) return *choice.cause;
     if (override) return family.override == override ? Cause::Override : Cause::SharedPass;
     if (!asked) return whyItDoesNotAsk(family);
     return gains ? Cause::Requested : Cause::NativeInputs;
   };
-  for (const FamilyIndex index : targets) move(index, scale, causeFor(registry.family(index)));
+  for (const FamilyIndex index : targets) move(index, choice.scale, causeFor(registry.family(index)));
 }
 
 void Rules::placeNatively(std::span<const FamilyIndex> targets) {
@@ -125,15 +126,33 @@ void Rules::placeNatively(std::span<const FamilyIndex> targets) {
   }
 }
 
-/// The targets take the limit into their other passes, or they would be converted back and forth. A limit that is
+/// Joins the pass's own bounds to those that its targets bring along. Nothing, if the targets then don't agree.
+std::optional<Choice> Rules::findLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
+  if (wanted.isNative()) return Choice();
+  const auto own = boundsOf(registry, options, targets, reach, wanted);
+  if (!own) return {};
+  limit_.clear();
+  for (const FamilyIndex index : targets) {
+    Limit& brought = registry.family(index).limit;
+    if (brought.empty()) continue;
+    brought.forget(now, options.recoveryFrames);
+    limit_.merge(brought, now);
+  }
+  for (const Bound& bound : *own) {
+    if (!bound.allowsAll()) limit_.renew(bound, now, options.recoveryFrames);
+  }
+  const Choice choice = limit_.apply(wanted, now);
+  return reach.agreement.holdsAt(choice.scale) ? std::optional(choice) : std::nullopt;
+}
+
+/// The targets take the limit into their other passes, or they would be converted back and forth. A bound that is
 /// only handed on keeps its end, so that neighbours can't hold each other down for ever.
-Limit Rules::shareLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
-  if (wanted.isNative()) return {};
-  Limit limit = limitOf(registry, options, targets, reach, wanted, now + options.recoveryFrames);
-  for (const FamilyIndex index : targets) limit.tighten(registry.family(index).limit, now);
-  if (limit.apply(wanted) == wanted) return limit;
-  for (const FamilyIndex index : targets) registry.family(index).limit = limit;
-  return limit;
+void Rules::shareLimit(std::span<const FamilyIndex> targets) {
+  for (const FamilyIndex index : targets) {
+    Limit& limit = registry.family(index).limit;
+    if (limit.countActive(now) != limit_.countActive(now)) ++revision;
+    limit = limit_;
+  }
 }
 
 void Rules::settle(FamilyIndex index) {
@@ -143,10 +162,9 @@ void Rules::settle(FamilyIndex index) {
   if (family.override || (family.lent && !family.written)) {
     place(alone);
   } else if (family.outdated) {
-    const Scale wanted = noFurtherThan(family.scale, requested);
-    const Limit limit = shareLimit(alone, {}, wanted);
-    const Cause cause = family.cause == Cause::Override ? Cause::Requested : family.cause;
-    move(index, limit.apply(wanted), limit.apply(wanted) == wanted ? cause : limit.causeFor(wanted));
+    const Choice choice = findLimit(alone, {}, noFurtherThan(family.scale, requested)).value_or(Choice());
+    if (choice.cause) shareLimit(alone);
+    move(index, choice.scale, choice.cause.value_or(family.cause == Cause::Override ? Cause::Requested : family.cause));
   }
   family.lent = false;
 }
@@ -197,9 +215,8 @@ bool Rules::undoAndLower() {
     if (failed > 1) {
       // The next whole scale down, unless the one that it already has is better.
       const float had = higherAxis(undone.from);
-      family.outOfMemory.renew(now, options.recoveryFrames);
-      family.limit.high = {std::max(std::ceil(failed) - 1, had < failed ? had : 1), Cause::Memory,
-                           family.outOfMemory.until};
+      const float high = std::max(std::ceil(failed) - 1, had < failed ? had : 1);
+      family.limit.renew({.high = high, .cause = Cause::Memory}, now, options.recoveryFrames);
       lowered = true;
     }
     family.scale = undone.from;

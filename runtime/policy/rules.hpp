@@ -56,10 +56,12 @@ private:
   [[nodiscard]] bool followsCompanion(const Family& family);
   void noteCompanions(std::span<const FamilyIndex> targets);
   void placeNatively(std::span<const FamilyIndex> targets);
-  Limit shareLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted);
+  std::optional<Choice> findLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted);
+  void shareLimit(std::span<const FamilyIndex> targets);
   void move(FamilyIndex index, Scale scale, Cause cause);
 
   std::vector<Move> moves_;
+  Limit limit_;  ///< the last that was found
 };
 
 }  // namespace renderscale::policy

@@ -248,6 +248,9 @@ void expectSameAsNative(const World& world) {
 
 TEST(Model, AtWholeScales) { expectSameAsNative({{44, 36}, {2, 1, 3, 4, {2, 3}}, true}); }
 TEST(Model, AtFractionalScales) { expectSameAsNative({{46, 35}, {1.3F, 1, 1.5F, 2, 2.75F, {1.1F, 3.3F}}, false}); }
+TEST(Model, AtScalesThatOnlySomeSizesShare) {
+  expectSameAsNative({{60, 42}, {4.F / 3, 7.F / 3, 2, 1.5F, {1.4F, 5.F / 3}, {2, 1.5F}}, false});
+}
 TEST(Model, BelowNativeScale) { expectSameAsNative({{64, 48}, {0.5, 1, 0.25, 2, {0.5, 3}}, true, 4}); }
 
 }  // namespace

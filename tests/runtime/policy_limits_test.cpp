@@ -6,6 +6,7 @@ namespace {
 
 using Limits = PolicyFixture;
 
+constexpr Extent kFullHd{1920, 1080};
 constexpr uint64_t kScreenBytes = uint64_t{kScreen.width} * kScreen.height * 4;
 
 TEST(Letterbox, KeepsThePicturesShapeInsideAnyWindow) {
@@ -75,6 +76,121 @@ TEST_F(Limits, TargetsThatAgreeOnlyAtNativeScaleCostTheirNeighboursNothing) {
     ASSERT_EQ(read(depth), Scale(1.5));
   }
   EXPECT_EQ(cause(small), Cause::SharedPass);
+}
+
+TEST_F(Limits, TargetsOfDifferentSizesKeepAnyScaleAtWhichTheyAgree) {
+  struct Case {
+    Scale scale;
+    Extent small;
+    Extent host;
+  };
+  for (const auto& [scale, small, host] : {Case{4.F / 3, {960, 540}, {1280, 720}},
+                                           {4.F / 3, {240, 135}, {320, 180}},
+                                           {1.3333F, {480, 270}, {640, 360}},
+                                           {2.F / 3, {240, 135}, {160, 90}},
+                                           {{1.5, 4.F / 3}, {240, 135}, {360, 180}},
+                                           {{1.5, 1}, {1920, 135}, {2880, 135}}}) {
+    restart({}, scale);
+    const TextureId depth = picture(kFullHd);
+    EXPECT_EQ(run({{picture(small)}, {depth, true}}).target.host, host);
+    EXPECT_EQ(run({{picture(kFullHd)}, {depth}}).target.host, kFullHd.scaled(scale));
+    EXPECT_EQ(cause(depth), Cause::Requested);
+  }
+}
+
+TEST_F(Limits, AnAxisThatAgreesStaysUnlessBothAreEqual) {
+  for (const auto& [asked, given] : {std::pair<Scale, Scale>({1.5, 2.5}, {1.5, 2}), {2.5, 2}}) {
+    restart({}, asked);
+    EXPECT_EQ(draw(picture({80, 45}), picture()), given);
+  }
+}
+
+TEST_F(Limits, AnExactScaleGivesWayToAnotherPassAndReturnsAfterIt) {
+  restart({}, 7.F / 3);
+  const TextureId depth = picture(kFullHd);
+  const TextureId thirds = picture({240, 135});
+  const TextureId eighths = picture({1920, 1088});
+  draw(eighths, depth);
+  for (uint32_t frame = 0; frame < 4 * kRecovery; ++frame, wait(1)) {
+    ASSERT_EQ(draw(thirds, depth), Scale(2));
+    ASSERT_EQ(draw(eighths, depth), Scale(2));
+  }
+  for (uint32_t frame = 0; frame < kRecovery; ++frame, wait(1)) draw(thirds, depth);
+  EXPECT_EQ(draw(thirds, depth), Scale(7.F / 3));
+}
+
+TEST_F(Limits, AStepThatReachesNativeOnOneAxisOrWithAnotherLimitCostsNeighboursNothing) {
+  struct Case {
+    PolicyOptions options;
+    Scale asked;
+    Scale scene;
+    Extent viewport{};
+  };
+  for (const auto& [options, asked, scene, viewport] : {Case{{.memoryBudget = 40 << 20}, 2, 1.75},
+                                                        {{.memoryBudget = 9'340'000}, 2, 1.25},
+                                                        {{.maxSide = 3000}, 2, 1.5},
+                                                        {{.maxSide = 4096}, 2, 1.5, {2600, 1}},
+                                                        {{}, {2, 1.5}, {2, 1.5}}}) {
+    restart(options, asked);
+    const std::array<Attachment, 2> targets{{{picture(kFullHd)}, {picture(kFullHd)}}};
+    const TextureId small = picture({240, 135});
+    for (uint32_t frame = 0; frame < 3 * kRecovery; ++frame, wait(1)) {
+      ASSERT_EQ(policy.prepare({.attachments = targets, .viewport = viewport}).target.scale(), scene);
+      ASSERT_EQ(run({{small}, {targets[1].texture, true}}).target.scale(), Scale(1));
+    }
+  }
+}
+
+TEST_F(Limits, AStepFromAnEarlierScaleTakesNoNeighbourToNative) {
+  restart({}, 2.5);
+  const TextureId depth = picture();
+  EXPECT_EQ(draw(picture({80, 45}), depth), Scale(2));
+  policy.setScale(1.5);
+  EXPECT_EQ(read(depth), Scale(1.5));
+  EXPECT_EQ(draw(picture(), depth), Scale(1.5));
+}
+
+TEST_F(Limits, APeriodicBoundComesToHoldUntilItIsGone) {
+  const std::vector<std::function<void(Attachment, uint32_t)>> causes{
+      [&](Attachment depth, uint32_t) {
+        run({{picture({80, 45})}, depth});
+      },
+      [&](Attachment depth, uint32_t turn) {
+        run({{picture({641 + 2 * turn, 360})}, depth});
+      },
+      [&](Attachment depth, uint32_t) {
+        policy.prepare({.attachments = {&depth, 1}, .viewport = {8192, 1}});
+      },
+      [&](Attachment depth, uint32_t) {
+        policy.prepare({.attachments = {&depth, 1}, .groups = {30000, 1}});
+      }};
+  // The scene may have a looser bound of its own all the while.
+  for (const auto& [viewport, highest] : {std::pair(1U, 2.5F), {7000U, 2.25F}}) {
+    for (const auto& periodic : causes) {
+      restart({}, 2.5);
+      const std::array<Attachment, 2> targets{{{picture()}, {picture()}}};
+      const Pass scene{.attachments = targets, .viewport = {viewport, 1}};
+      for (uint32_t frame = 0; frame < 3000; ++frame, wait(1)) {
+        const Scale scale = policy.prepare(scene).target.scale();
+        ASSERT_TRUE(frame <= 90 || scale == 2) << "cause " << &periodic - causes.data() << ", frame " << frame;
+        if (frame % 90 == 0) periodic(targets[1], frame / 90);
+      }
+      for (uint32_t frame = 0; frame < 16 * kRecovery; ++frame, wait(1)) policy.prepare(scene);
+      EXPECT_EQ(policy.prepare(scene).target.scale(), Scale(highest));
+    }
+  }
+}
+
+TEST_F(Limits, ABoundThatAPeriodicPassHandsOnComesToHoldToo) {
+  restart({.maxSide = 4096}, 4);
+  const TextureId wide = picture({1600, 400});
+  const TextureId depth = picture();
+  const TextureId other = picture();
+  for (uint32_t frame = 0; frame < 2000; ++frame, wait(1)) {
+    draw(wide, depth);
+    if (frame % 90 == 0) draw(other, depth);
+    ASSERT_TRUE(draw(other) == 2.5 || frame < 180) << frame;
+  }
 }
 
 TEST_F(Limits, AStoredImageMustAgreeWithADrawButNotWithAKernelsOthers) {

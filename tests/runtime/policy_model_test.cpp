@@ -12,9 +12,9 @@ const std::array kShaders{Report{}, Report{}, Report{.reason = Reason::Atomics},
                           Report{.dispatch = Dispatch::Scaled,
                                  .dispatchReason = Reason::OwnPosition,
                                  .textures = {{.binding = 1, .usage = Usage::Write}}}};
-const std::array kInfos{TextureInfo{kScreen}, TextureInfo{kScreen}, TextureInfo{.size = {100, 60}, .levels = 7},
-                        TextureInfo{{1500, 900}}, TextureInfo{{16, 16}}};
-constexpr std::array<Scale, 6> kScales{2, 4, 1, 0.5, 1.3F, {0.25, 3}};
+const std::array kInfos{TextureInfo{kScreen},     TextureInfo{kScreen},  TextureInfo{.size = {100, 60}, .levels = 7},
+                        TextureInfo{{1500, 900}}, TextureInfo{{16, 16}}, TextureInfo{{75, 45}}};
+constexpr std::array<Scale, 10> kScales{2, 4, 1, 0.5, 1.3F, {0.25, 3}, 4.F / 3, 2.F / 3, 2.4F, {2, 1.5}};
 constexpr uint32_t kMaxSide = 4096;
 
 class PolicyModel : public PolicyFixture {
@@ -83,6 +83,31 @@ public:
   std::function<Decision()> lastPass;
   Decision lastDecision;
 };
+
+TEST_F(PolicyModel, SettlesAnyRepeatedFrameAndLeavesItsSceneScaled) {
+  constexpr std::array<Extent, 7> kSizes{
+      {{1920, 1080}, {1920, 1088}, {960, 540}, {480, 270}, {240, 135}, {1280, 720}, {161, 91}}};
+  constexpr std::array<Scale, 8> kAbove{4.F / 3, 7.F / 3, 1.3F, 1.5, 2, 2.5, {2, 1.5}, {1.5, 2.4F}};
+  constexpr std::array kSides{3000U, 4096U, 16384U};
+  for (int i = 0; i < 300 && !HasFailure(); ++i) {
+    SCOPED_TRACE(i);
+    restart({.maxSide = any(kSides), .recoveryFrames = 2}, any(kAbove));
+    const std::array scene{picture(kSizes[0]), picture(kSizes[0])};
+    std::array<std::pair<TextureId, uint64_t>, 3> effects;
+    for (auto& effect : effects) effect = {picture(any(kSizes)), 1 + random() % 5};
+    Scale last;
+    for (uint32_t frame = 0; frame < 400; ++frame, wait(1)) {
+      const Scale scale = draw(scene[0], scene[1]);
+      ASSERT_GT(std::min(scale.x, scale.y), 1);
+      ASSERT_TRUE(std::exchange(last, scale) == scale || frame < 200) << frame;
+      for (const auto& [target, period] : effects) {
+        if (frame % period != 0) continue;
+        run({{target}, {scene[1], true}});
+        ASSERT_EQ(policy.state(target)->resolution.scale(), policy.state(scene[1])->resolution.scale());
+      }
+    }
+  }
+}
 
 TEST_F(PolicyModel, KeepsItsPromisesUnderRandomEvents) {
   restart({.maxSide = kMaxSide, .memoryBudget = 60'000'000, .recoveryFrames = 2});

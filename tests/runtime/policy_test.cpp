@@ -186,6 +186,15 @@ TEST_F(Scaling, DoesNotFlapUnderAPeriodicCause) {
   EXPECT_EQ(late, 0U);
 }
 
+TEST_F(Scaling, DoesNotFlapForDataThatJoinsAPictureNowAndThen) {
+  const TextureId data = policy.create({.size = kScreen, .texels = Texels::Integer});
+  const TextureId color = picture();
+  for (uint32_t frame = 0; frame < 1000; ++frame, wait(1)) {
+    if (frame % 90 == 0) draw(data, color);
+    ASSERT_TRUE(draw(data) == 2 || frame < 90) << frame;
+  }
+}
+
 TEST_F(Scaling, DoesNotFlapBelowNativeUnderCopiesFromANativeTexture) {
   restart({}, 0.5);
   for (const bool sourceIsStreamed : {false, true}) {
