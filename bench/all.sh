@@ -4,9 +4,7 @@
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
-install_packages build
-is_configured || configure release
-ninja -C "$root/build" bin/renderscale bench/all
+build_targets bin/renderscale bench/all
 
 modules=${1:-$root/build/bench/modules}
 sources=${2:-$root/tests/shaders}

@@ -4,12 +4,10 @@
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
-install_packages build
-is_configured || configure release
 
 mkdir -p "$1"
 programs=({allocation,golden,module,patch}_tests)
-cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${programs[@]}"
+build_targets "${programs[@]}"
 for program in "${programs[@]}"; do
   RENDERSCALE_RECORDING=$1 RENDERSCALE_NO_VALIDATION=1 "$root/build/bin/$program" --gtest_brief=1
 done

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # listed_packages SECTION: the names at the top of debian-packages.txt, which are called "build", and under [SECTION].
 listed_packages() {
@@ -44,4 +45,11 @@ configure() {
   is_configured || rm -f "$root/build/CMakeCache.txt"
   if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
   cmake -S "$root" --preset "$1"
+}
+
+# build_targets TARGET...: in build/, with the set-up that they need.
+build_targets() {
+  install_packages build &&
+    { is_configured || configure release; } &&
+    cmake --build "$root/build" --target "$@"
 }
