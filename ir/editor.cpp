@@ -184,7 +184,7 @@ void Editor::sortEdits() {
     return;
   }
   constexpr uint32_t kMaxDigitBits = 11;
-  const uint32_t keyBits = std::bit_width(newFunction().key_);
+  const uint32_t keyBits = std::bit_width(std::ranges::max(edits_, {}, &Edit::point).point.key_);
   const uint32_t digitBits = std::min<uint32_t>(std::bit_width(edits_.size()), kMaxDigitBits);
   Vector<Edit> sorted(module_.pool());
   sorted.extend(edits_.size());

@@ -65,8 +65,11 @@ void Flow::closeParameters() {
   const bool isWhole = budget_ > 0;
   for (const Parameter& parameter : parameters_) {
     const uint32_t last = std::exchange(nodes_[parameter.cell].firstInput, 0);
-    if (!isWhole) nodes_[parameter.cell].form = Form::Unknown;
-    for (uint32_t at = isWhole ? last : 0; at != 0; at = arguments_[at - 1].nextUse) {
+    if (!isWhole) {
+      nodes_[parameter.cell].form = Form::Unknown;
+      continue;
+    }
+    for (uint32_t at = last; at != 0; at = arguments_[at - 1].nextUse) {
       link(arguments_[at - 1].from, parameter.cell, arguments_[at - 1].point);
     }
   }
