@@ -51,13 +51,11 @@ constexpr std::optional<Enum> unwrapFromOne(uint32_t value) {
   return value != 0 ? std::optional(static_cast<Enum>(value - 1)) : std::nullopt;
 }
 
+/// Whether all bits stand for enumerators.
 template <class Enum>
-Flags<Enum> unwrapFlags(uint32_t bits) {
-  return std::bit_cast<Flags<Enum>>(bits);
+constexpr bool areAmong(Flags<Enum> all, uint32_t bits) {
+  return all.hasAll(Flags<Enum>::fromBits(bits));
 }
-
-/// Whether all bits stand for enumerators, given that of the last one.
-constexpr bool areKnownBits(uint32_t bits, uint32_t last) { return bits < 2 * last; }
 
 /// For an enumeration that C knows only by its names.
 template <class Enum>

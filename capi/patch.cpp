@@ -14,7 +14,7 @@ struct renderscale_patcher {
 template <>
 const char* capi::flaw(const renderscale_patch_options& options) {
   if (options.table > RENDERSCALE_PLACE_IN_PUSH_CONSTANTS) return "has an unknown place for the table";
-  if (!areKnownBits(options.disabled, RENDERSCALE_FEATURE_DISPATCH)) return "disables an unknown feature";
+  if (!areAmong(kAllFeatures, options.disabled)) return "disables an unknown feature";
   if (!isArray(options.slots, options.slotCount) || !isArray(options.exemptBindings, options.exemptBindingCount) ||
       !isArray(options.exemptInstructions, options.exemptInstructionCount) ||
       !isArray(options.unnormalizedBindings, options.unnormalizedBindingCount)) {
@@ -45,7 +45,7 @@ void assign(Options& to, const renderscale_patch_options& from) {
   to.table = placementOf(from);
   assignArray(to.slots, unwrap(from.slots), from.slotCount);
   to.unsizedArrayEntries = orDefault(from.unsizedArrayEntries, Options().unsizedArrayEntries);
-  to.disabled = unwrapFlags<Feature>(from.disabled);
+  to.disabled = Flags<Feature>::fromBits(from.disabled);
   assignArray(to.exemptBindings, unwrap(from.exemptBindings), from.exemptBindingCount);
   assignArray(to.exemptInstructions, from.exemptInstructions, from.exemptInstructionCount);
   assignArray(to.unnormalizedBindings, unwrap(from.unnormalizedBindings), from.unnormalizedBindingCount);

@@ -3,10 +3,6 @@
 using namespace renderscale;
 using namespace renderscale::capi;
 
-static_assert(RENDERSCALE_FEATURE_DISPATCH == Flags(Feature::Dispatch).bits());
-static_assert(areKnownBits(kAllFeatures.bits(), RENDERSCALE_FEATURE_DISPATCH));
-static_assert(RENDERSCALE_USAGE_ATOMIC == Flags(Usage::Atomic).bits());
-static_assert(RENDERSCALE_PHASE_UNTRACED == Flags(PhaseStep::Untraced).bits());
 static_assert(RENDERSCALE_TABLE_PUSH_CONSTANT == static_cast<int>(TableKind::PushConstant));
 
 namespace {
@@ -18,7 +14,7 @@ bool isReasonOrNone(renderscale_reason reason) { return reason <= UINT8_MAX; }
 
 template <>
 const char* capi::flaw(const renderscale_report_info& info) {
-  if (!areKnownBits(info.features, RENDERSCALE_FEATURE_DISPATCH)) return "has an unknown feature";
+  if (!areAmong(kAllFeatures, info.features)) return "has an unknown feature";
   if (!isDispatch(info.dispatch)) return "has an unknown dispatch";
   if (!isReasonOrNone(info.dispatchReason) || !isReasonOrNone(info.reason)) return "has an unknown reason";
   if (info.table.kind > RENDERSCALE_TABLE_PUSH_CONSTANT) return "has an unknown kind of table";
@@ -27,7 +23,7 @@ const char* capi::flaw(const renderscale_report_info& info) {
 
 template <>
 const char* capi::flaw(const renderscale_report_texture& texture) {
-  if (!areKnownBits(texture.usage, RENDERSCALE_USAGE_ATOMIC)) return "has an unknown usage";
+  if (!areAmong(kAllUsages, texture.usage)) return "has an unknown usage";
   if (!isReasonOrNone(texture.reason)) return "has an unknown reason";
   return nullptr;
 }
@@ -89,7 +85,7 @@ renderscale_result renderscale_report_create(const renderscale_report_info* info
   const auto& [kind, set, binding, offset, entries, stages] = info->table;
   const Table table{static_cast<TableKind>(kind), set, binding, offset, entries, orDefault(stages, Table::kAllStages)};
   *report = wrap(new Report{.changed = info->changed,
-                            .features = unwrapFlags<Feature>(info->features),
+                            .features = Flags<Feature>::fromBits(info->features),
                             .dispatch = static_cast<Dispatch>(info->dispatch),
                             .dispatchReason = unwrapFromOne<Reason>(info->dispatchReason),
                             .reason = unwrapFromOne<Reason>(info->reason),
@@ -105,7 +101,7 @@ renderscale_result renderscale_report_add_texture(renderscale_report* report,
                                       .binding = texture->binding,
                                       .count = texture->count,
                                       .slot = texture->slot != 0 ? std::optional(texture->slot) : std::nullopt,
-                                      .usage = unwrapFlags<Usage>(texture->usage),
+                                      .usage = Flags<Usage>::fromBits(texture->usage),
                                       .reason = unwrapFromOne<Reason>(texture->reason)});
   return RENDERSCALE_OK;
 }

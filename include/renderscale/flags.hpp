@@ -16,8 +16,17 @@ public:
     for (const Enum value : values) *this |= value;
   }
 
+  /// The reverse of bits().
+  static constexpr Flags fromBits(uint32_t bits) {
+    Flags flags;
+    flags.bits_ = bits;
+    return flags;
+  }
+
   [[nodiscard]] constexpr bool has(Enum value) const { return hasAny(value); }
   [[nodiscard]] constexpr bool hasAny(Flags other) const { return (bits_ & other.bits_) != 0; }
+  [[nodiscard]] constexpr bool hasAll(Flags other) const { return (bits_ & other.bits_) == other.bits_; }
+  [[nodiscard]] constexpr Flags without(Flags other) const { return fromBits(bits_ & ~other.bits_); }
   [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
   /// Bit n stands for the enumerator whose value is n.
   [[nodiscard]] constexpr uint32_t bits() const { return bits_; }

@@ -11,58 +11,33 @@
 
 #include <renderscale/export.h>
 #include <renderscale/flags.hpp>
+#include <renderscale/lists.h>
 
 namespace renderscale {
 
+// lists.h says what each enumerator of these four means.
+#define RENDERSCALE_ENUMERATOR(number, name, ...) name = (number),
 /// The rewrites that the patcher knows.
-enum class Feature : uint8_t {
-  FragCoord,     ///< gl_FragCoord.xy is in native pixels
-  TexelFetch,    ///< fetches and image loads address host texels
-  SizeQuery,     ///< size queries return the native size
-  SampleOffset,  ///< sampling offsets keep their native distance; off, they count host texels
-  PointSize,     ///< gl_PointSize is in native pixels
-  Unnormalized,  ///< sampling coordinates that count texels count native ones
-  Gather,        ///< gathers that the shader filters by hand read the native footprint
-  ImageStore,    ///< a store writes every host texel of its native texel
-  Dispatch,      ///< a kernel runs at host resolution and sees native ids
-};
-inline constexpr Flags<Feature> kAllFeatures{Feature::FragCoord,    Feature::TexelFetch, Feature::SizeQuery,
-                                             Feature::SampleOffset, Feature::PointSize,  Feature::Unnormalized,
-                                             Feature::Gather,       Feature::ImageStore, Feature::Dispatch};
-
+enum class Feature : uint8_t { RENDERSCALE_FEATURES(RENDERSCALE_ENUMERATOR) };
 /// What a shader does with a texture.
-enum class Usage : uint8_t { Sample, Fetch, SizeQuery, Gather, Offset, Read, Write, Atomic };
+enum class Usage : uint8_t { RENDERSCALE_USAGES(RENDERSCALE_ENUMERATOR) };
+/// Why a texture or a pass must stay native, or why a kernel got its dispatch.
+enum class Reason : uint8_t { RENDERSCALE_REASONS(RENDERSCALE_ENUMERATOR) };
+/// The steps by which a coordinate got its phase, its position inside the native texel.
+enum class PhaseStep : uint8_t { RENDERSCALE_PHASE_STEPS(RENDERSCALE_ENUMERATOR) };
+#undef RENDERSCALE_ENUMERATOR
+
+#define RENDERSCALE_BIT(number, ...) | 1U << (number)
+inline constexpr auto kAllFeatures = Flags<Feature>::fromBits(0 RENDERSCALE_FEATURES(RENDERSCALE_BIT));
+inline constexpr auto kAllUsages = Flags<Usage>::fromBits(0 RENDERSCALE_USAGES(RENDERSCALE_BIT));
+inline constexpr auto kAllReasons = Flags<Reason>::fromBits(0 RENDERSCALE_REASONS(RENDERSCALE_BIT));
+#undef RENDERSCALE_BIT
 
 /// How many groups to launch in x and y, for the native count `groups` and entry 0's `scale`.
 enum class Dispatch : uint8_t {
   Native,      ///< groups
   Scaled,      ///< ceil(groups * scale)
   Replicated,  ///< groups * ceil(scale)
-};
-
-/// Why a texture or a pass must stay native, or why a kernel got its dispatch. See describe().
-enum class Reason : uint8_t {
-  NotTwoDimensional,
-  UnknownInstruction,
-  UnknownImage,
-  ImageAtomics,
-  MixedCoordinates,
-  ScatteredStore,
-  StoreWithoutPixels,
-  WholePixelCentres,
-  NativePass,
-  NativeImage,
-  ImageUpdate,
-  Atomics,
-  BufferWrite,
-  BufferUpdate,
-  NoImageStore,
-  SwitchedOff,
-  SeveralEntryPoints,
-  Cooperation,
-  SeveralImages,
-  ComputedPosition,
-  OwnPosition,
 };
 
 enum class TableKind : uint8_t { Uniform, Storage, PushConstant };
@@ -95,16 +70,6 @@ struct Texture {
 
   [[nodiscard]] bool scalable() const { return !reason; }
   friend bool operator==(const Texture&, const Texture&) = default;
-};
-
-/// The steps by which a coordinate got its phase, its position inside the native texel.
-enum class PhaseStep : uint8_t {
-  Centre,    ///< the same for all pixels, or there are no pixels: 0.5
-  Position,  ///< the pixel's position or a kernel's id, with its own phase
-  Fraction,  ///< what a continuous value lost when it was made whole
-  Flipped,   ///< subtracted or negated
-  Divided,   ///< divided or shifted right
-  Untraced,  ///< no rule fits, so the pixel's own phase stands in
 };
 
 /// One rewritten fetch, image load or store.
@@ -143,7 +108,9 @@ RENDERSCALE_API std::string_view name(Reason reason);
 RENDERSCALE_API std::string_view name(TableKind kind);
 RENDERSCALE_API std::string_view name(PhaseStep step);
 
-/// A reason in words, for people.
+/// The same in words, for people.
+RENDERSCALE_API std::string_view describe(Feature feature);
+RENDERSCALE_API std::string_view describe(Usage usage);
 RENDERSCALE_API std::string_view describe(Reason reason);
 
 }  // namespace renderscale

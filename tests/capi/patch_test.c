@@ -126,7 +126,7 @@ static void errorsHaveACodeAndWords(renderscale_patcher* patcher) {
                 "impossible count");
   options.slotCount = 1;
   CHECK_REFUSED(renderscale_patch(patcher, shader.words, 5, &options, &out), ": options has an array that is null");
-  options.disabled = RENDERSCALE_FEATURE_DISPATCH << 1;
+  options.disabled = 1U << 31;
   CHECK_ERROR(renderscale_cache_key(&options), 0, "unknown feature");
   options.table = 4;
   CHECK_ERROR(renderscale_cache_key(&options), 0, "unknown place");

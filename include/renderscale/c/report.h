@@ -2,33 +2,19 @@
 #pragma once
 
 #include <renderscale/c/base.h>
+#include <renderscale/lists.h>
 
-/// The rewrites, as bits.
+/// The rewrites of lists.h as bits, such as RENDERSCALE_FEATURE_FRAG_COORD.
 typedef uint32_t renderscale_features;
-enum {
-  RENDERSCALE_FEATURE_FRAG_COORD = 1 << 0,
-  RENDERSCALE_FEATURE_TEXEL_FETCH = 1 << 1,
-  RENDERSCALE_FEATURE_SIZE_QUERY = 1 << 2,
-  RENDERSCALE_FEATURE_SAMPLE_OFFSET = 1 << 3,
-  RENDERSCALE_FEATURE_POINT_SIZE = 1 << 4,
-  RENDERSCALE_FEATURE_UNNORMALIZED = 1 << 5,
-  RENDERSCALE_FEATURE_GATHER = 1 << 6,
-  RENDERSCALE_FEATURE_IMAGE_STORE = 1 << 7,
-  RENDERSCALE_FEATURE_DISPATCH = 1 << 8
-};
+#define RENDERSCALE_CONSTANT(number, cpp, c, ...) RENDERSCALE_FEATURE_##c = 1 << (number),
+enum { RENDERSCALE_FEATURES(RENDERSCALE_CONSTANT) };
+#undef RENDERSCALE_CONSTANT
 
-/// What a shader does with a texture, as bits.
+/// What a shader does with a texture, as bits such as RENDERSCALE_USAGE_SAMPLE.
 typedef uint32_t renderscale_usage;
-enum {
-  RENDERSCALE_USAGE_SAMPLE = 1 << 0,
-  RENDERSCALE_USAGE_FETCH = 1 << 1,
-  RENDERSCALE_USAGE_SIZE_QUERY = 1 << 2,
-  RENDERSCALE_USAGE_GATHER = 1 << 3,
-  RENDERSCALE_USAGE_OFFSET = 1 << 4,
-  RENDERSCALE_USAGE_READ = 1 << 5,
-  RENDERSCALE_USAGE_WRITE = 1 << 6,
-  RENDERSCALE_USAGE_ATOMIC = 1 << 7
-};
+#define RENDERSCALE_CONSTANT(number, cpp, c, ...) RENDERSCALE_USAGE_##c = 1 << (number),
+enum { RENDERSCALE_USAGES(RENDERSCALE_CONSTANT) };
+#undef RENDERSCALE_CONSTANT
 
 /// How many groups to launch; renderscale_host_groups() works it out.
 typedef uint32_t renderscale_dispatch;
@@ -75,16 +61,11 @@ typedef struct renderscale_report_texture {
   renderscale_reason reason;  ///< why the texture must stay native
 } renderscale_report_texture;
 
-/// The steps by which a coordinate got its phase, its position inside the native texel, as bits.
+/// The steps by which a coordinate got its phase, as bits such as RENDERSCALE_PHASE_CENTRE.
 typedef uint32_t renderscale_phase;
-enum {
-  RENDERSCALE_PHASE_CENTRE = 1 << 0,
-  RENDERSCALE_PHASE_POSITION = 1 << 1,
-  RENDERSCALE_PHASE_FRACTION = 1 << 2,
-  RENDERSCALE_PHASE_FLIPPED = 1 << 3,
-  RENDERSCALE_PHASE_DIVIDED = 1 << 4,
-  RENDERSCALE_PHASE_UNTRACED = 1 << 5
-};
+#define RENDERSCALE_CONSTANT(number, cpp, c, ...) RENDERSCALE_PHASE_##c = 1 << (number),
+enum { RENDERSCALE_PHASE_STEPS(RENDERSCALE_CONSTANT) };
+#undef RENDERSCALE_CONSTANT
 
 #define RENDERSCALE_SEVERAL_TEXTURES UINT32_MAX
 
