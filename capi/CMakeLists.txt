@@ -4,7 +4,7 @@ set(policy_sources policy.cpp scale.cpp)
 set(pacing_sources pacing.cpp)
 set(vulkan_sources vulkan/context.cpp vulkan/output.cpp vulkan/present.cpp vulkan/recorder.cpp vulkan/textures.cpp)
 
-renderscale_add_library(c arguments.cpp report.cpp)
+renderscale_add_library(c EXCEPTIONS arguments.cpp report.cpp)
 foreach(part patch policy pacing vulkan)
   if(TARGET renderscale::${part})
     target_sources(renderscale_c PRIVATE ${${part}_sources})

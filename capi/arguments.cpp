@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <span>
-#include <string>
 
 namespace renderscale::capi {
 namespace {
@@ -22,12 +21,14 @@ void setLastError(const char* function, std::string_view message) {
 
 void blame(const char* function, std::string_view names, size_t index, const char* message) {
   for (; index > 0; --index) names.remove_prefix(names.find(' ') + 1);
-  setLastError(function, std::string(names.substr(0, names.find(','))) + ' ' + message);
+  const std::string_view name = names.substr(0, names.find(','));
+  std::snprintf(lastError, sizeof lastError, "%s: %.*s %s", function, static_cast<int>(name.size()), name.data(),
+                message);
 }
 
-const char* sizeFlaw(const void* object, size_t size, size_t ourSize) {
-  if (size < ourSize || size > kLargestStruct) return "has a structSize that is not its sizeof";
-  const auto newer = std::span(static_cast<const char*>(object), size).subspan(ourSize);
+const char* sizeFlaw(const void* object, size_t size, size_t firstSize, size_t ourSize) {
+  if (size < firstSize || size > kLargestStruct) return "has a structSize that is not its sizeof";
+  const auto newer = std::span(static_cast<const char*>(object), size).subspan(std::min(size, ourSize));
   if (std::ranges::any_of(newer, [](char byte) { return byte != 0; })) return "sets a member that this version lacks";
   return nullptr;
 }

@@ -3,18 +3,35 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <exception>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 
 #include <renderscale/c/base.h>
+
+#include "capi/first_sizes.hpp"
 
 /// Leaves the calling function with this error unless the condition holds.
 #define REQUIRE(condition, message) \
   if (!(condition)) return renderscale::capi::refuse(__func__, message)
 
-/// Leaves the calling function, naming the first argument that is null or has a flaw().
-#define REQUIRE_VALID(...) \
-  if (!renderscale::capi::areValid(__func__, #__VA_ARGS__, __VA_ARGS__)) return renderscale::capi::Refusal()
+/// Leaves the calling function, naming the first argument that is null or has a flaw(). An input struct of an older
+/// header is pointed to a copy with all of today's members, which lasts as long as the scope.
+#define REQUIRE_VALID(...) REQUIRE_VALID_IN(JOIN(room, __LINE__), __VA_ARGS__)
+#define REQUIRE_VALID_IN(room, ...)                       \
+  decltype(renderscale::capi::roomFor(__VA_ARGS__)) room; \
+  if (!renderscale::capi::areValid(room, __func__, #__VA_ARGS__, __VA_ARGS__)) return renderscale::capi::Refusal()
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##b
+
+/// Follows the try block of each function that can allocate.
+#define CATCH_EXHAUSTION                                     \
+  catch (const std::exception& error) {                      \
+    renderscale::capi::setLastError(__func__, error.what()); \
+    return renderscale::capi::Exhaustion();                  \
+  }
 
 #define REQUIRE_ARRAY(items, count) \
   REQUIRE(renderscale::capi::isArray(items, count), #items " is null or has an impossible count")
@@ -33,6 +50,19 @@ struct Refusal {
   template <class T>
   operator T() const {
     return kRefused<T>;
+  }
+};
+
+/// What it returns when the heap has run out, or a thread can't start.
+template <class T>
+inline constexpr T kExhausted{};
+template <>
+inline constexpr renderscale_result kExhausted<renderscale_result> = RENDERSCALE_ERROR_OUT_OF_MEMORY;
+
+struct Exhaustion {
+  template <class T>
+  operator T() const {
+    return kExhausted<T>;
   }
 };
 
@@ -55,22 +85,42 @@ const char* flaw(const T&) {
   return nullptr;
 }
 
-/// A caller with a newer header may pass a larger struct, as long as it leaves the new members at their defaults.
-/// No struct has grown yet, so none is smaller than ours. New members must start at the old sizeof and leave no
-/// padding, since callers can't be trusted to zero that.
-const char* sizeFlaw(const void* object, size_t size, size_t ourSize);
+/// A caller with an older header passes a smaller struct. One with a newer header may pass a larger one, as long as it
+/// leaves the new members at their defaults.
+const char* sizeFlaw(const void* object, size_t size, size_t firstSize, size_t ourSize);
 
 template <class T>
-const char* problem(const T& value) {
+concept Sized = requires(T object) {
+  object.structSize;
+};
+
+/// Where an argument is copied to if it is smaller than ours. It stays uninitialized otherwise.
+template <class Argument>
+struct Room {};
+template <Sized T>
+struct Room<const T*> {
+  Room() {}  // NOLINT(modernize-use-equals-default): a tuple would zero it
+  T copy;
+};
+template <class... Arguments>
+std::tuple<Room<Arguments>...> roomFor(const Arguments&...);
+
+template <class T>
+const char* problem(const T& value, Room<T>&) {
   return flaw(value);
 }
 
 template <class T>
-const char* problem(T* pointer) {
+const char* problem(T*& pointer, [[maybe_unused]] Room<T*>& room) {
   if (pointer == nullptr) return "is null";
-  if constexpr (requires { pointer->structSize; }) {
-    if (pointer->structSize != sizeof(T)) {
-      if (const char* message = sizeFlaw(pointer, pointer->structSize, sizeof(T))) return message;
+  if constexpr (Sized<T>) {
+    if (const size_t size = pointer->structSize; size != sizeof(T)) [[unlikely]] {
+      if (const char* message = sizeFlaw(pointer, size, firstSize(pointer), sizeof(T))) return message;
+      if constexpr (std::is_const_v<T>) {
+        room.copy = {};
+        std::memcpy(&room.copy, pointer, size < sizeof(T) ? size : sizeof(T));
+        pointer = &room.copy;
+      }
     }
   }
   // What a function is to fill may hold anything.
@@ -81,11 +131,14 @@ const char* problem(T* pointer) {
 /// `names` lists the arguments, with commas between.
 void blame(const char* function, std::string_view names, size_t index, const char* message);
 
-template <class... Arguments>
-bool areValid(const char* function, const char* names, const Arguments&... arguments) {
+template <class Rooms, class... Arguments>
+bool areValid(Rooms& rooms, const char* function, const char* names, Arguments&... arguments) {
   const char* message = nullptr;
   size_t valid = 0;
-  if ((((message = problem(arguments)) == nullptr && ++valid) && ...)) return true;
+  const auto check = [&](auto&... room) {
+    return (((message = problem(arguments, room)) == nullptr && ++valid) && ...);
+  };
+  if (std::apply(check, rooms)) return true;
   blame(function, names, valid, message);
   return false;
 }

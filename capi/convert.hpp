@@ -75,11 +75,15 @@ std::function<Result(Arguments...)> withUser(Result (*callback)(void*, Arguments
   return [=](Arguments... arguments) { return callback(user, arguments...); };
 }
 
-/// Sets all that this version knows of a struct that may be larger.
+/// Sets all that both this version and the caller know of a struct.
 template <class T>
 void fill(T* out, std::type_identity_t<T> value) {
   value.structSize = out->structSize;
-  *out = value;
+  if (value.structSize >= sizeof(T)) [[likely]] {
+    *out = value;
+  } else {
+    std::memcpy(out, &value, value.structSize);
+  }
 }
 
 }  // namespace renderscale::capi

@@ -63,7 +63,7 @@ private:
 }  // namespace
 
 renderscale_result renderscale_pacer_create(const renderscale_pacer_options* options, const renderscale_clock* clock,
-                                            renderscale_pacer** pacer) {
+                                            renderscale_pacer** pacer) try {
   options = orDefaults(options);
   REQUIRE_VALID(options, pacer);
   REQUIRE(clock == nullptr || (clock->now != nullptr && clock->sleepUntil != nullptr), "clock lacks a function");
@@ -71,92 +71,109 @@ renderscale_result renderscale_pacer_create(const renderscale_pacer_options* opt
   *pacer = new renderscale_pacer{std::unique_ptr<Clock>(host), Pacer(unwrapOptions(*options), host)};
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 void renderscale_pacer_destroy(renderscale_pacer* pacer) { delete pacer; }
 
-renderscale_result renderscale_pacer_set_options(renderscale_pacer* pacer, const renderscale_pacer_options* options) {
+renderscale_result renderscale_pacer_set_options(renderscale_pacer* pacer,
+                                                 const renderscale_pacer_options* options) try {
   REQUIRE_VALID(pacer, options);
   pacer->pacer.setOptions(unwrapOptions(*options));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_frame renderscale_pacer_begin_frame(renderscale_pacer* pacer) {
+renderscale_frame renderscale_pacer_begin_frame(renderscale_pacer* pacer) try {
   REQUIRE_VALID(pacer);
   return pacer->pacer.beginFrame();
 }
+CATCH_EXHAUSTION
 
-renderscale_time renderscale_pacer_next_frame_start(renderscale_pacer* pacer) {
+renderscale_time renderscale_pacer_next_frame_start(renderscale_pacer* pacer) try {
   REQUIRE_VALID(pacer);
   return wrapTime(pacer->pacer.nextFrameStart());
 }
+CATCH_EXHAUSTION
 
-renderscale_frame renderscale_pacer_begin_frame_now(renderscale_pacer* pacer) {
+renderscale_frame renderscale_pacer_begin_frame_now(renderscale_pacer* pacer) try {
   REQUIRE_VALID(pacer);
   return pacer->pacer.beginFrameNow();
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_pacer_skip_frame(renderscale_pacer* pacer, renderscale_frame frame) {
+renderscale_result renderscale_pacer_skip_frame(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   pacer->pacer.skipFrame(frame);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_frame renderscale_pacer_submitted(renderscale_pacer* pacer, renderscale_frame frame) {
+renderscale_frame renderscale_pacer_submitted(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   return pacer->pacer.submitted(frame);
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_pacer_wait_to_present(renderscale_pacer* pacer, renderscale_frame frame) {
+renderscale_result renderscale_pacer_wait_to_present(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   pacer->pacer.waitToPresent(frame);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_pacer_blocked_since(renderscale_pacer* pacer, renderscale_frame frame,
-                                                   renderscale_time since) {
+                                                   renderscale_time since) try {
   REQUIRE_VALID(pacer);
   REQUIRE(since != RENDERSCALE_NO_TIME, "since is no time");
   pacer->pacer.blockedSince(frame, *unwrapTime(since));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_pacer_gpu_finished(renderscale_pacer* pacer, renderscale_frame frame,
-                                                  renderscale_time time) {
+                                                  renderscale_time time) try {
   REQUIRE_VALID(pacer);
   pacer->pacer.gpuFinished(frame, unwrapTime(time));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_pacer_displayed(renderscale_pacer* pacer, renderscale_frame frame,
-                                               renderscale_time time) {
+                                               renderscale_time time) try {
   REQUIRE_VALID(pacer);
   pacer->pacer.displayed(frame, unwrapTime(time));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_pacer_discarded(renderscale_pacer* pacer, renderscale_frame frame) {
+renderscale_result renderscale_pacer_discarded(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   pacer->pacer.discarded(frame);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_pacer_set_display(renderscale_pacer* pacer, const renderscale_display_state* display) {
+renderscale_result renderscale_pacer_set_display(renderscale_pacer* pacer,
+                                                 const renderscale_display_state* display) try {
   REQUIRE_VALID(pacer, display);
   pacer->pacer.setDisplay({display->presentWait, display->acquireFence, display->hidden});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-bool renderscale_pacer_wait_for_gpu(renderscale_pacer* pacer, renderscale_frame frame) {
+bool renderscale_pacer_wait_for_gpu(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   return pacer->pacer.waitForGpu(frame);
 }
+CATCH_EXHAUSTION
 
-renderscale_time renderscale_pacer_now(const renderscale_pacer* pacer) {
+renderscale_time renderscale_pacer_now(const renderscale_pacer* pacer) try {
   REQUIRE_VALID(pacer);
   return wrapTime(pacer->pacer.now());
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, renderscale_pacer_status* status) {
+renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, renderscale_pacer_status* status) try {
   REQUIRE_VALID(pacer, status);
   const PacerStatus from = pacer->pacer.status();
   fill(status, {.mode = wrapFromOne(from.mode),
@@ -169,8 +186,10 @@ renderscale_result renderscale_pacer_get_status(const renderscale_pacer* pacer, 
                 .refreshPeriod = from.refreshPeriod.count()});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_frame_timings* timings, size_t capacity) {
+size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_frame_timings* timings,
+                                 size_t capacity) try {
   REQUIRE_VALID(pacer);
   REQUIRE_ARRAY(timings, capacity);
   // Raw, since clearing it would take longer than filling it.
@@ -181,3 +200,4 @@ size_t renderscale_pacer_timings(const renderscale_pacer* pacer, renderscale_fra
   std::ranges::transform(frames, timings, wrapTimings);
   return frames.size();
 }
+CATCH_EXHAUSTION

@@ -75,16 +75,17 @@ const char* renderscale_reason_describe(renderscale_reason reason) {
   return hasName<Reason>(reason - 1) ? describe(*unwrapFromOne<Reason>(reason)).data() : nullptr;
 }
 
-renderscale_result renderscale_patcher_create(renderscale_patcher** patcher) {
+renderscale_result renderscale_patcher_create(renderscale_patcher** patcher) try {
   REQUIRE_VALID(patcher);
   *patcher = new renderscale_patcher;
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 void renderscale_patcher_destroy(renderscale_patcher* patcher) { delete patcher; }
 
 renderscale_result renderscale_patch(renderscale_patcher* patcher, const uint32_t* words, size_t wordCount,
-                                     const renderscale_patch_options* options, renderscale_patched* patched) {
+                                     const renderscale_patch_options* options, renderscale_patched* patched) try {
   options = orDefaults(options);
   REQUIRE_VALID(patcher, options, patched);
   REQUIRE_ARRAY(words, wordCount);
@@ -97,11 +98,13 @@ renderscale_result renderscale_patch(renderscale_patcher* patcher, const uint32_
   fill(patched, {.words = result->words.data(), .wordCount = result->words.size(), .report = wrap(&result->report)});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-uint64_t renderscale_cache_key(const renderscale_patch_options* options) {
+uint64_t renderscale_cache_key(const renderscale_patch_options* options) try {
   options = orDefaults(options);
   REQUIRE_VALID(options);
   Options unwrapped;
   assign(unwrapped, *options);
   return cacheKey(unwrapped);
 }
+CATCH_EXHAUSTION

@@ -77,10 +77,11 @@ PolicyOptions capi::unwrap(const renderscale_policy_options& options, PolicyOpti
           .maxGroups = unwrapOr(options.maxGroups, defaults.maxGroups)};
 }
 
-renderscale_eligibility renderscale_default_eligibility(const renderscale_texture_info* info) {
+renderscale_eligibility renderscale_default_eligibility(const renderscale_texture_info* info) try {
   REQUIRE_VALID(info);
   return wrapEligibility(defaultEligibility(unwrapInfo(*info)));
 }
+CATCH_EXHAUSTION
 
 const char* renderscale_cause_name(renderscale_cause cause) {
   return hasName<Cause>(cause) ? name(static_cast<Cause>(cause)).data() : nullptr;
@@ -90,54 +91,61 @@ const char* renderscale_cause_describe(renderscale_cause cause) {
   return hasName<Cause>(cause) ? describe(static_cast<Cause>(cause)).data() : nullptr;
 }
 
-renderscale_result renderscale_policy_create(const renderscale_policy_options* options, renderscale_policy** policy) {
+renderscale_result renderscale_policy_create(const renderscale_policy_options* options,
+                                             renderscale_policy** policy) try {
   options = orDefaults(options);
   REQUIRE_VALID(options, policy);
   *policy = wrap(new Policy(unwrap(*options, PolicyOptions())));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 void renderscale_policy_destroy(renderscale_policy* policy) { delete unwrap(policy); }
 
-renderscale_result renderscale_policy_set_scale(renderscale_policy* policy, renderscale_scale scale) {
+renderscale_result renderscale_policy_set_scale(renderscale_policy* policy, renderscale_scale scale) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->setScale(unwrap(scale)), "scale is out of range");
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_override_scale(renderscale_policy* policy, renderscale_texture_id texture,
-                                                     const renderscale_scale* scale) {
+                                                     const renderscale_scale* scale) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->overrideScale(unwrap(texture), unwrapOverride(scale)),
           "the id names no texture, or scale is out of range");
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_override_size(renderscale_policy* policy, renderscale_texture_id texture,
-                                                    renderscale_extent host) {
+                                                    renderscale_extent host) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->overrideSize(unwrap(texture), unwrap(host)),
           "the id names no texture, or the scale would be out of range");
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_policy_set_memory_budget(renderscale_policy* policy, uint64_t bytes) {
+renderscale_result renderscale_policy_set_memory_budget(renderscale_policy* policy, uint64_t bytes) try {
   REQUIRE_VALID(policy);
   unwrap(policy)->setMemoryBudget(bytes);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_create_texture(renderscale_policy* policy, const renderscale_texture_info* info,
-                                                     renderscale_texture_id* texture) {
+                                                     renderscale_texture_id* texture) try {
   REQUIRE_VALID(policy, info, texture);
   const TextureId id = unwrap(policy)->create(unwrapInfo(*info));
   REQUIRE(id, "info has a side of 0, or too many levels");
   *texture = wrap(id);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_create_view(renderscale_policy* policy, renderscale_texture_id parent,
-                                                  const renderscale_view_info* info, renderscale_texture_id* view) {
+                                                  const renderscale_view_info* info, renderscale_texture_id* view) try {
   REQUIRE_VALID(policy, info, view);
   const TextureId id = unwrap(policy)->createView(
       unwrap(parent), {info->level, static_cast<Shape>(info->shape), unwrapFromOne<Texels>(info->texels)});
@@ -145,60 +153,69 @@ renderscale_result renderscale_policy_create_view(renderscale_policy* policy, re
   *view = wrap(id);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_alias(renderscale_policy* policy, renderscale_texture_id a,
-                                            renderscale_texture_id b) {
+                                            renderscale_texture_id b) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->alias(unwrap(a), unwrap(b)), kNoSuchTexture);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_make_view(renderscale_policy* policy, renderscale_texture_id texture,
-                                                renderscale_texture_id parent, uint32_t level) {
+                                                renderscale_texture_id parent, uint32_t level) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->makeView(unwrap(texture), unwrap(parent), level),
           "an id names no texture, or the texture doesn't fit that level of the parent");
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_policy_destroy_texture(renderscale_policy* policy, renderscale_texture_id texture) {
+renderscale_result renderscale_policy_destroy_texture(renderscale_policy* policy, renderscale_texture_id texture) try {
   REQUIRE_VALID(policy);
   REQUIRE(unwrap(policy)->destroy(unwrap(texture)), kNoSuchTexture);
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_policy_end_frame(renderscale_policy* policy) {
+renderscale_result renderscale_policy_end_frame(renderscale_policy* policy) try {
   REQUIRE_VALID(policy);
   unwrap(policy)->endFrame();
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_prepare(renderscale_policy* policy, const renderscale_pass* pass,
-                                              renderscale_decision* decision) {
+                                              renderscale_decision* decision) try {
   REQUIRE_VALID(policy, pass, decision);
   fill(decision, wrap(unwrap(policy)->prepare(unwrap(*pass))));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_copy(renderscale_policy* policy, renderscale_texture_id source,
-                                           renderscale_texture_id destination, renderscale_decision* decision) {
+                                           renderscale_texture_id destination, renderscale_decision* decision) try {
   REQUIRE_VALID(policy, decision);
   fill(decision, wrap(unwrap(policy)->copy(unwrap(source), unwrap(destination))));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_policy_touch(renderscale_policy* policy, renderscale_texture_id texture,
-                                            renderscale_touch how, renderscale_decision* decision) {
+                                            renderscale_touch how, renderscale_decision* decision) try {
   REQUIRE_VALID(policy, decision);
   REQUIRE(isTouch(how), "how is no kind of touch");
   fill(decision, wrap(unwrap(policy)->touch(unwrap(texture), static_cast<Touch>(how))));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-bool renderscale_policy_refuse(renderscale_policy* policy) {
+bool renderscale_policy_refuse(renderscale_policy* policy) try {
   REQUIRE_VALID(policy);
   return unwrap(policy)->refuse();
 }
+CATCH_EXHAUSTION
 
 bool renderscale_policy_holds(const renderscale_policy* policy, uint64_t revision) {
   REQUIRE_VALID(policy);
@@ -211,7 +228,7 @@ renderscale_scale renderscale_policy_scale(const renderscale_policy* policy) {
 }
 
 renderscale_result renderscale_policy_state(const renderscale_policy* policy, renderscale_texture_id texture,
-                                            renderscale_texture_state* state) {
+                                            renderscale_texture_state* state) try {
   REQUIRE_VALID(policy, state);
   const std::optional<TextureState> found = unwrap(policy)->state(unwrap(texture));
   REQUIRE(found, kNoSuchTexture);
@@ -222,6 +239,7 @@ renderscale_result renderscale_policy_state(const renderscale_policy* policy, re
                .bytes = found->bytes});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 uint64_t renderscale_policy_added_bytes(const renderscale_policy* policy) {
   REQUIRE_VALID(policy);
@@ -230,7 +248,7 @@ uint64_t renderscale_policy_added_bytes(const renderscale_policy* policy) {
 
 renderscale_result renderscale_fill_table(renderscale_table_entry* table, size_t entryCount,
                                           renderscale_table_entry target, const renderscale_pass* pass,
-                                          const renderscale_decision* decision) {
+                                          const renderscale_decision* decision) try {
   REQUIRE_ARRAY(table, entryCount);
   REQUIRE_VALID(pass, decision);
   const Pass used = unwrap(*pass);
@@ -238,3 +256,4 @@ renderscale_result renderscale_fill_table(renderscale_table_entry* table, size_t
             {unwrap(decision->textures), decision->textureCount});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION

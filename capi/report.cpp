@@ -28,7 +28,7 @@ const char* capi::flaw(const renderscale_report_texture& texture) {
   return nullptr;
 }
 
-renderscale_result renderscale_report_get_info(const renderscale_report* report, renderscale_report_info* info) {
+renderscale_result renderscale_report_get_info(const renderscale_report* report, renderscale_report_info* info) try {
   REQUIRE_VALID(report, info);
   const Report& from = *unwrap(report);
   const Table table = from.table.value_or(Table());
@@ -43,9 +43,10 @@ renderscale_result renderscale_report_get_info(const renderscale_report* report,
               .accessCount = from.accesses.size()});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_report_get_texture(const renderscale_report* report, size_t index,
-                                                  renderscale_report_texture* texture) {
+                                                  renderscale_report_texture* texture) try {
   REQUIRE_VALID(report, texture);
   REQUIRE(index < unwrap(report)->textures.size(), "index is past the last texture");
   const Texture& from = unwrap(report)->textures[index];
@@ -58,9 +59,10 @@ renderscale_result renderscale_report_get_texture(const renderscale_report* repo
                  .reason = wrapFromOne(from.reason)});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_report_get_access(const renderscale_report* report, size_t index,
-                                                 renderscale_report_access* access) {
+                                                 renderscale_report_access* access) try {
   REQUIRE_VALID(report, access);
   REQUIRE(index < unwrap(report)->accesses.size(), "index is past the last access");
   const Access& from = unwrap(report)->accesses[index];
@@ -73,14 +75,16 @@ renderscale_result renderscale_report_get_access(const renderscale_report* repor
                 .phase = {from.phase[0].bits(), from.phase[1].bits()}});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_report_copy(const renderscale_report* report, renderscale_report** copy) {
+renderscale_result renderscale_report_copy(const renderscale_report* report, renderscale_report** copy) try {
   REQUIRE_VALID(report, copy);
   *copy = wrap(new Report(*unwrap(report)));
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
-renderscale_result renderscale_report_create(const renderscale_report_info* info, renderscale_report** report) {
+renderscale_result renderscale_report_create(const renderscale_report_info* info, renderscale_report** report) try {
   REQUIRE_VALID(info, report);
   const auto& [kind, set, binding, offset, entries, stages] = info->table;
   const Table table{static_cast<TableKind>(kind), set, binding, offset, entries, orDefault(stages, Table::kAllStages)};
@@ -92,9 +96,10 @@ renderscale_result renderscale_report_create(const renderscale_report_info* info
                             .table = entries != 0 ? std::optional(table) : std::nullopt});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_report_add_texture(renderscale_report* report,
-                                                  const renderscale_report_texture* texture) {
+                                                  const renderscale_report_texture* texture) try {
   REQUIRE_VALID(report, texture);
   unwrap(report)->textures.push_back({.name = orDefault(texture->name, ""),
                                       .set = texture->set,
@@ -105,5 +110,6 @@ renderscale_result renderscale_report_add_texture(renderscale_report* report,
                                       .reason = unwrapFromOne<Reason>(texture->reason)});
   return RENDERSCALE_OK;
 }
+CATCH_EXHAUSTION
 
 void renderscale_report_destroy(renderscale_report* report) { delete unwrap(report); }

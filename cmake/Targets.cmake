@@ -30,8 +30,9 @@ function(renderscale_add_library name)
     # Or position-independent code keeps GCC from inlining.
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   endif()
-  if(NOT arg_EXCEPTIONS AND NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  if(NOT MSVC)
+    # The others throw and catch nothing, but std::bad_alloc must release their locks and memory on its way through.
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${arg_EXCEPTIONS}>,-fexceptions,-fno-rtti>)
   endif()
 endfunction()
 

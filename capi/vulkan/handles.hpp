@@ -16,6 +16,8 @@ namespace renderscale::capi {
 static_assert(RENDERSCALE_VK_MISUSE == vulkan::kMisuse);
 template <>
 inline constexpr VkResult kRefused<VkResult> = RENDERSCALE_VK_MISUSE;
+template <>
+inline constexpr VkResult kExhausted<VkResult> = VK_ERROR_OUT_OF_HOST_MEMORY;
 
 HANDLE_OF(renderscale_vk_context, vulkan::Context)
 TWIN_OF(renderscale_vk_device, vulkan::Device)

@@ -33,19 +33,21 @@ Picture unwrapPicture(const renderscale_vk_picture& picture) {
 }  // namespace
 
 VkResult renderscale_vk_output_create(renderscale_vk_context* context, const renderscale_vk_output_target* target,
-                                      renderscale_vk_output** output) {
+                                      renderscale_vk_output** output) try {
   REQUIRE_VALID(context, target, output);
   return codeOf(__func__, OutputFilter::create(*unwrap(context), {target->renderPass, target->subpass, target->format}),
                 [&](OutputFilter& made) { *output = wrap(new OutputFilter(std::move(made))); });
 }
+CATCH_EXHAUSTION
 
 void renderscale_vk_output_destroy(renderscale_vk_output* output) { delete unwrap(output); }
 
 VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
                                     const renderscale_vk_picture* picture, VkRect2D where,
-                                    renderscale_vk_filter filter) {
+                                    renderscale_vk_filter filter) try {
   REQUIRE_VALID(output, recorder, picture);
   REQUIRE(filter <= RENDERSCALE_VK_FILTER_NEAREST, "filter is no kind of filter");
   return codeOf(__func__,
                 unwrap(output)->draw(recorder->recorder, unwrapPicture(*picture), where, static_cast<Filter>(filter)));
 }
+CATCH_EXHAUSTION

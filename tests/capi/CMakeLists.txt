@@ -34,11 +34,18 @@ add_c_test(c_api_pacer_test pacer_test.c)
 add_c_test(c_api_patch_test patch_test.c)
 add_c_test(c_api_policy_test policy_test.c)
 add_c_test(c_api_vulkan_test vulkan_test.c gpu.c)
-target_link_libraries(c_api_vulkan_test PRIVATE Vulkan::Vulkan)
-set_tests_properties(c_api_vulkan_test PROPERTIES
-  ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-  FAIL_REGULAR_EXPRESSION Validation)
+add_c_test(c_api_old_binary_test old_binary_test.c gpu.c)
+target_include_directories(c_api_old_binary_test BEFORE PRIVATE headers-0.1.0)
+foreach(test c_api_vulkan_test c_api_old_binary_test)
+  target_link_libraries(${test} PRIVATE Vulkan::Vulkan)
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+    FAIL_REGULAR_EXPRESSION Validation)
+endforeach()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  renderscale_add_test(c_api_exhaustion_test SOURCES exhaustion_test.cpp LIBRARIES renderscale::c ${CMAKE_DL_LIBS})
+endif()
 renderscale_add_test(c_api_swapchain_test SOURCES swapchain_test.cpp LIBRARIES renderscale::c renderscale_virtual_display)
 
 # Python can't load a library that was built with a sanitizer.

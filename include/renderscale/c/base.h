@@ -8,6 +8,10 @@
 // No pointer may be null, but for empty arrays, callbacks, what a destroy function takes, and where a comment allows
 // it. A function that is given a bad argument changes nothing and sets the last error. If it has no code to return, it
 // returns zeros.
+//
+// If the heap runs out or a thread can't start, a function returns RENDERSCALE_ERROR_OUT_OF_MEMORY, or
+// VK_ERROR_OUT_OF_HOST_MEMORY, or zeros. What it was changing may then only be destroyed, and what it was recording
+// must not be submitted.
 #pragma once
 
 #include <stdbool.h>
@@ -29,6 +33,7 @@ typedef enum renderscale_result {
   RENDERSCALE_ERROR_TOO_LARGE,             ///< the module is past one of the patcher's limits
   RENDERSCALE_ERROR_ALREADY_PATCHED,       ///< patching again would scale twice
   RENDERSCALE_ERROR_BAD_OPTIONS,           ///< the table's place or a slot is taken, or makes no sense
+  RENDERSCALE_ERROR_OUT_OF_MEMORY,         ///< the heap has run out
   RENDERSCALE_RESULT_MAX_ENUM = INT32_MAX  ///< never returned; it keeps the type 32 bits wide
 } renderscale_result;
 

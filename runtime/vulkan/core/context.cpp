@@ -29,7 +29,7 @@ Status Context::advance(uint64_t current, uint64_t firstUnfinished) {
 }
 
 void Context::retire(std::function<void()> destroy) {
-  if (destroy) core_->timeline.retire(std::shared_ptr<void>(nullptr, [call = std::move(destroy)](void*) { call(); }));
+  if (destroy) core_->timeline.callWhenFinished(std::move(destroy));
 }
 
 Expected<TableSet> Context::tableSet(std::span<const Report* const> shaders) {

@@ -3,49 +3,85 @@
 
 #include <atomic>
 #include <cstdint>
-#include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
-#include <vector>
+#include <new>
+#include <utility>
 
 namespace renderscale::vulkan {
 
 class Timeline {
 public:
+  Timeline() = default;
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+  ~Timeline() {
+    while (takeOldest(/*onlyIfFinished=*/false)) {
+    }
+  }
+
   [[nodiscard]] uint64_t current() const { return current_; }
   [[nodiscard]] bool hasFinished(uint64_t frame) const { return frame < firstUnfinished_; }
 
-  /// Keeps the object until the current frame has finished.
+  /// Keeps the object until the current frame has finished. Destructors call this, so it can't fail: with no heap
+  /// left, the object is never destroyed, since the GPU may be using it.
   template <class T>
   void retire(T object) {
-    auto kept = std::make_shared<T>(std::move(object));
-    const std::scoped_lock lock(mutex_);
-    retired_.push_back({current_, std::move(kept)});
+    if (auto* kept = new (std::nothrow) Kept<T>(object)) return add(kept);
+    alignas(T) std::byte abandoned[sizeof(T)];
+    new (abandoned) T(std::move(object));
   }
+  void callWhenFinished(std::function<void()> function) { add(new Call(function)); }
 
   /// False if the counts make no sense.
   bool advance(uint64_t current, uint64_t firstUnfinished) {
-    std::vector<Retired> due;  // destroyed after the lock is gone, since they can call the host
-    const std::scoped_lock lock(mutex_);
-    if (current < current_ || firstUnfinished > current) return false;
-    current_ = current;
-    if (firstUnfinished > firstUnfinished_) firstUnfinished_ = firstUnfinished;
-    for (; !retired_.empty() && hasFinished(retired_.front().frame); retired_.pop_front()) {
-      due.push_back(std::move(retired_.front()));
+    {
+      const std::scoped_lock lock(mutex_);
+      if (current < current_ || firstUnfinished > current) return false;
+      current_ = current;
+      if (firstUnfinished > firstUnfinished_) firstUnfinished_ = firstUnfinished;
+    }
+    while (takeOldest(/*onlyIfFinished=*/true)) {
     }
     return true;
   }
 
 private:
   struct Retired {
-    uint64_t frame;
-    std::shared_ptr<void> object;
+    virtual ~Retired() = default;
+    uint64_t frame = 0;
+    Retired* next = nullptr;
   };
+  template <class T>
+  struct Kept : Retired {
+    explicit Kept(T& taken) : object(std::move(taken)) {}
+    T object;
+  };
+  struct Call : Kept<std::function<void()>> {
+    using Kept::Kept;
+    ~Call() override { object(); }
+  };
+
+  void add(Retired* retired) {
+    const std::scoped_lock lock(mutex_);
+    retired->frame = current_;
+    (oldest_ != nullptr ? newest_->next : oldest_) = retired;
+    newest_ = retired;
+  }
+
+  /// The caller destroys it once the lock is gone, since that can call the host.
+  std::unique_ptr<Retired> takeOldest(bool onlyIfFinished) {
+    const std::scoped_lock lock(mutex_);
+    if (oldest_ == nullptr || (onlyIfFinished && !hasFinished(oldest_->frame))) return nullptr;
+    return std::unique_ptr<Retired>(std::exchange(oldest_, oldest_->next));
+  }
 
   std::atomic<uint64_t> current_ = 0;
   std::atomic<uint64_t> firstUnfinished_ = 0;
   std::mutex mutex_;
-  std::deque<Retired> retired_;
+  Retired* oldest_ = nullptr;
+  Retired* newest_ = nullptr;
 };
 
 }  // namespace renderscale::vulkan

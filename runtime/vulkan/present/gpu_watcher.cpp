@@ -34,7 +34,10 @@ bool GpuWatcher::attempt(const Pending& pending) {
 
 VkResult GpuWatcher::takeFence(VkFence& fence) {
   const std::lock_guard lock(mutex_);
-  if (spareFences_.empty()) return queue_.createFence(fence);
+  if (spareFences_.empty()) {
+    spareFences_.reserve(++fencesMade_);  // the watcher's thread has no one to tell that the heap has run out
+    return queue_.createFence(fence);
+  }
   fence = spareFences_.back();
   spareFences_.pop_back();
   return queue_.reset(fence);

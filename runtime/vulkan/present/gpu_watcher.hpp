@@ -31,6 +31,7 @@ private:
   Pacer& pacer_;
   std::mutex mutex_;
   std::vector<VkFence> spareFences_;
+  size_t fencesMade_ = 0;
   Watcher<Pending> watcher_;
 };
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace renderscale::vulkan {
 
@@ -30,7 +30,7 @@ public:
   }
 
   /// Returns what was left, once no attempt is in progress.
-  std::deque<Item> clear() {
+  std::vector<Item> clear() {
     std::unique_lock lock(mutex_);
     clearing_ = true;
     changed_.wait(lock, [&] { return !attempting_; });
@@ -58,7 +58,7 @@ private:
       const bool over = attempt_(item, next);
       lock.lock();
       attempting_ = false;
-      if (over) items_.pop_front();
+      if (over) items_.erase(items_.begin());
       changed_.notify_all();
     }
   }
@@ -66,7 +66,7 @@ private:
   const Attempt attempt_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Item> items_;
+  std::vector<Item> items_;
   bool attempting_ = false;
   bool clearing_ = false;
   bool stopping_ = false;

@@ -1,0 +1,123 @@
+// What the patcher found in a module, and what a host must do to run the patched one. See report.hpp.
+#pragma once
+
+#include <renderscale/c/base.h>
+
+/// The rewrites, as bits.
+typedef uint32_t renderscale_features;
+enum {
+  RENDERSCALE_FEATURE_FRAG_COORD = 1 << 0,
+  RENDERSCALE_FEATURE_TEXEL_FETCH = 1 << 1,
+  RENDERSCALE_FEATURE_SIZE_QUERY = 1 << 2,
+  RENDERSCALE_FEATURE_SAMPLE_OFFSET = 1 << 3,
+  RENDERSCALE_FEATURE_POINT_SIZE = 1 << 4,
+  RENDERSCALE_FEATURE_UNNORMALIZED = 1 << 5,
+  RENDERSCALE_FEATURE_GATHER = 1 << 6,
+  RENDERSCALE_FEATURE_IMAGE_STORE = 1 << 7,
+  RENDERSCALE_FEATURE_DISPATCH = 1 << 8
+};
+
+/// What a shader does with a texture, as bits.
+typedef uint32_t renderscale_usage;
+enum {
+  RENDERSCALE_USAGE_SAMPLE = 1 << 0,
+  RENDERSCALE_USAGE_FETCH = 1 << 1,
+  RENDERSCALE_USAGE_SIZE_QUERY = 1 << 2,
+  RENDERSCALE_USAGE_GATHER = 1 << 3,
+  RENDERSCALE_USAGE_OFFSET = 1 << 4,
+  RENDERSCALE_USAGE_READ = 1 << 5,
+  RENDERSCALE_USAGE_WRITE = 1 << 6,
+  RENDERSCALE_USAGE_ATOMIC = 1 << 7
+};
+
+/// How many groups to launch; renderscale_host_groups() works it out.
+typedef uint32_t renderscale_dispatch;
+enum { RENDERSCALE_DISPATCH_NATIVE, RENDERSCALE_DISPATCH_SCALED, RENDERSCALE_DISPATCH_REPLICATED };
+
+/// Why a texture or a pass must stay native, or why a kernel got its dispatch. 0 is no reason. The others may change
+/// with the version, so tell them apart by their names.
+typedef uint32_t renderscale_reason;
+
+typedef uint32_t renderscale_table_kind;
+enum { RENDERSCALE_TABLE_UNIFORM, RENDERSCALE_TABLE_STORAGE, RENDERSCALE_TABLE_PUSH_CONSTANT };
+
+/// Where the patched shader reads its scales.
+typedef struct renderscale_table {
+  renderscale_table_kind kind;
+  uint32_t set;
+  uint32_t binding;
+  uint32_t offset;   ///< of entry 0, in bytes
+  uint32_t entries;  ///< 0 if the shader has no table
+  uint32_t stages;   ///< that may read it, as VkShaderStageFlags; 0 counts as all
+} renderscale_table;
+
+typedef struct renderscale_report_info {
+  size_t structSize;
+  bool changed;
+  renderscale_features features;  ///< the rewrites that were applied
+  renderscale_dispatch dispatch;
+  renderscale_reason dispatchReason;  ///< set for every compute shader
+  renderscale_reason reason;          ///< why the whole pass must stay native
+  renderscale_table table;
+  size_t textureCount;
+  size_t accessCount;  ///< 0 unless the patcher was asked to explain
+} renderscale_report_info;
+
+/// One image variable of the shader.
+typedef struct renderscale_report_texture {
+  size_t structSize;
+  const char* name;  ///< the report's own; perhaps empty, and not always UTF-8
+  uint32_t set;
+  uint32_t binding;
+  uint32_t count;  ///< descriptors; 0 for an array of unknown length
+  uint32_t slot;   ///< element i reads entry slot + i; 0 if the shader needs no entry
+  renderscale_usage usage;
+  renderscale_reason reason;  ///< why the texture must stay native
+} renderscale_report_texture;
+
+/// The steps by which a coordinate got its phase, its position inside the native texel, as bits.
+typedef uint32_t renderscale_phase;
+enum {
+  RENDERSCALE_PHASE_CENTRE = 1 << 0,
+  RENDERSCALE_PHASE_POSITION = 1 << 1,
+  RENDERSCALE_PHASE_FRACTION = 1 << 2,
+  RENDERSCALE_PHASE_FLIPPED = 1 << 3,
+  RENDERSCALE_PHASE_DIVIDED = 1 << 4,
+  RENDERSCALE_PHASE_UNTRACED = 1 << 5
+};
+
+#define RENDERSCALE_SEVERAL_TEXTURES UINT32_MAX
+
+/// One rewritten fetch, image load or store.
+typedef struct renderscale_report_access {
+  size_t structSize;
+  renderscale_usage usage;
+  uint32_t id;       ///< its result id; 0 for a store
+  uint32_t offset;   ///< in words, in the input
+  uint32_t texture;  ///< an index into the report's, or RENDERSCALE_SEVERAL_TEXTURES
+  const char* file;  ///< the report's own; empty if the module doesn't say
+  uint32_t line;
+  renderscale_phase phase[2];  ///< for x and y
+} renderscale_report_access;
+
+typedef struct renderscale_report renderscale_report;
+
+RENDERSCALE_C_API renderscale_result renderscale_report_get_info(const renderscale_report* report,
+                                                                 renderscale_report_info* info);
+RENDERSCALE_C_API renderscale_result renderscale_report_get_texture(const renderscale_report* report, size_t index,
+                                                                    renderscale_report_texture* texture);
+RENDERSCALE_C_API renderscale_result renderscale_report_get_access(const renderscale_report* report, size_t index,
+                                                                   renderscale_report_access* access);
+
+/// To keep a report past the patcher's next call.
+RENDERSCALE_C_API renderscale_result renderscale_report_copy(const renderscale_report* report,
+                                                             renderscale_report** copy);
+/// To bring one back from a shader cache. The info's counts are ignored: add each texture afterwards.
+/// A host that has not kept a reason's number can give 1: the runtime asks only whether there is one.
+RENDERSCALE_C_API renderscale_result renderscale_report_create(const renderscale_report_info* info,
+                                                               renderscale_report** report);
+/// The name may be null. It ends the life of the names that the report gave out before.
+RENDERSCALE_C_API renderscale_result renderscale_report_add_texture(renderscale_report* report,
+                                                                    const renderscale_report_texture* texture);
+/// For one that was copied or created.
+RENDERSCALE_C_API void renderscale_report_destroy(renderscale_report* report);

@@ -1,0 +1,59 @@
+// From native units to the host's and back, with the same rounding as patched shaders. See scale.hpp.
+#pragma once
+
+#include <renderscale/c/report.h>
+
+/// From 0.25 to 16 on each axis.
+typedef struct renderscale_scale {
+  float x, y;
+} renderscale_scale;
+
+typedef struct renderscale_extent {
+  uint32_t width, height;
+} renderscale_extent;
+
+typedef struct renderscale_rect {
+  int32_t x, y;
+  uint32_t width, height;
+} renderscale_rect;
+
+/// Its sides may be negative.
+typedef struct renderscale_viewport {
+  float x, y, width, height;
+} renderscale_viewport;
+
+/// A dispatch's group counts.
+typedef struct renderscale_groups {
+  uint32_t x, y, z;
+} renderscale_groups;
+
+/// The two sizes of an image or of a pass. No side is 0.
+typedef struct renderscale_resolution {
+  renderscale_extent native, host;
+} renderscale_resolution;
+
+/// One vec4 of the scale table.
+typedef struct renderscale_table_entry {
+  float scaleX, scaleY, nativeWidth, nativeHeight;
+} renderscale_table_entry;
+
+RENDERSCALE_C_API renderscale_resolution renderscale_at_level(renderscale_resolution resolution, uint32_t level);
+/// The host texels that a native rectangle owns, so rectangles that abut still do. Below scale 1 it can be empty.
+RENDERSCALE_C_API renderscale_rect renderscale_host_rect(renderscale_resolution target, renderscale_rect native);
+RENDERSCALE_C_API renderscale_viewport renderscale_host_viewport(renderscale_resolution target,
+                                                                 renderscale_viewport native);
+RENDERSCALE_C_API renderscale_groups renderscale_host_groups(renderscale_resolution target, renderscale_dispatch rule,
+                                                             renderscale_groups native);
+/// Not yet within any device's limits.
+RENDERSCALE_C_API float renderscale_host_line_width(renderscale_resolution target, float native);
+RENDERSCALE_C_API float renderscale_host_depth_bias_slope(renderscale_resolution target, float native);
+/// An occlusion query's result as the guest expects it. It is 0 only if no sample passed.
+RENDERSCALE_C_API uint64_t renderscale_native_samples(renderscale_resolution target, uint64_t passed);
+/// Where a picture goes in a window if it is to keep its shape: as large as fits, and in the middle.
+RENDERSCALE_C_API renderscale_rect renderscale_letterbox(renderscale_extent picture, renderscale_extent window);
+
+/// For a texture, or for a draw's entry 0.
+RENDERSCALE_C_API renderscale_table_entry renderscale_image_entry(renderscale_resolution resolution);
+/// For a dispatch's entry 0.
+RENDERSCALE_C_API renderscale_table_entry renderscale_dispatch_entry(renderscale_resolution target,
+                                                                     renderscale_groups native);
