@@ -36,7 +36,9 @@ VkResult renderscale_vk_context_create(const renderscale_vk_device* device,
   options = orDefaults(options);
   REQUIRE_VALID(device, options, context);
   return codeOf(__func__,
-                Context::create(unwrap(*device), {.allocator = allocatorOf(*options), .wideLines = options->wideLines}),
+                Context::create(unwrap(*device), {.allocator = allocatorOf(*options),
+                                                  .wideLines = options->wideLines,
+                                                  .transfersAreUnconditional = options->transfersAreUnconditional}),
                 [&](Context& made) { *context = wrap(new Context(std::move(made))); });
 }
 CATCH_EXHAUSTION
@@ -99,4 +101,9 @@ VkViewport renderscale_vk_host_viewport(renderscale_resolution target, VkViewpor
 VkRect2D renderscale_vk_host_rect(renderscale_resolution target, VkRect2D native) {
   REQUIRE_VALID(target);
   return toHost(unwrap(target), native);
+}
+
+renderscale_resolution renderscale_vk_covering(renderscale_resolution target, renderscale_extent native) {
+  REQUIRE_VALID(target);
+  return wrap(covering(unwrap(target), unwrap(native)));
 }

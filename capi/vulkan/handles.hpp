@@ -22,6 +22,10 @@ inline constexpr VkResult kExhausted<VkResult> = VK_ERROR_OUT_OF_HOST_MEMORY;
 HANDLE_OF(renderscale_vk_context, vulkan::Context)
 TWIN_OF(renderscale_vk_device, vulkan::Device)
 
+static_assert(RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE == static_cast<int>(vulkan::Samples::SideBySide));
+#define REQUIRE_SAMPLES(samples) \
+  REQUIRE((samples) <= RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE, "samples is no way to copy them")
+
 inline VkResult codeOf(const char* function, vulkan::Status status) {
   if (!status) setLastError(function, status.message);
   return status.code;

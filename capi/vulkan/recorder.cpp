@@ -7,6 +7,7 @@ using namespace renderscale::vulkan;
 namespace renderscale::capi {
 
 TWIN_OF(renderscale_vk_buffer_slice, BufferSlice)
+TWIN_OF(renderscale_vk_query_results, QueryResults)
 
 template <>
 const char* flaw(const renderscale_vk_image& image) {
@@ -74,6 +75,25 @@ VkResult renderscale_vk_recorder_copy(renderscale_vk_recorder* recorder, const r
   REQUIRE_VALID(recorder, from, to);
   REQUIRE_ARRAY(regions, regionCount);
   return codeOf(__func__, recorder->recorder.copy(unwrapImage(*from), unwrapImage(*to), {regions, regionCount}));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_recorder_copy_samples(renderscale_vk_recorder* recorder, const renderscale_vk_image* from,
+                                              const renderscale_vk_image* to, const VkImageCopy* regions,
+                                              size_t regionCount, renderscale_vk_samples samples) try {
+  REQUIRE_VALID(recorder, from, to);
+  REQUIRE_ARRAY(regions, regionCount);
+  REQUIRE_SAMPLES(samples);
+  return codeOf(__func__, recorder->recorder.copy(unwrapImage(*from), unwrapImage(*to), {regions, regionCount},
+                                                  static_cast<Samples>(samples)));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_recorder_copy_occlusion_results(renderscale_vk_recorder* recorder,
+                                                        renderscale_resolution target,
+                                                        const renderscale_vk_query_results* results) try {
+  REQUIRE_VALID(recorder, target, results);
+  return codeOf(__func__, recorder->recorder.copyOcclusionResults(unwrap(target), unwrap(*results)));
 }
 CATCH_EXHAUSTION
 

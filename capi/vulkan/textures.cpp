@@ -153,12 +153,40 @@ VkResult renderscale_vk_textures_touch(renderscale_vk_textures* textures, render
 }
 CATCH_EXHAUSTION
 
+VkResult renderscale_vk_textures_cover(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
+                                       renderscale_texture_id texture, renderscale_resolution target,
+                                       VkImageView* view) try {
+  REQUIRE_VALID(textures, recorder, target, view);
+  return codeOf(__func__, unwrap(textures)->cover(recorder->recorder, unwrap(texture), unwrap(target)),
+                [&](VkImageView made) { *view = made; });
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_set_name(renderscale_vk_textures* textures, renderscale_texture_id texture,
+                                          const char* name) try {
+  REQUIRE_VALID(textures, name);
+  return codeOf(__func__, unwrap(textures)->setName(unwrap(texture), name));
+}
+CATCH_EXHAUSTION
+
 VkResult renderscale_vk_textures_copy(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
                                       renderscale_texture_id from, renderscale_texture_id to,
                                       const VkImageCopy* regions, size_t regionCount) try {
   REQUIRE_VALID(textures, recorder);
   REQUIRE_ARRAY(regions, regionCount);
   return codeOf(__func__, unwrap(textures)->copy(recorder->recorder, unwrap(from), unwrap(to), {regions, regionCount}));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_copy_samples(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
+                                              renderscale_texture_id from, renderscale_texture_id to,
+                                              const VkImageCopy* regions, size_t regionCount,
+                                              renderscale_vk_samples samples) try {
+  REQUIRE_VALID(textures, recorder);
+  REQUIRE_ARRAY(regions, regionCount);
+  REQUIRE_SAMPLES(samples);
+  return codeOf(__func__, unwrap(textures)->copy(recorder->recorder, unwrap(from), unwrap(to), {regions, regionCount},
+                                                 static_cast<Samples>(samples)));
 }
 CATCH_EXHAUSTION
 

@@ -1,10 +1,13 @@
 # renderscale::vulkan. It needs Vulkan's headers and links no loader.
 renderscale_add_library(vulkan
+  commands/axis_map.cpp commands/queries.cpp commands/texel_form.cpp
   commands/recorder.cpp commands/regions.cpp commands/resampler.cpp commands/table_binder.cpp
   commands/table_memory.cpp commands/transfers.cpp
-  core/context.cpp core/dedicated_allocator.cpp core/formats.cpp core/gpu.cpp core/scratch.cpp
+  core/context.cpp core/default_allocator.cpp core/formats.cpp core/gpu.cpp core/sample_bridge.cpp
+  core/scratch.cpp core/screen_pipeline.cpp
   core/table_layouts.cpp core/temporary_images.cpp
   output/output_filter.cpp
+  textures/image_rules.cpp textures/info_chain.cpp
   textures/image_store.cpp textures/texture_transfers.cpp textures/textures.cpp
   functions.cpp
 )

@@ -29,6 +29,7 @@ int main(void) {
     CHECK_SIZE(vk_allocation, 16);
     CHECK_SIZE(vk_buffer_slice, 16);
     CHECK_SIZE(vk_layout, 16);
+    CHECK_SIZE(vk_query_results, 48);
     CHECK_SIZE(vk_table_set, 16);
   }
 }

@@ -192,6 +192,34 @@ static void aPictureSurvivesEveryTransferBetweenTextures(void) {
   CHECK(holdsPositions(1));
 }
 
+static void aPictureGoesThroughSamplesAndBack(void) {
+  const VkBufferImageCopy all = {.imageSubresource = kColor, .imageExtent = kSize};
+  const VkImageCopy copy = {kColor, .dstSubresource = kColor, .extent = kSize};
+  const renderscale_texture_id from = createTarget(2, VK_SAMPLE_COUNT_1_BIT);
+  const renderscale_texture_id samples = createTarget(2, VK_SAMPLE_COUNT_4_BIT);
+  const renderscale_texture_id to = createTarget(2, VK_SAMPLE_COUNT_1_BIT);
+  const renderscale_vk_image images[] = {imageOf(samples), imageOf(to)};
+  const VkImageCopy quarter = {kColor, .dstSubresource = kColor, .extent = {kWidth / 2, kHeight / 2, 1}};
+  writePositions();
+  CHECK_OK(renderscale_vk_textures_set_name(textures, samples, "samples"));
+  CHECK_OK(renderscale_vk_textures_upload(textures, recorder, gpu.buffer, from, &all, 1));
+  CHECK_MISUSE(renderscale_vk_textures_copy_samples(textures, recorder, from, samples, &copy, 1, 2), "no way to copy");
+  CHECK_OK(renderscale_vk_textures_copy_samples(textures, recorder, from, samples, &copy, 1,
+                                                RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE));
+  CHECK_OK(renderscale_vk_recorder_copy_samples(recorder, &images[0], &images[1], &quarter, 1,
+                                                RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE));
+  readHostTexels(to);
+  CHECK(holdsPositions(2));
+
+  VkImageView view = VK_NULL_HANDLE;
+  CHECK_OK(renderscale_vk_textures_cover(textures, recorder, to, images[1].resolution, &view));
+  CHECK(view == renderscale_vk_textures_view(textures, to));
+  CHECK(renderscale_vk_covering(images[1].resolution, (renderscale_extent){4, 3}).host.height == 6);
+  CHECK_MISUSE(renderscale_vk_recorder_copy_occlusion_results(recorder, images[1].resolution,
+                                                              &(renderscale_vk_query_results){0}),
+               "pool");
+}
+
 static void aClearedTargetResolves(void) {
   const VkImageResolve all = {kColor, .dstSubresource = kColor, .extent = kSize};
   const renderscale_texture_id samples = createTarget(2, VK_SAMPLE_COUNT_4_BIT);
@@ -318,8 +346,8 @@ static void misuseIsNamed(void) {
 }
 
 int main(void) {
-  const renderscale_vk_context_options options = {sizeof options, false,   bindImage,
-                                                  bindBuffer,     release, &liveAllocations};
+  const renderscale_vk_context_options options = {sizeof options, .bindImage = bindImage, .bindBuffer = bindBuffer,
+                                                  .release = release, .user = &liveAllocations};
   const renderscale_vk_textures_options callbacks = {sizeof callbacks, NULL, count, noteChange, &renderPassesLeft};
   gpu = openGpu();
   CHECK_OK(renderscale_vk_context_create(&gpu.device, &options, &context));
@@ -331,6 +359,7 @@ int main(void) {
   aPatchedKernelFillsTheScaledImage(/*indirect=*/false);
   aPatchedKernelFillsTheScaledImage(/*indirect=*/true);
   aPictureSurvivesEveryTransferBetweenTextures();
+  aPictureGoesThroughSamplesAndBack();
   aClearedTargetResolves();
   theOutputFilterFitsAPictureToAWindow();
   aHostCanWriteItsOwnDescriptors();

@@ -101,6 +101,7 @@ void runEverything(const std::function<void()>& freeMemory) {
   retry([&] { must(textures.resolve(host->recorder, samples, resolved, whole)); });
   EXPECT_TRUE(same(retry([&] { return host->readback(resolved); }),
                    toBytes(std::vector(size_t{size.width} * size.height, ~0U))));
+  retry([&] { must(textures.copy(host->recorder, resolved, samples, std::bit_cast<VkImageCopy>(whole))); });
   retry([&] { must(textures.makeView(host->recorder, id, parent, 0, 1)); });
 
   const Report shader{.table = Table{.set = 0, .entries = 1}};
@@ -147,7 +148,7 @@ TEST_F(Failures, ALostDeviceIsReportedAndNotRetried) {
 
 TEST_F(Failures, OldImagesLastUntilTheirFrameHasFinishedAndNoLonger) {
   Host host(2, {.loader = faultyLoader});
-  const TextureId id = noisyTarget(host, kEven);
+  const TextureId id = noisyTarget(host, {1024, 1024});  // too large to share its memory
   host.finish();
   const int64_t objects = faults.liveObjects;
   bool called = false;
@@ -238,7 +239,7 @@ TEST_F(Failures, MisuseIsAnErrorThatChangesNothing) {
       textures.upload(host.recorder, buffer, id, wholeOf(kEven, {.layer = 1})),
       textures.upload(host.recorder, buffer, id, wholeOf(kEven, {.aspect = VK_IMAGE_ASPECT_DEPTH_BIT})),
       textures.upload(host.recorder, buffer, id, shortRows),
-      textures.copy(host.recorder, wide, id, corner),
+      textures.copy(host.recorder, id, wide, corner),
       textures.clear(host.recorder, host.texture(kEven, {VK_FORMAT_BC1_RGBA_UNORM_BLOCK}), {}),
       textures.resolve(host.recorder, id, id, std::bit_cast<VkImageResolve>(corner)),
       host.recorder.bindTables({}, pass, {}),

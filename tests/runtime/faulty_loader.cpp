@@ -36,6 +36,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL deviceFunction(VkDevice device, const c
   static const std::map<std::string_view, PFN_vkVoidFunction> hooks{OBJECT(Buffer),
                                                                     OBJECT(DescriptorPool),
                                                                     OBJECT(DescriptorSetLayout),
+                                                                    OBJECT(Framebuffer),
+                                                                    OBJECT(RenderPass),
                                                                     OBJECT(Image),
                                                                     OBJECT(ImageView),
                                                                     OBJECT(PipelineLayout),

@@ -31,6 +31,23 @@ inline Bytes noise(Extent size, uint32_t seed = 1, uint32_t texelBytes = 4) {
   return bytes;
 }
 
+inline constexpr Part kDepth{.aspect = VK_IMAGE_ASPECT_DEPTH_BIT};
+inline constexpr Part kStencil{.aspect = VK_IMAGE_ASPECT_STENCIL_BIT, .texelBytes = 1};
+
+/// Depth must lie between 0 and 1.
+inline Bytes depthNoise(Extent size, uint32_t seed = 1) {
+  std::vector<float> depths;
+  for (const uint16_t value : fromBytes<uint16_t>(noise(size, seed, 2)))
+    depths.push_back(static_cast<float>(value) / 65536);
+  return toBytes(depths);
+}
+
+inline void rescale(Host& host, TextureId id, Scale scale) {
+  must(host.textures.overrideScale(id, scale));
+  must(host.textures.touch(host.recorder, id, Touch::GpuRead));
+  ASSERT_EQ(host.textures.image(id).resolution.host, host.state(id).resolution.native.scaled(scale));
+}
+
 /// Gives the texture the scale that a draw to it would.
 inline Resolution asTarget(Host& host, TextureId id) {
   const Attachment attachment{id};

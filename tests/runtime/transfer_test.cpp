@@ -4,23 +4,6 @@
 namespace renderscale::test {
 namespace {
 
-constexpr Part kDepth{.aspect = VK_IMAGE_ASPECT_DEPTH_BIT};
-constexpr Part kStencil{.aspect = VK_IMAGE_ASPECT_STENCIL_BIT, .texelBytes = 1};
-
-/// Depth must lie between 0 and 1.
-Bytes depthNoise(Extent size, uint32_t seed = 1) {
-  std::vector<float> depths;
-  for (const uint16_t value : fromBytes<uint16_t>(noise(size, seed, 2)))
-    depths.push_back(static_cast<float>(value) / 65536);
-  return toBytes(depths);
-}
-
-void rescale(Host& host, TextureId id, Scale scale) {
-  must(host.textures.overrideScale(id, scale));
-  must(host.textures.touch(host.recorder, id, Touch::GpuRead));
-  ASSERT_EQ(host.textures.image(id).resolution.host, host.state(id).resolution.native.scaled(scale));
-}
-
 VkImageCopy copyOf(VkOffset2D from, VkOffset2D to, Extent size, Part part = {}) {
   return {part.layers(), {from.x, from.y, 0}, part.layers(), {to.x, to.y, 0}, {size.width, size.height, 1}};
 }

@@ -100,7 +100,7 @@ Device::Device(Validation validation, const Extensions& extensions) {
   physical_ = bestDevice(instance());
   vkGetPhysicalDeviceProperties(physical_, &properties_);
   queueFamily_ = graphicsAndComputeFamily(physical_);
-  createDevice(extensions.device);
+  createDevice(extensions);
   vkGetDeviceQueue(handle(), queueFamily_, 0, &queue_);
 }
 
@@ -131,8 +131,9 @@ void Device::createInstance(Validation validation, std::vector<const char*> exte
   if (validate) messenger_ = listen(created, messages_);
 }
 
-void Device::createDevice(const std::vector<const char*>& extensions) {
-  VkPhysicalDeviceVulkan13Features features13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+void Device::createDevice(const Extensions& extensions) {
+  VkPhysicalDeviceVulkan13Features features13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                              .pNext = extensions.features};
   VkPhysicalDeviceVulkan12Features features12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                               .pNext = &features13};
   VkPhysicalDeviceVulkan11Features features11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
@@ -149,8 +150,8 @@ void Device::createDevice(const std::vector<const char*>& extensions) {
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queueInfo,
-                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
-                                .ppEnabledExtensionNames = extensions.data()};
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.device.size()),
+                                .ppEnabledExtensionNames = extensions.device.data()};
   VkDevice created = VK_NULL_HANDLE;
   check(vkCreateDevice(physical_, &info, nullptr, &created));
   device_ = {created, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};

@@ -35,6 +35,7 @@ void recordTimed(VkCommandBuffer commands, VkQueryPool timestamps, const Recorde
 struct Extensions {
   std::vector<const char*> instance{};
   std::vector<const char*> device{};
+  void* features = nullptr;  ///< a chain of the device extensions' features, which are enabled where offered
 };
 
 /// A Vulkan 1.3 device, a real GPU if there is one, with every core feature that it offers.
@@ -89,7 +90,7 @@ public:
 
 private:
   void createInstance(Validation validation, std::vector<const char*> extensions);
-  void createDevice(const std::vector<const char*>& extensions);
+  void createDevice(const Extensions& extensions);
 
   mutable std::string messages_;
   Owned<VkInstance> instance_;

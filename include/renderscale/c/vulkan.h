@@ -28,11 +28,13 @@ typedef struct renderscale_vk_context_options {
   size_t structSize;
   bool wideLines;  ///< whether the host has enabled this feature
   /// The host's allocator: all three functions or none. They allocate and bind, on any thread that uses the library.
-  /// Mapped memory must be host-coherent. By default, each image gets a VkDeviceMemory of its own.
+  /// Mapped memory must be host-coherent. By default, small images share blocks of memory.
   VkResult (*bindImage)(void* user, VkImage image, renderscale_vk_allocation* allocation);
   VkResult (*bindBuffer)(void* user, VkBuffer buffer, bool mapped, renderscale_vk_allocation* allocation);
   void (*release)(void* user, const renderscale_vk_allocation* allocation);
   void* user;
+  /// A promise to end conditional rendering before every transfer and conversion, which can then use shaders.
+  bool transfersAreUnconditional;
 } renderscale_vk_context_options;
 
 /// The descriptor set that holds nothing but a pipeline's scale tables.
@@ -59,7 +61,7 @@ RENDERSCALE_C_API VkResult renderscale_vk_context_retire(renderscale_vk_context*
 RENDERSCALE_C_API VkResult renderscale_vk_context_table_set(renderscale_vk_context* context,
                                                             const renderscale_report* const* shaders,
                                                             size_t shaderCount, renderscale_vk_table_set* set);
-/// Sets maxSide and maxGroups to the device's limits, and memoryBudget to half of its largest heap.
+/// Sets maxSide and maxGroups to the device's limits, and memoryBudget to half of its free memory.
 RENDERSCALE_C_API VkResult renderscale_vk_context_policy_options(const renderscale_vk_context* context,
                                                                  renderscale_policy_options* options);
 /// For vkCmdSetLineWidth, within what the device allows.
@@ -71,6 +73,9 @@ RENDERSCALE_C_API VkResult renderscale_vk_texture_info(const VkImageCreateInfo* 
 RENDERSCALE_C_API VkViewport renderscale_vk_host_viewport(renderscale_resolution target, VkViewport native);
 /// For scissors and render areas. Below scale 1, a small one can become empty.
 RENDERSCALE_C_API VkRect2D renderscale_vk_host_rect(renderscale_resolution target, VkRect2D native);
+/// For the image of a fragment shading rate or density attachment: its two sizes, if it is to cover this target.
+RENDERSCALE_C_API renderscale_resolution renderscale_vk_covering(renderscale_resolution target,
+                                                                 renderscale_extent native);
 
 // The recorder: commands on the host's own images, into its own command buffer.
 
@@ -93,6 +98,22 @@ typedef struct renderscale_vk_layout {
   VkPipelineLayout handle;
   VkShaderStageFlags pushConstantStages;  ///< of the range that holds the table, if one does; 0 stands for ALL
 } renderscale_vk_layout;
+
+/// What a copy does between images whose counts of samples differ.
+typedef uint32_t renderscale_vk_samples;
+enum {
+  RENDERSCALE_VK_SAMPLES_FIRST,        ///< texel for texel: it reads sample 0, and writes all samples alike
+  RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE  ///< 2, 4, 8 or 16 samples are 2x1, 2x2, 4x2 or 4x4 texels, row by row
+};
+
+/// The arguments of vkCmdCopyQueryPoolResults.
+typedef struct renderscale_vk_query_results {
+  VkQueryPool pool;
+  uint32_t first, count;
+  renderscale_vk_buffer_slice to;
+  VkDeviceSize stride;
+  VkQueryResultFlags flags;
+} renderscale_vk_query_results;
 
 /// Keep one for each thread that records.
 typedef struct renderscale_vk_recorder renderscale_vk_recorder;
@@ -131,6 +152,16 @@ RENDERSCALE_C_API VkResult renderscale_vk_recorder_clear_attachments(renderscale
                                                                      const VkClearAttachment* attachments,
                                                                      size_t attachmentCount, const VkClearRect* rects,
                                                                      size_t rectCount);
+/// A copy that says what becomes of samples. The plain one takes RENDERSCALE_VK_SAMPLES_FIRST.
+RENDERSCALE_C_API VkResult renderscale_vk_recorder_copy_samples(renderscale_vk_recorder* recorder,
+                                                                const renderscale_vk_image* from,
+                                                                const renderscale_vk_image* to,
+                                                                const VkImageCopy* regions, size_t regionCount,
+                                                                renderscale_vk_samples samples);
+/// In native samples, for queries that were drawn at this resolution.
+RENDERSCALE_C_API VkResult renderscale_vk_recorder_copy_occlusion_results(renderscale_vk_recorder* recorder,
+                                                                          renderscale_resolution target,
+                                                                          const renderscale_vk_query_results* results);
 
 /// Binds the table set, or writes the table's push constants. Call it for pipelines with no table too.
 RENDERSCALE_C_API VkResult renderscale_vk_recorder_bind_tables(renderscale_vk_recorder* recorder,
@@ -167,7 +198,7 @@ typedef struct renderscale_vk_textures_options {
   size_t structSize;
   /// May be null. Here its defaults are those of renderscale_vk_context_policy_options().
   const renderscale_policy_options* policy;
-  /// Called before anything is recorded, for the host to end its render pass and its conditional rendering.
+  /// Called before anything is recorded, for the host to end its render pass.
   void (*leaveRenderPass)(void* user);
   /// Called for each texture and view that has new handles. It may call only functions that take const textures.
   void (*handlesChanged)(void* user, renderscale_texture_id texture);
@@ -198,7 +229,7 @@ RENDERSCALE_C_API VkResult renderscale_vk_textures_end_frame(renderscale_vk_text
 /// For renderscale_policy_state(), renderscale_policy_holds() and the like.
 RENDERSCALE_C_API const renderscale_policy* renderscale_vk_textures_policy(const renderscale_vk_textures* textures);
 
-/// The image is allocated at its first use, and kept in `layout`. What the info points to must live as long as it.
+/// The image is allocated at its first use, and kept in `layout`. What the info points to is copied.
 RENDERSCALE_C_API VkResult renderscale_vk_textures_create_texture(renderscale_vk_textures* textures,
                                                                   const VkImageCreateInfo* info, VkImageLayout layout,
                                                                   uint64_t tag, renderscale_texture_id* texture);
@@ -238,12 +269,25 @@ RENDERSCALE_C_API VkResult renderscale_vk_textures_touch(renderscale_vk_textures
                                                          renderscale_vk_recorder* recorder,
                                                          renderscale_texture_id texture, renderscale_touch how,
                                                          renderscale_decision* decision);
+/// For a fragment shading rate or density attachment: a view of its content at a size that covers the pass's target.
+RENDERSCALE_C_API VkResult renderscale_vk_textures_cover(renderscale_vk_textures* textures,
+                                                         renderscale_vk_recorder* recorder,
+                                                         renderscale_texture_id texture, renderscale_resolution target,
+                                                         VkImageView* view);
+/// For debuggers, if VK_EXT_debug_utils is enabled.
+RENDERSCALE_C_API VkResult renderscale_vk_textures_set_name(renderscale_vk_textures* textures,
+                                                            renderscale_texture_id texture, const char* name);
 
 /// These transfers are the recorder's, with barriers before and after. Levels and layers count from the view's.
 RENDERSCALE_C_API VkResult renderscale_vk_textures_copy(renderscale_vk_textures* textures,
                                                         renderscale_vk_recorder* recorder, renderscale_texture_id from,
                                                         renderscale_texture_id to, const VkImageCopy* regions,
                                                         size_t regionCount);
+RENDERSCALE_C_API VkResult renderscale_vk_textures_copy_samples(renderscale_vk_textures* textures,
+                                                                renderscale_vk_recorder* recorder,
+                                                                renderscale_texture_id from, renderscale_texture_id to,
+                                                                const VkImageCopy* regions, size_t regionCount,
+                                                                renderscale_vk_samples samples);
 RENDERSCALE_C_API VkResult renderscale_vk_textures_blit(renderscale_vk_textures* textures,
                                                         renderscale_vk_recorder* recorder, renderscale_texture_id from,
                                                         renderscale_texture_id to, const VkImageBlit* regions,

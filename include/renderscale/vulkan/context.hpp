@@ -27,10 +27,13 @@ struct Allocator {
 };
 
 struct ContextOptions {
-  /// By default, each image gets a VkDeviceMemory of its own, of which some drivers allow only 4096.
+  /// By default, images of up to 8 MiB share blocks of memory, and larger ones get their own.
   Allocator allocator{};
   /// Whether the host has enabled this feature. The library itself needs none.
   bool wideLines = false;
+  /// For a device with VK_EXT_conditional_rendering enabled: the host ends that before every transfer and conversion.
+  /// Without this promise they use no shaders, which is slower, and the few that can't do without are refused.
+  bool transfersAreUnconditional = false;
 };
 
 /// The descriptor set that holds nothing but a pipeline's scale tables.
@@ -60,7 +63,8 @@ public:
 
   /// For the layout of a pipeline whose tables Recorder is to bind.
   Expected<TableSet> tableSet(std::span<const Report* const> shaders);
-  /// The device's limits, and half of its largest heap as the memory budget.
+  /// The device's limits, and as the memory budget half of what VK_EXT_memory_budget says is free just now. Without
+  /// that extension, it is half of the largest heap of a discrete GPU, and a quarter of any other's.
   [[nodiscard]] PolicyOptions policyOptions() const;
   /// For vkCmdSetLineWidth, within what the device allows.
   [[nodiscard]] float lineWidth(Resolution target, float nativeWidth) const;

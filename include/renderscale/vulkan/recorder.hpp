@@ -26,6 +26,13 @@ constexpr VkRect2D toHost(Resolution target, const VkRect2D& native) {
   return toVulkan(target.toHost({native.offset.x, native.offset.y, native.extent.width, native.extent.height}));
 }
 
+/// For the image of a fragment shading rate or density attachment: its two sizes, if it is to cover this target.
+constexpr Resolution covering(Resolution target, Extent native) {
+  return {native,
+          {static_cast<uint32_t>(target.x().groups(Dispatch::Scaled, native.width)),
+           static_cast<uint32_t>(target.y().groups(Dispatch::Scaled, native.height))}};
+}
+
 struct Image {
   VkImage handle = VK_NULL_HANDLE;
   VkFormat format = VK_FORMAT_UNDEFINED;
@@ -45,6 +52,22 @@ struct BufferSlice {
 struct PipelineLayout {
   VkPipelineLayout handle = VK_NULL_HANDLE;
   VkShaderStageFlags pushConstantStages = VK_SHADER_STAGE_ALL;  ///< of the range that holds the table, if one does
+};
+
+/// What a copy does between images whose counts of samples differ.
+enum class Samples : uint8_t {
+  First,       ///< texel for texel: it reads sample 0, and writes all samples alike
+  SideBySide,  ///< as in a console's memory: 2, 4, 8 or 16 samples are 2x1, 2x2, 4x2 or 4x4 texels, row by row
+};
+
+/// The arguments of vkCmdCopyQueryPoolResults.
+struct QueryResults {
+  VkQueryPool pool = VK_NULL_HANDLE;
+  uint32_t first = 0;
+  uint32_t count = 1;
+  BufferSlice to{};
+  VkDeviceSize stride = 0;
+  VkQueryResultFlags flags = 0;
 };
 
 /// A parameter that takes one region or a range of them.
@@ -69,9 +92,12 @@ public:
   // Transfers. Each stands in for the Vulkan command that it is named after, with the same layouts, usage flags and
   // barriers, since the host's images and buffers are touched only in the transfer stage. All but blit() and resolve()
   // keep every bit. Between scales they overwrite the compute pipeline, its descriptor sets, and the push constants.
-  // Conditional rendering must be off, here and for scaleIndirect(), or it would skip a part of their work.
 
-  Status copy(const Image& from, const Image& to, Regions<VkImageCopy> regions);
+  /// Also reinterprets: between depth and colour, texels of different sizes, and counts of samples. The extent counts
+  /// the source's texels, and each row keeps its bytes. Reinterpreting into a multisampled image draws, so it
+  /// overwrites the graphics pipeline, its descriptor sets and its dynamic state too, and active queries count those
+  /// draws.
+  Status copy(const Image& from, const Image& to, Regions<VkImageCopy> regions, Samples samples = Samples::First);
   /// Copies all levels and layers between two sizes of one texture. Above scale 1, up and back down is exact.
   Status convert(const Image& from, const Image& to);
   Status blit(const Image& from, const Image& to, Regions<VkImageBlit> regions, VkFilter filter);
@@ -79,6 +105,9 @@ public:
   /// The buffer holds native texels.
   Status upload(VkBuffer from, const Image& to, Regions<VkBufferImageCopy> regions);
   Status readback(const Image& from, VkBuffer to, Regions<VkBufferImageCopy> regions);
+  /// In native samples, for queries that were drawn at this resolution. Without VK_QUERY_RESULT_WAIT_BIT or
+  /// VK_QUERY_RESULT_PARTIAL_BIT, the buffer also needs TRANSFER_SRC.
+  Status copyOcclusionResults(Resolution target, const QueryResults& results);
 
   /// Inside a render pass.
   Status clearAttachments(Resolution target, Regions<VkClearAttachment> attachments, Regions<VkClearRect> rects);

@@ -17,7 +17,7 @@ namespace renderscale::vulkan {
 
 struct TexturesOptions {
   std::optional<PolicyOptions> policy{};  ///< by default, Context::policyOptions()
-  /// Called before anything is recorded, for the host to end its render pass and its conditional rendering.
+  /// Called before anything is recorded, for the host to end its render pass.
   std::function<void()> leaveRenderPass{};
   /// Called for each texture and view whose image was allocated or replaced, for the host to drop framebuffers and
   /// descriptors. The old handles last until the current frame has finished. It may call only const functions.
@@ -44,7 +44,7 @@ public:
   /// For state(), holds() and the like.
   [[nodiscard]] const Policy& policy() const;
 
-  // Structure. Whatever an info points to, such as its pNext chain, must live as long as the texture.
+  // Structure. Whatever an info points to is copied. Sparse and multi-planar images stay the host's own.
 
   /// The image is allocated when it is first used, at the size needed then, and with transfer usage added. The
   /// library expects it in `layout` and leaves it so.
@@ -59,6 +59,9 @@ public:
   Status destroy(TextureId texture);
   /// For hosts that move images between layouts: all of the texture's image is now in this one.
   Status setLayout(TextureId texture, VkImageLayout layout);
+  /// For debuggers, if VK_EXT_debug_utils is enabled. Each image and view that the texture gets bears it, with its
+  /// size.
+  Status setName(TextureId texture, std::string_view name);
 
   /// A texture's own view shows all of its levels, layers and aspects. Null before the first use. Every view has
   /// those of the image's usages that its format allows, unless its info says otherwise, and is null if that leaves
@@ -73,10 +76,15 @@ public:
   Expected<const Decision*> prepare(Recorder& recorder, const Pass& pass);
   /// Before the host reads or writes the image with commands of its own.
   Expected<const Decision*> touch(Recorder& recorder, TextureId texture, Touch how);
+  /// For a fragment shading rate or density attachment, which is not listed in the Pass: a view of the texture's
+  /// content, in its layout, at a size that covers the pass's target. It lasts until the frame ends, or this is called
+  /// again.
+  Expected<VkImageView> cover(Recorder& recorder, TextureId texture, Resolution target);
 
   // Transfers, as in Recorder but with barriers before and after. Levels and layers count from the view's.
 
-  Status copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions);
+  Status copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions,
+              Samples samples = Samples::First);
   Status blit(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageBlit> regions, VkFilter filter);
   Status resolve(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageResolve> regions);
   Status upload(Recorder& recorder, VkBuffer from, TextureId to, Regions<VkBufferImageCopy> regions);

@@ -1,6 +1,7 @@
-// What a Recorder holds. Its functions are in recorder.cpp and transfers.cpp.
+// What a Recorder holds. Its functions are in recorder.cpp, transfers.cpp and queries.cpp.
 #pragma once
 
+#include "runtime/vulkan/commands/regions.hpp"
 #include "runtime/vulkan/commands/resampler.hpp"
 #include "runtime/vulkan/commands/table_binder.hpp"
 
@@ -9,12 +10,18 @@ namespace renderscale::vulkan {
 struct Recorder::State {
   explicit State(Core& shared) : core(shared) {}
 
-  /// Single-sampled texels, of any aspects.
-  void gather(Surface from, Surface to, VkExtent3D size, VkFormat format, VkImageAspectFlags aspects);
+  /// Counts the regions' layers and checks all arguments. The result lasts until the next transfer.
+  template <class Other, class Region, class... Options>
+  Expected<std::span<const Region>> accept(const Image& image, const Other& other, Regions<Region> regions,
+                                           Options... options);
+  void gather(const Surface& from, const Surface& to, Extent size);
+  /// For single-sampled texels that keep their meaning.
+  void gatherAspects(Surface from, Surface to, VkExtent3D size, VkFormat format, VkImageAspectFlags aspects);
 
   Core& core;
   const Functions& vk = core.gpu.vk;
   VkCommandBuffer commands = VK_NULL_HANDLE;
+  RegionLists regionLists;
   Resampler resampler{core};
   TableMemory tableMemory{core};
   TableBinder tables{core, tableMemory};

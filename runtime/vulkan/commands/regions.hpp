@@ -1,4 +1,5 @@
-// Checks a transfer's regions against the native size of its images, which need not be allocated yet.
+// Checks a transfer's regions against Vulkan's rules and the native size of its images, which need not be allocated
+// yet.
 #pragma once
 
 #include <renderscale/vulkan/recorder.hpp>
@@ -7,15 +8,41 @@
 
 namespace renderscale::vulkan {
 
-Status checkRegion(const Image& from, const Image& to, const VkImageCopy& region);
-Status checkRegion(const Image& from, const Image& to, const VkImageBlit& region);
-Status checkRegion(const Image& from, const Image& to, const VkImageResolve& region);
-Status checkRegion(const Image& image, VkBuffer buffer, const VkBufferImageCopy& region);
+/// Replaces VK_REMAINING_ARRAY_LAYERS, which few devices take in a transfer. The checks take only such regions.
+inline void countLayers(VkImageSubresourceLayers& part, uint32_t layers) {
+  if (part.layerCount == VK_REMAINING_ARRAY_LAYERS) part.layerCount = layers - std::min(layers, part.baseArrayLayer);
+}
 
-template <class Other, class Region>
-Status checkRegions(const Image& image, const Other& other, Regions<Region> regions) {
-  for (const Region& region : regions) RENDERSCALE_TRY(checkRegion(image, other, region));
+Status checkRegion(const Gpu& gpu, const Image& from, const Image& to, const VkImageCopy& region,
+                   Samples samples = Samples::First);
+Status checkRegion(const Gpu& gpu, const Image& from, const Image& to, const VkImageBlit& region, VkFilter filter);
+Status checkRegion(const Gpu& gpu, const Image& from, const Image& to, const VkImageResolve& region);
+Status checkRegion(const Gpu& gpu, const Image& image, VkBuffer buffer, const VkBufferImageCopy& region);
+
+template <class Other, class Region, class... Options>
+Status checkRegions(const Gpu& gpu, const Image& image, const Other& other, const std::vector<Region>& regions,
+                    Options... options) {
+  for (const Region& region : regions) RENDERSCALE_TRY(checkRegion(gpu, image, other, region, options...));
   return {};
 }
+
+/// A list of each kind, kept for its memory.
+class RegionLists {
+public:
+  template <class Region>
+  std::vector<Region>& copyOf(Regions<Region> regions) {
+    auto& list = std::get<std::vector<Region>>(lists_);
+    list.assign(regions.begin(), regions.end());
+    return list;
+  }
+
+private:
+  std::tuple<std::vector<VkImageCopy>, std::vector<VkImageBlit>, std::vector<VkImageResolve>,
+             std::vector<VkBufferImageCopy>>
+      lists_;
+};
+
+inline constexpr const char* kMayBeSkipped =
+    "conditional rendering could skip this transfer: end that first, and set ContextOptions::transfersAreUnconditional";
 
 }  // namespace renderscale::vulkan

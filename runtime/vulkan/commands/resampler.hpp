@@ -1,11 +1,11 @@
-// Moves a rectangle of texels between two scales, bit for bit.
+// Moves a rectangle of texels between two scales or two forms, bit for bit.
 //
 // A blit would round as the driver likes, convert values, and refuse many formats; a draw would need a pipeline for
 // each format, and more usage flags. So texels go through the scratch buffer, a band of rows at a time, where a kernel
-// gathers them as bytes. Multisampled images can't be copied to buffers, and are copied column by column and row by
-// row.
+// gathers them as bytes.
 #pragma once
 
+#include "runtime/vulkan/commands/axis_map.hpp"
 #include "runtime/vulkan/core/core.hpp"
 
 namespace renderscale::vulkan {
@@ -14,9 +14,11 @@ namespace renderscale::vulkan {
 struct Surface {
   Resolution resolution;  ///< of the level
   VkOffset3D offset{};    ///< native
+  TexelForm form{};
 
   const Image* image = nullptr;
   VkImageSubresourceLayers subresource{};
+  const SampleBridge* bridge = nullptr;  ///< for gathering a multisampled one
 
   BufferSlice rows{};
   VkDeviceSize pitch = 0;
@@ -24,28 +26,55 @@ struct Surface {
   [[nodiscard]] Rect hostRect(Extent size) const {
     return resolution.toHost({offset.x, offset.y, size.width, size.height});
   }
+  [[nodiscard]] Side across() const { return {resolution.x(), offset.x, form.grid.width, form}; }
+  [[nodiscard]] Side down() const { return {resolution.y(), offset.y, form.grid.height}; }
 };
 
 class Resampler {
 public:
   explicit Resampler(const Core& core) : gpu_(core.gpu), scratch_(core.scratch) {}
 
-  /// For one aspect of single-sampled texels.
-  void gather(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size, uint32_t texelBytes);
-  /// `between` is as wide as the destination and as high as the source.
+  /// `size` counts the target's native texels. If Gpu::mayBeConditional, both forms must be plain and single-sampled.
+  void gather(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size);
+  /// For multisampled images of one form: column by column, and then row by row. `between` is as wide as the
+  /// destination and as high as the source.
   void copyInStrips(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size,
                     const Image& between);
 
 private:
   enum class Direction : uint8_t { IntoScratch, OutOfScratch };
+  /// What stays the same while one plane of the target is written.
+  struct Job {
+    VkCommandBuffer commands;
+    const Surface& from;
+    const Surface& to;
+    const Plane& plane;
+    uint32_t pieceBytes;
+  };
+  /// Host texels that the scratch buffer holds at once.
+  struct Band {
+    Rect source;
+    Rect target;
+    uint32_t firstRow = 0;  ///< in rows_
+  };
 
-  void map(const Surface& from, const Surface& to, Rect target);
-  void transfer(VkCommandBuffer commands, Direction direction, const Surface& surface, Rect rect, uint32_t texelBytes);
+  void mapRows(const Surface& from, const Surface& to, Rect target);
+  void encodeMaps(const Surface& from, uint32_t pieceBytes);
+  [[nodiscard]] Band bandAt(const Job& job, Rect target, uint32_t done, uint32_t height, TexelRange columns) const;
+  [[nodiscard]] bool fits(const Job& job, const Band& band) const;
+  void gatherColumns(const Job& job, Rect target);
+  void pickByKernel(const Job& job, const Band& band) const;
+  void pickByCopies(const Job& job, const Band& band);
+  void transfer(VkCommandBuffer commands, Direction direction, const Surface& surface, const Plane& plane, Rect rect,
+                uint32_t start);
 
   const Gpu& gpu_;
   const Scratch& scratch_;
-  std::vector<int32_t> map_;  ///< the source's host x for each column of the target, then its y for each row
+  std::vector<Piece> columns_;
+  std::vector<Piece> rows_;
+  std::vector<uint32_t> words_;  ///< those two, as resample.comp reads them
   std::vector<VkBufferCopy> rowCopies_;
+  std::vector<VkBufferImageCopy> runs_;
   std::vector<VkImageCopy> strips_;
 };
 

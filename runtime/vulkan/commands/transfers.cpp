@@ -1,21 +1,19 @@
 // The commands of a Recorder that move texels. Where one Vulkan command can do it at host size, that is all they
 // record.
 #include "runtime/vulkan/commands/recorder_state.hpp"
-#include "runtime/vulkan/commands/regions.hpp"
 #include "runtime/vulkan/core/formats.hpp"
 
 namespace renderscale::vulkan {
 namespace {
 
-bool exists(const Image& image) { return image.handle != VK_NULL_HANDLE; }
-bool exists(VkBuffer buffer) { return buffer != VK_NULL_HANDLE; }
-
-template <class Other, class Region>
-Status checkTransfer(VkCommandBuffer commands, const Image& image, const Other& other, Regions<Region> regions) {
-  RENDERSCALE_TRY(checkBegun(commands));
-  RENDERSCALE_TRY(require(exists(image) && exists(other), "an image or a buffer is null"));
-  return checkRegions(image, other, regions);
+Status checkImage(const Image& image, VkImageLayout best) {
+  RENDERSCALE_TRY(require(image.handle != VK_NULL_HANDLE, "an image is null"));
+  return require(image.layout == best || image.layout == VK_IMAGE_LAYOUT_GENERAL ||
+                     image.layout == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR,
+                 "an image is in a layout that the transfer can't take");
 }
+Status checkSource(const Image& image) { return checkImage(image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL); }
+Status checkTarget(const Image& image) { return checkImage(image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL); }
 
 Resolution resolutionOf(const Image& image, const VkImageSubresourceLayers& part) {
   return image.resolution.atLevel(part.mipLevel);
@@ -32,7 +30,7 @@ Surface sliceOf(const Image& image, VkImageSubresourceLayers part, VkOffset3D of
   } else {
     part.baseArrayLayer += slice;
   }
-  return {resolutionOf(image, part), offset, &image, part};
+  return {resolutionOf(image, part), offset, {}, &image, part};
 }
 
 Surface sliceOf(VkBuffer buffer, VkFormat format, const VkBufferImageCopy& region, uint32_t slice) {
@@ -60,11 +58,6 @@ std::optional<Region> inStep(const Image& from, const Image& to, Region region) 
   return fits ? std::optional(region) : std::nullopt;
 }
 
-template <class Region>
-bool allInStep(const Image& from, const Image& to, Regions<Region> regions) {
-  return std::ranges::all_of(regions, [&](const Region& region) { return inStep(from, to, region).has_value(); });
-}
-
 /// Returns whether any host texel lies between the two edges. If none does, they are moved to hold the nearest.
 bool edgesToHost(Axis axis, int32_t& a, int32_t& b) {
   a = axis.edge(a);
@@ -82,38 +75,76 @@ bool cornersToHost(Resolution resolution, std::span<VkOffset3D, 2> corners) {
 
 }  // namespace
 
-void Recorder::State::gather(Surface from, Surface to, VkExtent3D size, VkFormat format, VkImageAspectFlags aspects) {
-  for (const VkImageAspectFlags aspect :
-       {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_ASPECT_STENCIL_BIT}) {
-    if ((aspects & aspect) == 0) continue;
-    from.subresource.aspectMask = to.subresource.aspectMask = aspect;
-    resampler.gather(commands, from, to, {size.width, size.height}, texelBytes(format, aspect));
+template <class Other, class Region, class... Options>
+Expected<std::span<const Region>> Recorder::State::accept(const Image& image, const Other& other,
+                                                          Regions<Region> regions, Options... options) {
+  RENDERSCALE_TRY(checkBegun(commands));
+  std::vector<Region>& counted = regionLists.copyOf(regions);
+  if constexpr (std::is_same_v<Region, VkBufferImageCopy>) {
+    for (Region& region : counted) countLayers(region.imageSubresource, image.layers);
+  } else {
+    RENDERSCALE_TRY(checkSource(image));
+    RENDERSCALE_TRY(checkTarget(other));
+    for (Region& region : counted) {
+      countLayers(region.srcSubresource, image.layers);
+      countLayers(region.dstSubresource, other.layers);
+    }
   }
+  RENDERSCALE_TRY(checkRegions(core.gpu, image, other, counted, options...));
+  return std::span<const Region>(counted);
+}
+
+void Recorder::State::gather(const Surface& from, const Surface& to, Extent size) {
+  resampler.gather(commands, from, to, size);
   tables.forget();
 }
 
-Status Recorder::copy(const Image& from, const Image& to, Regions<VkImageCopy> regions) {
-  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
-  Expected<Image> between = Image();
-  if (from.samples != VK_SAMPLE_COUNT_1_BIT && !allInStep(from, to, regions)) {
-    between = state_->core.temporaries.get(from.format, {{to.resolution.host.width, from.resolution.host.height}},
-                                           from.samples);
-    if (!between) return between.error();
+void Recorder::State::gatherAspects(Surface from, Surface to, VkExtent3D size, VkFormat format,
+                                    VkImageAspectFlags aspects) {
+  for (const VkImageAspectFlags aspect : kAspects) {
+    if ((aspects & aspect) == 0) continue;
+    from.form = to.form = plainForm(format, aspect);
+    gather(from, to, {size.width, size.height});
+  }
+}
+
+Status Recorder::copy(const Image& from, const Image& to, Regions<VkImageCopy> regions, Samples samples) {
+  const auto accepted = state_->accept(from, to, regions, samples);
+  if (!accepted) return accepted.error();
+  Core& core = state_->core;
+  Expected<TemporaryImages::Temporary> between = TemporaryImages::Temporary();
+  Expected<const SampleBridge*> reader = nullptr;
+  Expected<const SampleBridge*> writer = nullptr;
+  for (const VkImageCopy& region : *accepted) {
+    if (reinterprets(from, to, region)) {
+      reader = core.bridges.get(from);
+      writer = core.bridges.get(to);
+    } else if (from.samples != VK_SAMPLE_COUNT_1_BIT && !inStep(from, to, region)) {
+      between =
+          core.temporaries.get(from.format, {{to.resolution.host.width, from.resolution.host.height}}, from.samples);
+    }
+    for (const Status status : {between.error(), reader.error(), writer.error()}) RENDERSCALE_TRY(status);
   }
 
-  for (const VkImageCopy& region : regions) {
-    if (const auto host = inStep(from, to, region)) {
+  for (const VkImageCopy& region : *accepted) {
+    const bool isReinterpreted = reinterprets(from, to, region);
+    if (const auto host = inStep(from, to, region); host && !isReinterpreted) {
       state_->vk.vkCmdCopyImage(commands(), from.handle, from.layout, to.handle, to.layout, 1, &*host);
       continue;
     }
+    const Extent size{region.extent.width, region.extent.height};
     for (uint32_t slice = 0; slice < slicesOf(region.srcSubresource, region.extent); ++slice) {
-      const Surface source = sliceOf(from, region.srcSubresource, region.srcOffset, slice);
-      const Surface target = sliceOf(to, region.dstSubresource, region.dstOffset, slice);
-      if (from.samples == VK_SAMPLE_COUNT_1_BIT) {
-        state_->gather(source, target, region.extent, from.format, region.srcSubresource.aspectMask);
+      Surface source = sliceOf(from, region.srcSubresource, region.srcOffset, slice);
+      Surface target = sliceOf(to, region.dstSubresource, region.dstOffset, slice);
+      if (isReinterpreted) {
+        const Reinterpretation ends(from, to, region, samples);
+        std::tie(source.form, source.bridge, target.form, target.bridge) =
+            std::tie(ends.from, *reader, ends.to, *writer);
+        state_->gather(source, target, *ends.filledBy(size));
+      } else if (from.samples == VK_SAMPLE_COUNT_1_BIT) {
+        state_->gatherAspects(source, target, region.extent, from.format, region.srcSubresource.aspectMask);
       } else {
-        state_->resampler.copyInStrips(commands(), source, target, {region.extent.width, region.extent.height},
-                                       *between);
+        state_->resampler.copyInStrips(commands(), source, target, size, between->image);
       }
     }
   }
@@ -134,8 +165,9 @@ Status Recorder::convert(const Image& from, const Image& to) {
 }
 
 Status Recorder::blit(const Image& from, const Image& to, Regions<VkImageBlit> regions, VkFilter filter) {
-  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
-  for (VkImageBlit region : regions) {
+  const auto accepted = state_->accept(from, to, regions, filter);
+  if (!accepted) return accepted.error();
+  for (VkImageBlit region : *accepted) {
     cornersToHost(resolutionOf(from, region.srcSubresource), region.srcOffsets);
     if (!cornersToHost(resolutionOf(to, region.dstSubresource), region.dstOffsets)) continue;
     state_->vk.vkCmdBlitImage(commands(), from.handle, from.layout, to.handle, to.layout, 1, &region, filter);
@@ -144,62 +176,68 @@ Status Recorder::blit(const Image& from, const Image& to, Regions<VkImageBlit> r
 }
 
 Status Recorder::resolve(const Image& from, const Image& to, Regions<VkImageResolve> regions) {
-  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
+  const auto accepted = state_->accept(from, to, regions);
+  if (!accepted) return accepted.error();
   const Gpu& gpu = state_->core.gpu;
-  Expected<Image> resolved = Image();
-  if (!allInStep(from, to, regions)) {
-    resolved = state_->core.temporaries.get(from.format, from.resolution, VK_SAMPLE_COUNT_1_BIT);
-    if (!resolved) return resolved.error();
+  Image resolved;
+  if (!std::ranges::all_of(*accepted, [&](const auto& region) { return inStep(from, to, region).has_value(); })) {
+    const auto temporary = state_->core.temporaries.get(from.format, from.resolution);
+    if (!temporary) return temporary.error();
+    resolved = temporary->image;
   }
 
-  for (const VkImageResolve& region : regions) {
+  for (const VkImageResolve& region : *accepted) {
     if (const auto host = inStep(from, to, region)) {
       gpu.vk.vkCmdResolveImage(commands(), from.handle, from.layout, to.handle, to.layout, 1, &*host);
       continue;
     }
     for (uint32_t slice = 0; slice < region.srcSubresource.layerCount; ++slice) {
-      const Surface source = sliceOf(*resolved, {VK_IMAGE_ASPECT_COLOR_BIT}, region.srcOffset, 0);
+      const Surface source = sliceOf(resolved, {VK_IMAGE_ASPECT_COLOR_BIT}, region.srcOffset, 0);
       const VkImageResolve whole{sliceOf(from, region.srcSubresource, {}, slice).subresource,
                                  {},
                                  source.subresource,
                                  {},
                                  {from.resolution.host.width, from.resolution.host.height, 1}};
-      gpu.transition(commands(), resolved->handle, from.format, VK_IMAGE_LAYOUT_UNDEFINED, resolved->layout);
-      gpu.vk.vkCmdResolveImage(commands(), from.handle, from.layout, resolved->handle, resolved->layout, 1, &whole);
-      state_->gather(source, sliceOf(to, region.dstSubresource, region.dstOffset, slice), region.extent, from.format,
-                     VK_IMAGE_ASPECT_COLOR_BIT);
+      gpu.transition(commands(), resolved.handle, from.format, VK_IMAGE_LAYOUT_UNDEFINED, resolved.layout);
+      gpu.vk.vkCmdResolveImage(commands(), from.handle, from.layout, resolved.handle, resolved.layout, 1, &whole);
+      state_->gatherAspects(source, sliceOf(to, region.dstSubresource, region.dstOffset, slice), region.extent,
+                            from.format, VK_IMAGE_ASPECT_COLOR_BIT);
     }
   }
   return {};
 }
 
 Status Recorder::upload(VkBuffer from, const Image& to, Regions<VkBufferImageCopy> regions) {
-  RENDERSCALE_TRY(checkTransfer(commands(), to, from, regions));
+  RENDERSCALE_TRY(checkTarget(to));
+  const auto accepted = state_->accept(to, from, regions);
+  if (!accepted) return accepted.error();
   if (to.resolution.isNative() && !regions.empty()) {
-    state_->vk.vkCmdCopyBufferToImage(commands(), from, to.handle, to.layout, countOf(regions), regions.data());
+    state_->vk.vkCmdCopyBufferToImage(commands(), from, to.handle, to.layout, countOf(regions), accepted->data());
     return {};
   }
-  for (const VkBufferImageCopy& region : regions) {
+  for (const VkBufferImageCopy& region : *accepted) {
     const VkImageSubresourceLayers& part = region.imageSubresource;
     for (uint32_t slice = 0; slice < slicesOf(part, region.imageExtent); ++slice) {
-      state_->gather(sliceOf(from, to.format, region, slice), sliceOf(to, part, region.imageOffset, slice),
-                     region.imageExtent, to.format, part.aspectMask);
+      state_->gatherAspects(sliceOf(from, to.format, region, slice), sliceOf(to, part, region.imageOffset, slice),
+                            region.imageExtent, to.format, part.aspectMask);
     }
   }
   return {};
 }
 
 Status Recorder::readback(const Image& from, VkBuffer to, Regions<VkBufferImageCopy> regions) {
-  RENDERSCALE_TRY(checkTransfer(commands(), from, to, regions));
+  RENDERSCALE_TRY(checkSource(from));
+  const auto accepted = state_->accept(from, to, regions);
+  if (!accepted) return accepted.error();
   if (from.resolution.isNative() && !regions.empty()) {
-    state_->vk.vkCmdCopyImageToBuffer(commands(), from.handle, from.layout, to, countOf(regions), regions.data());
+    state_->vk.vkCmdCopyImageToBuffer(commands(), from.handle, from.layout, to, countOf(regions), accepted->data());
     return {};
   }
-  for (const VkBufferImageCopy& region : regions) {
+  for (const VkBufferImageCopy& region : *accepted) {
     const VkImageSubresourceLayers& part = region.imageSubresource;
     for (uint32_t slice = 0; slice < slicesOf(part, region.imageExtent); ++slice) {
-      state_->gather(sliceOf(from, part, region.imageOffset, slice), sliceOf(to, from.format, region, slice),
-                     region.imageExtent, from.format, part.aspectMask);
+      state_->gatherAspects(sliceOf(from, part, region.imageOffset, slice), sliceOf(to, from.format, region, slice),
+                            region.imageExtent, from.format, part.aspectMask);
     }
   }
   return {};

@@ -4,6 +4,38 @@
 #include "runtime/vulkan/core/formats.hpp"
 
 namespace renderscale::vulkan {
+namespace {
+
+bool offers(const Gpu& gpu, std::string_view extension) {
+  uint32_t count = 0;
+  gpu.vk.vkEnumerateDeviceExtensionProperties(gpu.physical, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> offered(count);
+  gpu.vk.vkEnumerateDeviceExtensionProperties(gpu.physical, nullptr, &count, offered.data());
+  return std::ranges::any_of(offered, [&](const auto& each) { return each.extensionName == extension; });
+}
+
+/// Half of what is free, since the guest's own textures are still to come.
+VkDeviceSize defaultBudget(const Gpu& gpu) {
+  const auto heaps = std::span(gpu.memory.memoryHeaps, gpu.memory.memoryHeapCount);
+  const auto largest = std::ranges::max_element(heaps, {}, [](const VkMemoryHeap& heap) {
+    return (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 ? heap.size : 0;
+  });
+  // A physical device answers this whether or not the host has enabled the extension.
+  if (offers(gpu, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT now{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &now};
+    gpu.vk.vkGetPhysicalDeviceMemoryProperties2(gpu.physical, &memory);
+    const auto heap = largest - heaps.begin();
+    const VkDeviceSize free = now.heapBudget[heap] - std::min(now.heapUsage[heap], now.heapBudget[heap]);
+    return std::max<VkDeviceSize>(free / 2, 1);  // C would take 0 for no limit
+  }
+  VkPhysicalDeviceProperties properties;
+  gpu.vk.vkGetPhysicalDeviceProperties(gpu.physical, &properties);
+  // Any other kind of device shares its heap with the whole system.
+  return largest->size / (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 2 : 4);
+}
+
+}  // namespace
 
 Expected<Context> Context::create(const Device& device, ContextOptions options) {
   const Allocator& allocator = options.allocator;
@@ -42,14 +74,10 @@ Expected<TableSet> Context::tableSet(std::span<const Report* const> shaders) {
 
 PolicyOptions Context::policyOptions() const {
   const Gpu& gpu = core_->gpu;
-  VkDeviceSize largest = 0;
-  for (const VkMemoryHeap& heap : std::span(gpu.memory.memoryHeaps, gpu.memory.memoryHeapCount)) {
-    if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) largest = std::max(largest, heap.size);
-  }
   // Viewports may be at least as large as framebuffers.
   return {.maxSide = std::min(
               {gpu.limits.maxImageDimension2D, gpu.limits.maxFramebufferWidth, gpu.limits.maxFramebufferHeight}),
-          .memoryBudget = largest / 2,
+          .memoryBudget = defaultBudget(gpu),
           .maxGroups = {gpu.limits.maxComputeWorkGroupCount[0], gpu.limits.maxComputeWorkGroupCount[1]}};
 }
 

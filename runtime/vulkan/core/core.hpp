@@ -1,6 +1,7 @@
 // What a Context holds.
 #pragma once
 
+#include "runtime/vulkan/core/sample_bridge.hpp"
 #include "runtime/vulkan/core/scratch.hpp"
 #include "runtime/vulkan/core/table_layouts.hpp"
 #include "runtime/vulkan/core/temporary_images.hpp"
@@ -9,12 +10,13 @@ namespace renderscale::vulkan {
 
 struct Core {
   Core(const Device& device, const Functions& functions, ContextOptions options)
-      : gpu(device, functions, std::move(options.allocator)), wideLines(options.wideLines) {}
+      : wideLines(options.wideLines), gpu(device, functions, std::move(options)) {}
 
-  Gpu gpu;
   bool wideLines;
+  Gpu gpu;
   Timeline timeline;
   Scratch scratch{gpu};
+  SampleBridges bridges{gpu, scratch};
   TemporaryImages temporaries{gpu, timeline};
   TableLayouts tableLayouts{gpu};
 };

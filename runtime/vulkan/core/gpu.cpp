@@ -1,6 +1,6 @@
 #include "runtime/vulkan/core/gpu.hpp"
 
-#include "runtime/vulkan/core/dedicated_allocator.hpp"
+#include "runtime/vulkan/core/default_allocator.hpp"
 #include "runtime/vulkan/core/formats.hpp"
 
 namespace renderscale::vulkan {
@@ -10,15 +10,32 @@ constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMOR
 
 }  // namespace
 
-Gpu::Gpu(const Device& host, const Functions& functions, Allocator allocator)
+Gpu::Gpu(const Device& host, const Functions& functions, ContextOptions options)
     : physical(host.physical),
       device(host.handle),
       vk(functions),
-      allocator_(allocator.free ? std::move(allocator) : dedicatedAllocator(*this)) {
+      mayBeConditional(vk.vkCmdBeginConditionalRenderingEXT != nullptr && !options.transfersAreUnconditional),
+      allocator_(options.allocator.free ? std::move(options.allocator) : defaultAllocator(*this)) {
   VkPhysicalDeviceProperties properties;
   vk.vkGetPhysicalDeviceProperties(host.physical, &properties);
   limits = properties.limits;
   vk.vkGetPhysicalDeviceMemoryProperties(host.physical, &memory);
+}
+
+VkObjectType Gpu::objectTypeOf(VkStructureType createInfo) {
+  switch (createInfo) {
+    case VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO: return VK_OBJECT_TYPE_BUFFER;
+    case VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO: return VK_OBJECT_TYPE_DESCRIPTOR_POOL;
+    case VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO: return VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT;
+    case VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO: return VK_OBJECT_TYPE_FRAMEBUFFER;
+    case VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO: return VK_OBJECT_TYPE_IMAGE;
+    case VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO: return VK_OBJECT_TYPE_IMAGE_VIEW;
+    case VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO: return VK_OBJECT_TYPE_PIPELINE_LAYOUT;
+    case VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO: return VK_OBJECT_TYPE_RENDER_PASS;
+    case VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO: return VK_OBJECT_TYPE_SAMPLER;
+    case VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO: return VK_OBJECT_TYPE_SHADER_MODULE;
+    default: return VK_OBJECT_TYPE_UNKNOWN;
+  }
 }
 
 std::shared_ptr<Allocation> Gpu::own(Allocation allocation) const {
@@ -26,22 +43,51 @@ std::shared_ptr<Allocation> Gpu::own(Allocation allocation) const {
           [this](Allocation* owned) { allocator_.free(*std::unique_ptr<Allocation>(owned)); }};
 }
 
-Status Gpu::createImage(Resource<VkImage>& out, const VkImageCreateInfo& info) const {
+Status Gpu::createImage(Resource<VkImage>& out, const VkImageCreateInfo& info, const char* purpose) const {
   RENDERSCALE_TRY(create(out.handle, vk.vkCreateImage, vk.vkDestroyImage, info, "can't create an image"));
+  name(VK_OBJECT_TYPE_IMAGE, *out.handle, purpose);
   Allocation allocation;
   RENDERSCALE_TRY(Status{allocator_.bindImage(*out.handle, allocation), "can't allocate an image's memory"});
   out.memory = own(allocation);
   return {};
 }
 
-Status Gpu::createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped) const {
+Status Gpu::createView(Owned<VkImageView>& out, VkImage image, VkFormat format, VkImageAspectFlags aspects,
+                       uint32_t layers) const {
+  return create(out, vk.vkCreateImageView, vk.vkDestroyImageView,
+                {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                 .image = image,
+                 .viewType = layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+                 .format = format,
+                 .subresourceRange = {aspects, 0, 1, 0, layers}},
+                "can't create an image view");
+}
+
+Status Gpu::createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped,
+                         const char* purpose) const {
   RENDERSCALE_TRY(create(out.handle, vk.vkCreateBuffer, vk.vkDestroyBuffer,
                          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage},
                          "can't create a buffer"));
+  name(VK_OBJECT_TYPE_BUFFER, *out.handle, purpose);
   Allocation allocation;
   RENDERSCALE_TRY(Status{allocator_.bindBuffer(*out.handle, mapped, allocation), "can't allocate a buffer's memory"});
   out.memory = own(allocation);
   return require(!mapped || allocation.mapped != nullptr, "the allocator didn't map a buffer");
+}
+
+Status Gpu::createSampler(Owned<VkSampler>& out) const {
+  return create(out, vk.vkCreateSampler, vk.vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
+                "can't create a sampler");
+}
+
+Status Gpu::createKernel(Owned<VkPipeline>& out, std::span<const uint32_t> words, VkPipelineLayout layout,
+                         const char* purpose) const {
+  Owned<VkShaderModule> shader;
+  RENDERSCALE_TRY(createShader(shader, words));
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = shaderStage(VK_SHADER_STAGE_COMPUTE_BIT, *shader),
+                                         .layout = layout};
+  return createPipeline(out, vk.vkCreateComputePipelines, info, purpose);
 }
 
 Status Gpu::createShader(Owned<VkShaderModule>& out, std::span<const uint32_t> words) const {
@@ -117,6 +163,21 @@ void Gpu::transition(VkCommandBuffer commands, VkImage image, VkFormat format, V
       .image = image,
       .subresourceRange = {aspectsOf(format), 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
   vk.vkCmdPipelineBarrier(commands, kAllStages, kAllStages, 0, 0, nullptr, 0, nullptr, 1, &whole);
+}
+
+VkFormatProperties Gpu::formatProperties(VkFormat format) const {
+  VkFormatProperties properties;
+  vk.vkGetPhysicalDeviceFormatProperties(physical, format, &properties);
+  return properties;
+}
+
+bool Gpu::supports(const VkImageCreateInfo& info) const {
+  VkImageFormatProperties most;
+  return vk.vkGetPhysicalDeviceImageFormatProperties(physical, info.format, info.imageType, info.tiling, info.usage,
+                                                     info.flags, &most) == VK_SUCCESS &&
+         info.extent.width <= most.maxExtent.width && info.extent.height <= most.maxExtent.height &&
+         info.extent.depth <= most.maxExtent.depth && info.mipLevels <= most.maxMipLevels &&
+         info.arrayLayers <= most.maxArrayLayers && (most.sampleCounts & info.samples) != 0;
 }
 
 }  // namespace renderscale::vulkan

@@ -78,13 +78,28 @@ inline VkPipelineShaderStageCreateInfo shaderStage(VkShaderStageFlagBits stage, 
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = shader, .pName = "main"};
 }
 
+inline constexpr VkImageUsageFlags kTransferUsage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+
+/// A 2D image of one level that transfers can read and write.
+inline VkImageCreateInfo flatImage(VkFormat format, Extent size, VkImageUsageFlags usage = 0,
+                                   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT) {
+  return {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+          .imageType = VK_IMAGE_TYPE_2D,
+          .format = format,
+          .extent = {size.width, size.height, 1},
+          .mipLevels = 1,
+          .arrayLayers = 1,
+          .samples = samples,
+          .usage = usage | kTransferUsage};
+}
+
 inline constexpr VkPipelineStageFlags kTransferStage = VK_PIPELINE_STAGE_TRANSFER_BIT;
 inline constexpr VkPipelineStageFlags kComputeStage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 inline constexpr VkPipelineStageFlags kAllStages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 
 class Gpu {
 public:
-  Gpu(const Device& host, const Functions& functions, Allocator allocator);
+  Gpu(const Device& host, const Functions& functions, ContextOptions options);
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
@@ -96,19 +111,34 @@ public:
     Handle handle = VK_NULL_HANDLE;
     RENDERSCALE_TRY(Status{make(device, &info, nullptr, &handle), failure});
     out = {device, handle, destroy};
+    name(objectTypeOf(info.sType), handle, "renderscale");
     return {};
   }
 
   template <class Make, class Info>
-  Status createPipeline(Owned<VkPipeline>& out, Make make, const Info& info) const {
+  Status createPipeline(Owned<VkPipeline>& out, Make make, const Info& info, const char* purpose) const {
     VkPipeline pipeline = VK_NULL_HANDLE;
     RENDERSCALE_TRY(Status{make(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "can't create a pipeline"});
     out = {device, pipeline, vk.vkDestroyPipeline};
+    name(VK_OBJECT_TYPE_PIPELINE, pipeline, purpose);
     return {};
   }
 
-  Status createImage(Resource<VkImage>& out, const VkImageCreateInfo& info) const;
-  Status createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped) const;
+  template <class Handle>
+  void name(VkObjectType type, Handle handle, const char* text) const {
+    vk.setName(device, type, handle, text);
+  }
+
+  Status createImage(Resource<VkImage>& out, const VkImageCreateInfo& info, const char* purpose) const;
+  /// Of the first level, and of all layers.
+  Status createView(Owned<VkImageView>& out, VkImage image, VkFormat format, VkImageAspectFlags aspects,
+                    uint32_t layers = 1) const;
+  Status createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped,
+                      const char* purpose = "renderscale tables") const;
+  /// For texelFetch.
+  Status createSampler(Owned<VkSampler>& out) const;
+  Status createKernel(Owned<VkPipeline>& out, std::span<const uint32_t> words, VkPipelineLayout layout,
+                      const char* purpose) const;
   Status createShader(Owned<VkShaderModule>& out, std::span<const uint32_t> words) const;
   Status createSetLayout(SetLayout& out, std::vector<VkDescriptorSetLayoutBinding> bindings) const;
   Status createPipelineLayout(Owned<VkPipelineLayout>& out, const SetLayout& set, VkPushConstantRange constants) const;
@@ -122,13 +152,20 @@ public:
   /// For all of the image, and as a barrier between all commands.
   void transition(VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from, VkImageLayout to) const;
 
+  [[nodiscard]] VkFormatProperties formatProperties(VkFormat format) const;
+  /// Whether the device can make such an image.
+  [[nodiscard]] bool supports(const VkImageCreateInfo& info) const;
+
   VkPhysicalDevice physical;
   VkDevice device;
   Functions vk;
   VkPhysicalDeviceLimits limits{};
   VkPhysicalDeviceMemoryProperties memory{};
+  /// Whether the host's conditional rendering may be active in a transfer, where it would skip our shaders.
+  bool mayBeConditional;
 
 private:
+  static VkObjectType objectTypeOf(VkStructureType createInfo);
   [[nodiscard]] std::shared_ptr<Allocation> own(Allocation allocation) const;
 
   Allocator allocator_;

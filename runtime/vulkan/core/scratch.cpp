@@ -1,5 +1,7 @@
 #include "runtime/vulkan/core/scratch.hpp"
 
+#include "runtime/vulkan/core/formats.hpp"
+
 namespace renderscale::vulkan {
 namespace {
 
@@ -9,31 +11,34 @@ constexpr uint32_t kResample[]{
 constexpr uint32_t kScaleGroups[]{
 #include "runtime/vulkan/shaders/spirv/scale_groups.comp.inc"
 };
-constexpr uint32_t kConstantBytes = 32;
+constexpr uint32_t kScaleCounts[]{
+#include "runtime/vulkan/shaders/spirv/scale_counts.comp.inc"
+};
+constexpr uint32_t kConstantBytes = 64;
 
 }  // namespace
 
 Status Scratch::create() {
   constexpr VkBufferUsageFlags kUsage =
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  RENDERSCALE_TRY(gpu_.createBuffer(buffer_, kTarget + kBandBytes, kUsage, /*mapped=*/false));
+  RENDERSCALE_TRY(gpu_.createBuffer(buffer_, kTarget + kBandBytes, kUsage, /*mapped=*/false, "renderscale scratch"));
   RENDERSCALE_TRY(
       gpu_.createSetLayout(setLayout_, {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}));
   RENDERSCALE_TRY(gpu_.createSet(set_, setLayout_));
   const VkDescriptorBufferInfo whole{buffer(), 0, VK_WHOLE_SIZE};
   gpu_.writeDescriptor(set_, setLayout_.bindings[0], &whole);
   RENDERSCALE_TRY(gpu_.createPipelineLayout(layout_, setLayout_, {VK_SHADER_STAGE_COMPUTE_BIT, 0, kConstantBytes}));
-  RENDERSCALE_TRY(createKernel(Kernel::Resample, kResample));
-  return createKernel(Kernel::ScaleGroups, kScaleGroups);
+  for (uint32_t bytes = 1; bytes <= 4 && gpu_.mayBeConditional; bytes *= 2) {
+    RENDERSCALE_TRY(
+        gpu_.createImage(sieves_[bytes / 2], flatImage(unsignedFormat(bytes), kSieveSize), "renderscale sieve"));
+  }
+  RENDERSCALE_TRY(createKernel(Kernel::Resample, kResample, "renderscale resample"));
+  RENDERSCALE_TRY(createKernel(Kernel::ScaleCounts, kScaleCounts, "renderscale occlusion counts"));
+  return createKernel(Kernel::ScaleGroups, kScaleGroups, "renderscale indirect groups");
 }
 
-Status Scratch::createKernel(Kernel kernel, std::span<const uint32_t> words) {
-  Owned<VkShaderModule> shader;
-  RENDERSCALE_TRY(gpu_.createShader(shader, words));
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = shaderStage(VK_SHADER_STAGE_COMPUTE_BIT, *shader),
-                                         .layout = *layout_};
-  return gpu_.createPipeline(kernels_[static_cast<size_t>(kernel)], gpu_.vk.vkCreateComputePipelines, info);
+Status Scratch::createKernel(Kernel kernel, std::span<const uint32_t> words, const char* purpose) {
+  return gpu_.createKernel(kernels_[static_cast<size_t>(kernel)], words, *layout_, purpose);
 }
 
 void Scratch::waitForLastUse(VkCommandBuffer commands) const {

@@ -13,26 +13,32 @@ public:
   static constexpr uint32_t kSource = kMapBytes;
   static constexpr uint32_t kTarget = kSource + kBandBytes;
 
-  enum class Kernel : uint8_t { Resample, ScaleGroups };
+  enum class Kernel : uint8_t { Resample, ScaleGroups, ScaleCounts };
+
+  /// Of the images through which copies pick texels, where a kernel might be skipped.
+  static constexpr Extent kSieveSize{4096, 256};
 
   explicit Scratch(const Gpu& gpu) : gpu_(gpu) {}
   Status create();
 
   [[nodiscard]] VkBuffer buffer() const { return *buffer_.handle; }
+  /// For texels of 1, 2 or 4 bytes, if Gpu::mayBeConditional.
+  [[nodiscard]] VkImage sieve(uint32_t texelBytes) const { return *sieves_[texelBytes / 2].handle; }
   /// Comes before the transfers that fill the buffer.
   void waitForLastUse(VkCommandBuffer commands) const;
   /// Runs after those, and before the transfers that take the results out.
   void run(VkCommandBuffer commands, Kernel kernel, std::span<const uint32_t> constants, uint32_t groups) const;
 
 private:
-  Status createKernel(Kernel kernel, std::span<const uint32_t> words);
+  Status createKernel(Kernel kernel, std::span<const uint32_t> words, const char* purpose);
 
   const Gpu& gpu_;
   Resource<VkBuffer> buffer_;
   SetLayout setLayout_;
   DescriptorSet set_;
   Owned<VkPipelineLayout> layout_;
-  std::array<Owned<VkPipeline>, 2> kernels_;
+  std::array<Owned<VkPipeline>, 3> kernels_;
+  std::array<Resource<VkImage>, 3> sieves_;
 };
 
 }  // namespace renderscale::vulkan

@@ -4,31 +4,31 @@
 
 namespace renderscale::vulkan {
 
-Expected<Image> TemporaryImages::get(VkFormat format, Resolution resolution, VkSampleCountFlagBits samples) {
+Expected<TemporaryImages::Temporary> TemporaryImages::get(VkFormat format, Resolution resolution,
+                                                          VkSampleCountFlagBits samples, VkImageUsageFlags usage,
+                                                          uint32_t layers) {
   const std::scoped_lock lock(mutex_);
-  for (Entry& entry : entries_) {
-    if (entry.image.format != format || entry.image.resolution != resolution || entry.image.samples != samples)
-      continue;
-    entry.lastUsed = timeline_.current();
-    return entry.image;
+  auto found =
+      std::ranges::find(entries_, std::tuple(format, resolution, samples, usage, layers), [](const Entry& entry) {
+        return std::tuple(entry.image.format, entry.image.resolution, entry.image.samples, entry.usage,
+                          entry.image.layers);
+      });
+  if (found == entries_.end()) {
+    // Without a usage as an attachment, a device need not support any sample count.
+    VkImageCreateInfo info =
+        flatImage(format, resolution.host, samples != VK_SAMPLE_COUNT_1_BIT ? attachmentUsage(format) : usage, samples);
+    info.arrayLayers = layers;
+    Entry made{.usage = usage};
+    RENDERSCALE_TRY(gpu_.createImage(made.resource, info, "renderscale temporary"));
+    const VkImage handle = *made.resource.handle;
+    if ((usage & ~kTransferUsage) != 0) {
+      RENDERSCALE_TRY(gpu_.createView(made.view, handle, format, aspectsOf(format), layers));
+    }
+    made.image = {.handle = handle, .format = format, .resolution = resolution, .layers = layers, .samples = samples};
+    found = entries_.insert(found, std::move(made));
   }
-  // Without a usage as an attachment, a device need not support any sample count.
-  const VkImageUsageFlags attachment = texelsOf(format) == Texels::DepthStencil
-                                           ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                                           : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-  Resource<VkImage> resource;
-  RENDERSCALE_TRY(gpu_.createImage(
-      resource, {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                 .imageType = VK_IMAGE_TYPE_2D,
-                 .format = format,
-                 .extent = {resolution.host.width, resolution.host.height, 1},
-                 .mipLevels = 1,
-                 .arrayLayers = 1,
-                 .samples = samples,
-                 .usage = attachment | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
-  const Image image{.handle = *resource.handle, .format = format, .resolution = resolution, .samples = samples};
-  entries_.push_back({std::move(resource), image, timeline_.current()});
-  return image;
+  found->lastUsed = timeline_.current();
+  return Temporary{found->image, *found->view};
 }
 
 void TemporaryImages::dropUnused() {

@@ -1,6 +1,8 @@
 // Images for the middle step of a transfer, kept while frames keep asking for them. Thread-safe.
 #pragma once
 
+#include <list>
+
 #include <renderscale/vulkan/recorder.hpp>
 
 #include "runtime/vulkan/core/gpu.hpp"
@@ -12,21 +14,29 @@ class TemporaryImages {
 public:
   TemporaryImages(const Gpu& gpu, const Timeline& timeline) : gpu_(gpu), timeline_(timeline) {}
 
+  struct Temporary {
+    Image image;
+    VkImageView view = VK_NULL_HANDLE;  ///< if it has a usage beyond transfers
+  };
+
   /// Others get the same image, so each use starts with a transition from VK_IMAGE_LAYOUT_UNDEFINED.
-  Expected<Image> get(VkFormat format, Resolution resolution, VkSampleCountFlagBits samples);
+  Expected<Temporary> get(VkFormat format, Resolution resolution, VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT,
+                          VkImageUsageFlags usage = 0, uint32_t layers = 1);
   void dropUnused();
 
 private:
   struct Entry {
     Resource<VkImage> resource;
+    Owned<VkImageView> view;
     Image image;
+    VkImageUsageFlags usage = 0;
     uint64_t lastUsed = 0;
   };
 
   const Gpu& gpu_;
   const Timeline& timeline_;
   std::mutex mutex_;
-  std::vector<Entry> entries_;
+  std::list<Entry> entries_;
 };
 
 }  // namespace renderscale::vulkan

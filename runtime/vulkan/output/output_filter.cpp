@@ -1,13 +1,11 @@
 #include <renderscale/vulkan/output_filter.hpp>
 
 #include "runtime/vulkan/core/core.hpp"
+#include "runtime/vulkan/core/screen_pipeline.hpp"
 
 namespace renderscale::vulkan {
 namespace {
 
-constexpr uint32_t kVertexShader[]{
-#include "runtime/vulkan/shaders/spirv/output.vert.inc"
-};
 constexpr uint32_t kFragmentShader[]{
 #include "runtime/vulkan/shaders/spirv/output.frag.inc"
 };
@@ -38,54 +36,6 @@ Mapping mappingOf(Rect source, bool flipY, VkRect2D where, Filter filter) {
           .box = filter == Filter::Area       ? pixel
                  : filter == Filter::Bilinear ? floats(1, 1)
                                               : floats(0, 0)};
-}
-
-Status createPipeline(const Gpu& gpu, Owned<VkPipeline>& out, VkPipelineLayout layout, const OutputTarget& target) {
-  Owned<VkShaderModule> vertex;
-  Owned<VkShaderModule> fragment;
-  RENDERSCALE_TRY(gpu.createShader(vertex, kVertexShader));
-  RENDERSCALE_TRY(gpu.createShader(fragment, kFragmentShader));
-  const std::array stages{shaderStage(VK_SHADER_STAGE_VERTEX_BIT, *vertex),
-                          shaderStage(VK_SHADER_STAGE_FRAGMENT_BIT, *fragment)};
-  const std::array dynamicStates{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-  const VkPipelineColorBlendAttachmentState overwrite{.colorWriteMask = 0xF};
-
-  const VkPipelineRenderingCreateInfoKHR rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO_KHR,
-                                                   .colorAttachmentCount = 1,
-                                                   .pColorAttachmentFormats = &target.format};
-  const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo rasterization{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo multisample{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineDepthStencilStateCreateInfo noDepth{VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
-  const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                  .attachmentCount = 1,
-                                                  .pAttachments = &overwrite};
-  const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                 .dynamicStateCount = countOf(dynamicStates),
-                                                 .pDynamicStates = dynamicStates.data()};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = target.renderPass == VK_NULL_HANDLE ? &rendering : nullptr,
-                                          .stageCount = countOf(stages),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &rasterization,
-                                          .pMultisampleState = &multisample,
-                                          .pDepthStencilState = &noDepth,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = layout,
-                                          .renderPass = target.renderPass,
-                                          .subpass = target.subpass};
-  return gpu.createPipeline(out, gpu.vk.vkCreateGraphicsPipelines, info);
 }
 
 }  // namespace
@@ -124,13 +74,14 @@ Expected<OutputFilter> OutputFilter::create(Context& context, const OutputTarget
   auto state = std::make_unique<State>(context.core());
   const Gpu& gpu = context.core().gpu;
   State::Objects& made = state->objects;
-  RENDERSCALE_TRY(gpu.create(made.sampler, gpu.vk.vkCreateSampler, gpu.vk.vkDestroySampler,
-                             {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO}, "can't create a sampler"));
+  RENDERSCALE_TRY(gpu.createSampler(made.sampler));
   RENDERSCALE_TRY(gpu.createSetLayout(
       made.setLayout, {{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}));
   RENDERSCALE_TRY(
       gpu.createPipelineLayout(made.layout, made.setLayout, {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(Mapping)}));
-  RENDERSCALE_TRY(createPipeline(gpu, made.pipeline, *made.layout, target));
+  RENDERSCALE_TRY(createScreenPipeline(
+      gpu, made.pipeline,
+      {"renderscale output filter", kFragmentShader, *made.layout, target.renderPass, target.subpass, target.format}));
   return OutputFilter(std::move(state));
 }
 
@@ -160,14 +111,11 @@ Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D w
   const VkDescriptorImageInfo image{*objects.sampler, picture.view, picture.layout};
   gpu.writeDescriptor(**set, objects.setLayout.bindings[0], nullptr, &image);
   const Mapping mapping = mappingOf(source, picture.flipY, where, filter);
-  const auto [width, height] = floats(where.extent.width, where.extent.height);
-  const VkViewport viewport{mapping.corner[0], mapping.corner[1], width, height, 0, 1};
   gpu.vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.pipeline);
   gpu.vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.layout, 0, 1, &(*set)->handle, 0,
                                  nullptr);
   gpu.vk.vkCmdPushConstants(commands, *objects.layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(mapping), &mapping);
-  gpu.vk.vkCmdSetViewport(commands, 0, 1, &viewport);
-  gpu.vk.vkCmdSetScissor(commands, 0, 1, &where);
+  coverWith(gpu, commands, where);
   gpu.vk.vkCmdDraw(commands, 3, 1, 0, 0);
   recorder.begin(commands);  // its tables are no longer bound
   return {};

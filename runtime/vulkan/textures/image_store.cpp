@@ -1,5 +1,6 @@
 #include "runtime/vulkan/textures/image_store.hpp"
 
+#include <cstdio>
 #include <unordered_set>
 
 #include "runtime/vulkan/core/formats.hpp"
@@ -9,7 +10,6 @@ namespace {
 
 constexpr uint64_t kSpareFrames = 4;
 constexpr VkDeviceSize kHeadroomBytes = 64 << 20;
-constexpr VkImageUsageFlags kTransferUsage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
 VkImageViewCreateInfo wholeView(const VkImageCreateInfo& info) {
   const bool layered = info.arrayLayers > 1;
@@ -34,8 +34,7 @@ VkImageUsageFlags viewUsage(const Gpu& gpu, const VkImageCreateInfo& image, VkFo
       {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, kColor | kDepth}};
   VkImageUsageFlags usage = image.usage;
   if ((image.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) == 0) return usage;
-  VkFormatProperties properties;
-  gpu.vk.vkGetPhysicalDeviceFormatProperties(gpu.physical, format, &properties);
+  const VkFormatProperties properties = gpu.formatProperties(format);
   const VkFormatFeatureFlags features =
       image.tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures : properties.optimalTilingFeatures;
   for (const auto& [bit, needed] : kNeeds) {
@@ -45,10 +44,7 @@ VkImageUsageFlags viewUsage(const Gpu& gpu, const VkImageCreateInfo& image, VkFo
 }
 
 bool statesItsUsage(const VkImageViewCreateInfo& info) {
-  for (const auto* next = static_cast<const VkBaseInStructure*>(info.pNext); next != nullptr; next = next->pNext) {
-    if (next->sType == VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) return true;
-  }
-  return false;
+  return findInChain<VkImageViewUsageCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) != nullptr;
 }
 
 }  // namespace
@@ -69,7 +65,9 @@ Image ImageStore::describe(const Storage& storage, const Backing* backing) {
 ImageStore::Slot& ImageStore::emplace(TextureId id, TextureId owner, const VkImageViewCreateInfo& info) {
   slots_.resize(std::max<size_t>(slots_.size(), id.index + 1));
   allocated_.resize(slots_.size());
-  return slots_[id.index] = {id, owner, info};
+  Slot& slot = slots_[id.index] = {id, owner, info};
+  slot.chain = InfoChain(slot.viewInfo);
+  return slot;
 }
 
 void ImageStore::addViewer(Storage& storage, TextureId id) {
@@ -79,7 +77,9 @@ void ImageStore::addViewer(Storage& storage, TextureId id) {
 
 void ImageStore::addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout) {
   Slot& slot = emplace(id, id, wholeView(info));
-  slot.storage = std::make_unique<Storage>(Storage{info, layout, {id}});
+  slot.storage = std::make_unique<Storage>(Storage{info, {}, layout, {id}});
+  slot.storage->chain = InfoChain(slot.storage->info);
+  slot.storage->info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
   slot.storage->info.usage |= kTransferUsage;
   slot.storage->info.initialLayout = VK_IMAGE_LAYOUT_UNDEFINED;
 }
@@ -93,6 +93,7 @@ Status ImageStore::addView(TextureId id, TextureId parent, const VkImageViewCrea
   emplace(id, owner(parent), info).view = std::move(view);
   addViewer(storage, id);
   if (storage.current) allocated_[id.index] = id.generation;
+  nameHandles(id);
   return {};
 }
 
@@ -139,8 +140,9 @@ Status ImageStore::createView(Owned<VkImageView>& out, const Storage& storage, c
   const Gpu& gpu = core_.gpu;
   const VkImageViewUsageCreateInfo narrowed{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info.pNext,
                                             viewUsage(gpu, storage.info, info.format)};
-  if (narrowed.usage == kTransferUsage) return {};  // Vulkan allows no such view
+  if ((narrowed.usage & ~kTransferUsage) == 0) return {};  // Vulkan allows no such view
   if (narrowed.usage != storage.info.usage && !statesItsUsage(info)) info.pNext = &narrowed;
+  info.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO;
   info.image = *backing.image.handle;
   return gpu.create(out, gpu.vk.vkCreateImageView, gpu.vk.vkDestroyImageView, info, "can't create an image view");
 }
@@ -151,7 +153,25 @@ void ImageStore::replaceView(TextureId id, Owned<VkImageView> view) {
   allocated_[id.index] = id.generation;
 }
 
+void ImageStore::setName(TextureId id, std::string_view name) {
+  slots_[id.index].name = name;
+  nameHandles(id);
+}
+
+void ImageStore::nameHandles(TextureId id) const {
+  const Image described = image(id);
+  const auto [native, host] = described.resolution;
+  const std::string& given = slots_[id.index].name;
+  char name[256];
+  std::snprintf(name, sizeof name, "%.180s (id %u, %ux%u at %ux%u)",
+                given.empty() ? "renderscale texture" : given.c_str(), id.index, native.width, native.height,
+                host.width, host.height);
+  core_.gpu.name(VK_OBJECT_TYPE_IMAGE_VIEW, view(id), name);
+  if (owner(id) == id) core_.gpu.name(VK_OBJECT_TYPE_IMAGE, described.handle, name);
+}
+
 void ImageStore::announce(std::span<const TextureId> ids) const {
+  for (const TextureId id : ids) nameHandles(id);
   if (options_.handlesChanged) std::ranges::for_each(ids, std::cref(options_.handlesChanged));
 }
 
@@ -198,7 +218,7 @@ Status ImageStore::allocate(Replacement& replacement) const {
     VkImageCreateInfo info = storage.info;
     info.extent = {size.width, size.height, info.extent.depth};
     replacement.backing = std::make_shared<Backing>(Backing{.size = size});
-    RENDERSCALE_TRY(core_.gpu.createImage(replacement.backing->image, info));
+    RENDERSCALE_TRY(core_.gpu.createImage(replacement.backing->image, info, "renderscale texture"));
   }
   for (const TextureId viewer : storage.viewers) {
     RENDERSCALE_TRY(createView(replacement.views.emplace_back(), storage, *replacement.backing, viewInfo(viewer)));
@@ -218,7 +238,8 @@ Status ImageStore::checkHeadroom(std::span<const Replacement> replacements) cons
   };
   if (std::ranges::none_of(replacements, addsMemory)) return {};
   Resource<VkBuffer> room;
-  return core_.gpu.createBuffer(room, kHeadroomBytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT, /*mapped=*/false);
+  return core_.gpu.createBuffer(room, kHeadroomBytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT, /*mapped=*/false,
+                                "renderscale headroom");
 }
 
 Status ImageStore::fill(Recorder& recorder, const Replacement& replacement) const {

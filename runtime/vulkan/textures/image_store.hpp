@@ -1,9 +1,12 @@
 // The images and views behind texture ids, and the carrying out of conversions on them.
 #pragma once
 
+#include <string>
+
 #include <renderscale/vulkan/textures.hpp>
 
 #include "runtime/vulkan/core/core.hpp"
+#include "runtime/vulkan/textures/info_chain.hpp"
 
 namespace renderscale::vulkan {
 
@@ -30,6 +33,7 @@ public:
   [[nodiscard]] const VkImageCreateInfo& imageInfo(TextureId id) const { return storageOf(id).info; }
   [[nodiscard]] Image image(TextureId id) const { return describe(storageOf(id), storageOf(id).current.get()); }
   void setLayout(TextureId id, VkImageLayout layout) { storageOf(id).layout = layout; }
+  void setName(TextureId id, std::string_view name);
 
   void addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout);
   Status addView(TextureId id, TextureId parent, const VkImageViewCreateInfo& info);
@@ -54,6 +58,7 @@ private:
   };
   struct Storage {
     VkImageCreateInfo info;
+    InfoChain chain;
     VkImageLayout layout;
     std::vector<TextureId> viewers;  ///< the texture itself, then its views
     std::shared_ptr<Backing> current;
@@ -66,6 +71,8 @@ private:
     TextureId id;
     TextureId owner;
     VkImageViewCreateInfo viewInfo{};
+    InfoChain chain;
+    std::string name;
     Owned<VkImageView> view;
     std::unique_ptr<Storage> storage;  ///< null for a view
     size_t position = 0;               ///< among its storage's viewers
@@ -83,6 +90,7 @@ private:
   Status createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
                     VkImageViewCreateInfo info) const;
   void replaceView(TextureId id, Owned<VkImageView> view);
+  void nameHandles(TextureId id) const;
   void announce(std::span<const TextureId> ids) const;
 
   Status allocate(Replacement& replacement) const;

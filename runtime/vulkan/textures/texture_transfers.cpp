@@ -1,19 +1,73 @@
 // Transfers on owned images: the policy hears of them, and then the Recorder's command runs between barriers.
 // Arguments are checked before the policy hears, since its conversions and bans can't be taken back.
-#include "runtime/vulkan/commands/regions.hpp"
+#include "runtime/vulkan/commands/texel_form.hpp"
 #include "runtime/vulkan/core/formats.hpp"
+#include "runtime/vulkan/textures/image_rules.hpp"
 #include "runtime/vulkan/textures/textures_state.hpp"
 
 namespace renderscale::vulkan {
 namespace {
 
-/// Makes a part of a view count from its image's first level and layer.
-Status locate(VkImageSubresourceLayers& part, const VkImageSubresourceRange& view) {
+/// Makes a part of a view count from its image's first level and layer. Where the view's layers are slices, their
+/// place goes to `z`, and their count to `depth`.
+Status locate(const ImageStore& store, TextureId id, VkImageSubresourceLayers& part, int32_t& z, uint32_t& depth) {
+  const VkImageSubresourceRange& view = store.viewInfo(id).subresourceRange;
+  countLayers(part, view.layerCount);
   RENDERSCALE_TRY(
       require(part.mipLevel < view.levelCount && uint64_t{part.baseArrayLayer} + part.layerCount <= view.layerCount,
               "a region names a level or layer that its texture lacks"));
   part.mipLevel += view.baseMipLevel;
   part.baseArrayLayer += view.baseArrayLayer;
+  if (!showsSlices(store.imageInfo(id), store.viewInfo(id))) return {};
+  RENDERSCALE_TRY(require(z == 0 && (depth == 1 || depth == part.layerCount), "a region of a 2D view has a depth"));
+  z = static_cast<int32_t>(std::exchange(part.baseArrayLayer, 0));
+  depth = std::exchange(part.layerCount, 1);
+  return {};
+}
+
+template <class Region>
+Status locate(const ImageStore& store, TextureId from, TextureId to, Region& region) {
+  RENDERSCALE_TRY(locate(store, from, region.srcSubresource, region.srcOffset.z, region.extent.depth));
+  return locate(store, to, region.dstSubresource, region.dstOffset.z, region.extent.depth);
+}
+
+Status locate(const ImageStore& store, TextureId from, TextureId to, VkImageBlit& region) {
+  const auto locateEnd = [&](TextureId id, VkImageSubresourceLayers& part, std::span<VkOffset3D, 2> corners) {
+    auto depth = static_cast<uint32_t>(corners[1].z) - static_cast<uint32_t>(corners[0].z);
+    const Status status = locate(store, id, part, corners[0].z, depth);
+    corners[1].z = static_cast<int32_t>(static_cast<uint32_t>(corners[0].z) + depth);
+    return status;
+  };
+  RENDERSCALE_TRY(locateEnd(from, region.srcSubresource, region.srcOffsets));
+  return locateEnd(to, region.dstSubresource, region.dstOffsets);
+}
+
+void clearRange(const Gpu& gpu, VkCommandBuffer commands, const Image& image, const VkImageSubresourceRange& range,
+                const VkClearValue& value) {
+  if (range.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT)
+    return gpu.vk.vkCmdClearColorImage(commands, image.handle, image.layout, &value.color, 1, &range);
+  gpu.vk.vkCmdClearDepthStencilImage(commands, image.handle, image.layout, &value.depthStencil, 1, &range);
+}
+
+/// Vulkan clears only all slices at once, so a 2D image is cleared and copied to each.
+Status clearSlices(Core& core, VkCommandBuffer commands, const Image& image, const VkImageSubresourceRange& range,
+                   const VkClearValue& value) {
+  const Extent size = image.resolution.host.atLevel(range.baseMipLevel);
+  const auto temporary = core.temporaries.get(image.format, {size});
+  if (!temporary) return temporary.error();
+  const Gpu& gpu = core.gpu;
+  const Image& flat = temporary->image;
+  gpu.transition(commands, flat.handle, flat.format, VK_IMAGE_LAYOUT_UNDEFINED, flat.layout);
+  clearRange(gpu, commands, flat, {range.aspectMask, 0, 1, 0, 1}, value);
+  gpu.barrier(commands, kTransferStage, kTransferStage);
+  for (uint32_t slice = range.baseArrayLayer; slice < range.baseArrayLayer + range.layerCount; ++slice) {
+    const VkImageCopy region{{range.aspectMask, 0, 0, 1},
+                             {},
+                             {range.aspectMask, range.baseMipLevel, 0, 1},
+                             {0, 0, static_cast<int32_t>(slice)},
+                             {size.width, size.height, 1}};
+    gpu.vk.vkCmdCopyImage(commands, flat.handle, flat.layout, image.handle, image.layout, 1, &region);
+  }
   return {};
 }
 
@@ -53,31 +107,30 @@ Status Textures::State::transfer(Recorder& recorder, TextureId from, TextureId t
   return status;
 }
 
-template <class Region, class Record>
+template <class Region, class Record, class... Options>
 Status Textures::State::betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions,
-                                      Record record) {
+                                      Record record, Options... options) {
   RENDERSCALE_TRY(check(std::array{from, to}));
-  std::vector<Region> located(regions.begin(), regions.end());
-  for (Region& region : located) {
-    RENDERSCALE_TRY(locate(region.srcSubresource, store.viewInfo(from).subresourceRange));
-    RENDERSCALE_TRY(locate(region.dstSubresource, store.viewInfo(to).subresourceRange));
-  }
+  std::vector<Region>& located = regionLists.copyOf(regions);
+  for (Region& region : located) RENDERSCALE_TRY(locate(store, from, to, region));
+  const std::array ends{atNativeSize(store.image(from)), atNativeSize(store.image(to))};
   RENDERSCALE_TRY(
-      checkRegions(atNativeSize(store.image(from)), atNativeSize(store.image(to)), Regions<Region>(located)));
+      checkRegions(core.gpu, ends[0], ends[store.owner(from) == store.owner(to) ? 0 : 1], located, options...));
   const auto ready = use(recorder, std::array{from, to}, [&] { return &policy.copy(from, to); });
   if (!ready) return ready.error();
-  return transfer(recorder, from, to,
-                  [&](const Image& source, const Image& target) { return record(source, target, located); });
+  return transfer(recorder, from, to, [&](const Image& source, const Image& target) {
+    return (recorder.*record)(source, target, located, options...);
+  });
 }
 
 template <class Record>
 Status Textures::State::withBuffer(Recorder& recorder, TextureId id, VkBuffer buffer, Touch how,
                                    Regions<VkBufferImageCopy> regions, Record record) {
   RENDERSCALE_TRY(check(id));
-  std::vector<VkBufferImageCopy> located(regions.begin(), regions.end());
+  std::vector<VkBufferImageCopy>& located = regionLists.copyOf(regions);
   for (VkBufferImageCopy& region : located)
-    RENDERSCALE_TRY(locate(region.imageSubresource, store.viewInfo(id).subresourceRange));
-  RENDERSCALE_TRY(checkRegions(store.image(id), buffer, Regions<VkBufferImageCopy>(located)));
+    RENDERSCALE_TRY(locate(store, id, region.imageSubresource, region.imageOffset.z, region.imageExtent.depth));
+  RENDERSCALE_TRY(checkRegions(core.gpu, store.image(id), buffer, located));
   const auto ready = use(recorder, {&id, 1}, [&] { return &policy.touch(id, how); });
   if (!ready) return ready.error();
   const bool writes = how == Touch::Upload;
@@ -98,7 +151,9 @@ Status Textures::State::moveInto(Recorder& recorder, TextureId texture, TextureI
                       {},
                       {size.width, size.height, 1}});
   }
-  RENDERSCALE_TRY(checkRegions(atNativeSize(inner), atNativeSize(store.image(parent)), Regions<VkImageCopy>(levels)));
+  RENDERSCALE_TRY(
+      require(!reinterprets(inner, store.image(parent), levels[0]), "the parent has another kind of texel"));
+  RENDERSCALE_TRY(checkRegions(core.gpu, atNativeSize(inner), atNativeSize(store.image(parent)), levels));
 
   const auto source = use(recorder, {&texture, 1}, [&] { return &policy.touch(texture, Touch::GpuRead); });
   if (!source) return source.error();
@@ -120,19 +175,16 @@ Status Textures::State::moveInto(Recorder& recorder, TextureId texture, TextureI
   });
 }
 
-Status Textures::copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions) {
-  return state_->betweenImages(recorder, from, to, regions,
-                               [&](const auto&... located) { return recorder.copy(located...); });
+Status Textures::copy(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageCopy> regions, Samples samples) {
+  return state_->betweenImages(recorder, from, to, regions, &Recorder::copy, samples);
 }
 
 Status Textures::blit(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageBlit> regions, VkFilter filter) {
-  return state_->betweenImages(recorder, from, to, regions,
-                               [&](const auto&... located) { return recorder.blit(located..., filter); });
+  return state_->betweenImages(recorder, from, to, regions, &Recorder::blit, filter);
 }
 
 Status Textures::resolve(Recorder& recorder, TextureId from, TextureId to, Regions<VkImageResolve> regions) {
-  return state_->betweenImages(recorder, from, to, regions,
-                               [&](const auto&... located) { return recorder.resolve(located...); });
+  return state_->betweenImages(recorder, from, to, regions, &Recorder::resolve);
 }
 
 Status Textures::upload(Recorder& recorder, VkBuffer from, TextureId to, Regions<VkBufferImageCopy> regions) {
@@ -154,16 +206,48 @@ Status Textures::clear(Recorder& recorder, TextureId texture, const VkClearValue
   RENDERSCALE_TRY(
       require(texelsOf(image(texture).format) != Texels::Compressed, "a compressed image can't be cleared"));
   if (const auto ready = touch(recorder, texture, Touch::GpuWrite); !ready) return ready.error();
-  const VkImageSubresourceRange& range = state_->store.viewInfo(texture).subresourceRange;
-  const Functions& vk = state_->core.gpu.vk;
+  const VkImageViewCreateInfo& view = state_->store.viewInfo(texture);
   return state_->transfer(recorder, {}, texture, [&](const Image&, const Image& image) {
-    if (range.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT) {
-      vk.vkCmdClearColorImage(recorder.commands(), image.handle, image.layout, &value.color, 1, &range);
-    } else {
-      vk.vkCmdClearDepthStencilImage(recorder.commands(), image.handle, image.layout, &value.depthStencil, 1, &range);
-    }
+    if (showsSlices(state_->store.imageInfo(texture), view))
+      return clearSlices(state_->core, recorder.commands(), image, view.subresourceRange, value);
+    clearRange(state_->core.gpu, recorder.commands(), image, view.subresourceRange, value);
     return Status();
   });
+}
+
+Expected<VkImageView> Textures::cover(Recorder& recorder, TextureId texture, Resolution target) {
+  RENDERSCALE_TRY(state_->check(texture));
+  const VkImageCreateInfo& info = state_->store.imageInfo(texture);
+  const VkImageViewCreateInfo& shown = state_->store.viewInfo(texture);
+  const VkImageSubresourceRange& range = shown.subresourceRange;
+  RENDERSCALE_TRY(require(textureInfo(info).shape == Shape::Flat && info.samples == VK_SAMPLE_COUNT_1_BIT &&
+                              blockOf(info.format, VK_IMAGE_ASPECT_COLOR_BIT).size == Extent() &&
+                              range.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT &&
+                              std::min(target.native.width, target.native.height) != 0,
+                          "only a 2D image of single colour samples can cover a target, which must have a size"));
+  const auto ready = touch(recorder, texture, Touch::GpuRead);
+  if (!ready) return ready.error();
+  const Resolution now = image(texture).resolution.atLevel(range.baseMipLevel);
+  const Resolution wanted = covering(target, now.native);
+  if (wanted == now) return view(texture);
+
+  const auto temporary = state_->core.temporaries.get(shown.format, wanted, info.samples, info.usage, range.layerCount);
+  if (!temporary) return temporary.error();
+  RENDERSCALE_TRY(state_->transfer(recorder, texture, {}, [&](const Image& from, const Image&) {
+    const Gpu& gpu = state_->core.gpu;
+    const Image& to = temporary->image;
+    gpu.transition(recorder.commands(), to.handle, to.format, VK_IMAGE_LAYOUT_UNDEFINED, to.layout);
+    const Status status =
+        recorder.copy(from, to,
+                      VkImageCopy{{range.aspectMask, range.baseMipLevel, range.baseArrayLayer, range.layerCount},
+                                  {},
+                                  {range.aspectMask, 0, 0, range.layerCount},
+                                  {},
+                                  {now.native.width, now.native.height, 1}});
+    gpu.transition(recorder.commands(), to.handle, to.format, to.layout, image(texture).layout);
+    return status;
+  }));
+  return temporary->view;
 }
 
 }  // namespace renderscale::vulkan

@@ -1,4 +1,5 @@
 #include "runtime/vulkan/core/formats.hpp"
+#include "runtime/vulkan/textures/image_rules.hpp"
 #include "runtime/vulkan/textures/textures_state.hpp"
 
 namespace renderscale::vulkan {
@@ -27,13 +28,6 @@ bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t paren
   if (count == VK_REMAINING_MIP_LEVELS) count = remaining;  // VK_REMAINING_ARRAY_LAYERS is the same
   first += parentFirst;
   return count > 0 && count <= remaining;
-}
-
-uint32_t longestSide(const VkPhysicalDeviceLimits& limits, const VkImageCreateInfo& info) {
-  if (info.imageType == VK_IMAGE_TYPE_1D) return limits.maxImageDimension1D;
-  if (info.imageType == VK_IMAGE_TYPE_3D) return limits.maxImageDimension3D;
-  return (info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) != 0 ? limits.maxImageDimensionCube
-                                                                 : limits.maxImageDimension2D;
 }
 
 std::vector<TextureId> idsOf(const Pass& pass) {
@@ -82,19 +76,10 @@ const Policy& Textures::policy() const { return state_->policy; }
 
 Expected<TextureId> Textures::create(const VkImageCreateInfo& info, VkImageLayout layout, uint64_t tag) {
   RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
-  const uint32_t side = std::max({info.extent.width, info.extent.height, info.extent.depth});
-  const VkPhysicalDeviceLimits& limits = state_->core.gpu.limits;
-  RENDERSCALE_TRY(require(side <= longestSide(limits, info) && info.arrayLayers <= limits.maxImageArrayLayers,
-                          "an image is too large for the device, or has too many layers"));
-  const auto mostLevels = std::bit_width(side);
-  RENDERSCALE_TRY(
-      require(info.mipLevels <= static_cast<uint32_t>(mostLevels), "an image has more levels than its size allows"));
-  RENDERSCALE_TRY(
-      require((info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0, "a transient image can't be copied"));
+  RENDERSCALE_TRY(checkImage(state_->core.gpu, info));
   TextureInfo described = textureInfo(info);
   described.tag = tag;
   const TextureId id = state_->policy.create(described);
-  RENDERSCALE_TRY(require(!!id, "an image has a size or count of 0"));
   state_->store.addImage(id, info, layout);
   return id;
 }
@@ -102,14 +87,18 @@ Expected<TextureId> Textures::create(const VkImageCreateInfo& info, VkImageLayou
 Expected<TextureId> Textures::createView(TextureId parent, const VkImageViewCreateInfo& info) {
   RENDERSCALE_TRY(state_->check(parent));
   VkImageSubresourceRange outer = state_->store.viewInfo(parent).subresourceRange;
-  const uint32_t depth = state_->store.image(parent).depth;
-  if (depth != 0) outer.layerCount = depth;  // a 2D view takes slices as layers
+  const VkImageCreateInfo& image = state_->store.imageInfo(parent);
+  if (state_->store.viewInfo(parent).viewType == VK_IMAGE_VIEW_TYPE_3D) {  // a 2D view takes slices as layers
+    const uint32_t level = std::min(outer.baseMipLevel + info.subresourceRange.baseMipLevel, 31U);
+    outer.layerCount = std::max(1U, image.extent.depth >> level);
+  }
   VkImageViewCreateInfo nested = info;
   VkImageSubresourceRange& range = nested.subresourceRange;
   if (info.viewType == VK_IMAGE_VIEW_TYPE_3D) range.layerCount = 1;
   RENDERSCALE_TRY(require(nest(range.baseMipLevel, range.levelCount, outer.baseMipLevel, outer.levelCount) &&
                               nest(range.baseArrayLayer, range.layerCount, outer.baseArrayLayer, outer.layerCount),
                           "a view reaches outside its parent"));
+  RENDERSCALE_TRY(checkView(image, nested));
   const bool isFlat = info.viewType == VK_IMAGE_VIEW_TYPE_2D || info.viewType == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
   const TextureId id = state_->policy.createView(
       parent, {info.subresourceRange.baseMipLevel, isFlat ? Shape::Flat : Shape::Other, texelsOf(info.format)});
@@ -159,6 +148,12 @@ Status Textures::setLayout(TextureId texture, VkImageLayout layout) {
   RENDERSCALE_TRY(state_->check(texture));
   RENDERSCALE_TRY(require(isRestingLayout(layout), kBadLayout));
   state_->store.setLayout(texture, layout);
+  return {};
+}
+
+Status Textures::setName(TextureId texture, std::string_view name) {
+  RENDERSCALE_TRY(state_->check(texture));
+  state_->store.setName(texture, name);
   return {};
 }
 

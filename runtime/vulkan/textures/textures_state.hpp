@@ -1,6 +1,7 @@
 // What Textures holds. Its functions are in textures.cpp and texture_transfers.cpp.
 #pragma once
 
+#include "runtime/vulkan/commands/regions.hpp"
 #include "runtime/vulkan/textures/image_store.hpp"
 
 namespace renderscale::vulkan {
@@ -38,8 +39,9 @@ struct Textures::State {
   /// Records a transfer between barriers. Either id may be none.
   template <class Record>
   Status transfer(Recorder& recorder, TextureId from, TextureId to, Record record);
-  template <class Region, class Record>
-  Status betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions, Record record);
+  template <class Region, class Record, class... Options>
+  Status betweenImages(Recorder& recorder, TextureId from, TextureId to, Regions<Region> regions, Record record,
+                       Options... options);
   template <class Record>
   Status withBuffer(Recorder& recorder, TextureId id, VkBuffer buffer, Touch how, Regions<VkBufferImageCopy> regions,
                     Record record);
@@ -49,6 +51,7 @@ struct Textures::State {
   Core& core;
   Policy policy;
   ImageStore store;
+  RegionLists regionLists;
 };
 
 }  // namespace renderscale::vulkan

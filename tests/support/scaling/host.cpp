@@ -16,7 +16,9 @@ std::vector<BoundTexture> boundTo(const Program& program, std::span<const Textur
 vulkan::Context createContext(const HostOptions& options) {
   vulkan::Device device = options.device->host();
   device.getInstanceProcAddr = options.loader;
-  return must(vulkan::Context::create(device, {.allocator = options.allocator, .wideLines = true}));
+  return must(vulkan::Context::create(device, {.allocator = options.allocator,
+                                               .wideLines = true,
+                                               .transfersAreUnconditional = options.transfersAreUnconditional}));
 }
 
 Bytes roomFor(Extent size, Part part) { return Bytes(size_t{size.width} * size.height * part.texelBytes); }

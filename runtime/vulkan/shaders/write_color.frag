@@ -1,0 +1,7 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "write_samples.glsl"
+
+layout(location = 0) out uvec4 color;
+
+void main() { color = takeSample(0); }
