@@ -1,6 +1,6 @@
 # renderscale::c: the C API, over those of the parts that are built.
 set(patch_sources patch.cpp)
-set(policy_sources policy.cpp scale.cpp)
+set(policy_sources passes.cpp policy.cpp scale.cpp)
 set(pacing_sources pacing.cpp)
 set(vulkan_sources vulkan/context.cpp vulkan/output.cpp vulkan/present.cpp vulkan/recorder.cpp vulkan/textures.cpp)
 

@@ -70,11 +70,16 @@ PolicyOptions capi::unwrap(const renderscale_policy_options& options, PolicyOpti
       return unwrapEligibility(options.eligibility(options.user, &wrapped));
     };
   }
+  if (options.log != nullptr)
+    defaults.log = [options](std::string_view line) { options.log(options.user, std::string(line).c_str()); };
   return {.eligibility = std::move(defaults.eligibility),
           .maxSide = orDefault(options.maxSide, defaults.maxSide),
           .memoryBudget = orDefault(options.memoryBudget, defaults.memoryBudget),
           .recoveryFrames = orDefault(options.recoveryFrames, defaults.recoveryFrames),
-          .maxGroups = unwrapOr(options.maxGroups, defaults.maxGroups)};
+          .maxGroups = unwrapOr(options.maxGroups, defaults.maxGroups),
+          .mendsEffects = !options.leavesEffects,
+          .strict = options.strict,
+          .log = std::move(defaults.log)};
 }
 
 renderscale_eligibility renderscale_default_eligibility(const renderscale_texture_info* info) try {
@@ -163,6 +168,14 @@ renderscale_result renderscale_policy_alias(renderscale_policy* policy, rendersc
 }
 CATCH_EXHAUSTION
 
+renderscale_result renderscale_policy_unalias(renderscale_policy* policy, renderscale_texture_id a,
+                                              renderscale_texture_id b) try {
+  REQUIRE_VALID(policy);
+  REQUIRE(unwrap(policy)->unalias(unwrap(a), unwrap(b)), "these ids name no two aliases");
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
 renderscale_result renderscale_policy_make_view(renderscale_policy* policy, renderscale_texture_id texture,
                                                 renderscale_texture_id parent, uint32_t level) try {
   REQUIRE_VALID(policy);
@@ -182,6 +195,38 @@ CATCH_EXHAUSTION
 renderscale_result renderscale_policy_end_frame(renderscale_policy* policy) try {
   REQUIRE_VALID(policy);
   unwrap(policy)->endFrame();
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_create_array(renderscale_policy* policy, renderscale_array_id* array) try {
+  REQUIRE_VALID(policy, array);
+  *array = static_cast<renderscale_array_id>(unwrap(policy)->createArray());
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_set_element(renderscale_policy* policy, renderscale_array_id array,
+                                                  uint32_t index, renderscale_texture_id texture) try {
+  REQUIRE_VALID(policy);
+  REQUIRE(unwrap(policy)->setElement(ArrayId{array}, index, unwrap(texture)), "an id names no array or no texture");
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_destroy_array(renderscale_policy* policy, renderscale_array_id array) try {
+  REQUIRE_VALID(policy);
+  REQUIRE(unwrap(policy)->destroyArray(ArrayId{array}), "the id names no array");
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_prepare_all(renderscale_policy* policy, const renderscale_pass* const* draws,
+                                                  size_t drawCount, renderscale_decision* const* decisions) try {
+  REQUIRE_VALID(policy);
+  const auto passes = unwrapAll(__func__, draws, drawCount, decisions);
+  if (!passes) return Refusal();
+  fillAll(decisions, unwrap(policy)->prepareAll(*passes));
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION
@@ -211,6 +256,17 @@ renderscale_result renderscale_policy_touch(renderscale_policy* policy, rendersc
 }
 CATCH_EXHAUSTION
 
+renderscale_result renderscale_policy_touch_regions(renderscale_policy* policy, renderscale_texture_id texture,
+                                                    renderscale_touch how, const renderscale_rect* regions,
+                                                    size_t regionCount, renderscale_decision* decision) try {
+  REQUIRE_VALID(policy, decision);
+  REQUIRE(isTouch(how), "how is no kind of touch");
+  REQUIRE_ARRAY(regions, regionCount);
+  fill(decision, wrap(unwrap(policy)->touch(unwrap(texture), static_cast<Touch>(how), {unwrap(regions), regionCount})));
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
 bool renderscale_policy_refuse(renderscale_policy* policy) try {
   REQUIRE_VALID(policy);
   return unwrap(policy)->refuse();
@@ -236,15 +292,52 @@ renderscale_result renderscale_policy_state(const renderscale_policy* policy, re
                .scale = wrap(found->scale),
                .cause = static_cast<renderscale_cause>(found->cause),
                .shaderReason = wrapFromOne(found->shaderReason),
-               .bytes = found->bytes});
+               .bytes = found->bytes,
+               .conversions = found->conversions,
+               .blamedPass = found->blame.pass,
+               .blamedTexture = wrap(found->blame.texture),
+               .blamedShader = wrapFromOne(found->blame.shader)});
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_info(const renderscale_policy* policy, renderscale_texture_id texture,
+                                           renderscale_texture_info* info) {
+  REQUIRE_VALID(policy, info);
+  const std::optional<TextureInfo> found = unwrap(policy)->info(unwrap(texture));
+  REQUIRE(found, kNoSuchTexture);
+  fill(info, wrap(*found));
+  return RENDERSCALE_OK;
+}
+
+renderscale_result renderscale_policy_textures(const renderscale_policy* policy, renderscale_texture_id* textures,
+                                               size_t room, size_t* count) try {
+  REQUIRE_VALID(policy, count);
+  REQUIRE_ARRAY(textures, room);
+  const std::vector<TextureId> ids = unwrap(policy)->textures();
+  std::copy_n(ids.begin(), std::min(room, ids.size()), unwrap(textures));
+  *count = ids.size();
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_policy_statistics(const renderscale_policy* policy, renderscale_statistics* statistics) {
+  REQUIRE_VALID(policy, statistics);
+  const auto [conversions, loans] = unwrap(policy)->statistics();
+  fill(statistics, {.conversions = conversions, .loans = loans});
+  return RENDERSCALE_OK;
+}
 
 uint64_t renderscale_policy_added_bytes(const renderscale_policy* policy) {
   REQUIRE_VALID(policy);
   return unwrap(policy)->addedBytes();
 }
+
+renderscale_table_entry renderscale_draw_entry(renderscale_resolution target, const renderscale_pass* pass) try {
+  REQUIRE_VALID(target, pass);
+  return wrap(drawEntry(unwrap(target), unwrap(*pass)));
+}
+CATCH_EXHAUSTION
 
 renderscale_result renderscale_fill_table(renderscale_table_entry* table, size_t entryCount,
                                           renderscale_table_entry target, const renderscale_pass* pass,
@@ -252,8 +345,8 @@ renderscale_result renderscale_fill_table(renderscale_table_entry* table, size_t
   REQUIRE_ARRAY(table, entryCount);
   REQUIRE_VALID(pass, decision);
   const Pass used = unwrap(*pass);
-  fillTable({unwrap(table), entryCount}, unwrap(target), used.shaders, used.textures,
-            {unwrap(decision->textures), decision->textureCount});
+  thread_local Decision decided;  // kept for the memory of its lists
+  fillTable({unwrap(table), entryCount}, used, assign(decided, *decision), used.shaders, unwrap(target));
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION

@@ -10,8 +10,9 @@ namespace renderscale::capi {
 
 HANDLE_OF(renderscale_policy, Policy)
 TWIN_OF(renderscale_attachment, Attachment)
-TWIN_OF(renderscale_bound_texture, BoundTexture)
+TWIN_OF(renderscale_bound_array, BoundArray)
 TWIN_OF(renderscale_conversion, Conversion)
+TWIN_OF(renderscale_element, Element)
 TWIN_OF(renderscale_extent, Extent)
 TWIN_OF(renderscale_groups, Groups)
 TWIN_OF(renderscale_rect, Rect)
@@ -19,6 +20,7 @@ TWIN_OF(renderscale_resolution, Resolution)
 TWIN_OF(renderscale_scale, Scale)
 TWIN_OF(renderscale_table_entry, TableEntry)
 TWIN_OF(renderscale_texture_id, TextureId)
+TWIN_OF(renderscale_viewport, Viewport)
 
 // A new member could hide in its padding, and would read whatever the caller left there.
 static_assert([] {
@@ -43,12 +45,15 @@ inline const char* shadersFlaw(const renderscale_report* const* shaders, size_t 
 template <>
 inline const char* flaw(const renderscale_pass& pass) {
   if (!isArray(pass.attachments, pass.attachmentCount) || !isArray(pass.textures, pass.textureCount)) return kBadArray;
+  if (!isArray(pass.arrays, pass.arrayCount)) return kBadArray;
   return shadersFlaw(pass.shaders, pass.shaderCount);
 }
 
 template <>
 inline const char* flaw(const renderscale_decision& decision) {
-  return isArray(decision.textures, decision.textureCount) ? flaw(decision.target) : kBadArray;
+  if (!isArray(decision.textures, decision.textureCount) || !isArray(decision.elements, decision.elementCount))
+    return kBadArray;
+  return flaw(decision.target);
 }
 
 inline std::span<const Report* const> unwrap(const renderscale_report* const* shaders, size_t count) {
@@ -59,22 +64,16 @@ inline Extent unwrapOr(renderscale_extent extent, Extent fallback) {
   return {orDefault(extent.width, fallback.width), orDefault(extent.height, fallback.height)};
 }
 
-inline Pass unwrap(const renderscale_pass& pass) {
-  return {{unwrap(pass.attachments), pass.attachmentCount},
-          unwrap(pass.shaders, pass.shaderCount),
-          {unwrap(pass.textures), pass.textureCount},
-          unwrapOr(pass.viewport, {}),
-          unwrap(pass.groups)};
-}
+/// Its textures last until this thread unwraps another pass.
+Pass unwrap(const renderscale_pass& pass);
+/// The same for several. It checks them and their decisions first, and sets the last error if one is bad.
+std::optional<std::span<const Pass>> unwrapAll(const char* function, const renderscale_pass* const* draws, size_t count,
+                                               renderscale_decision* const* decisions);
 
-inline renderscale_decision wrap(const Decision& decision) {
-  return {.conversions = wrap(decision.conversions.data()),
-          .conversionCount = decision.conversions.size(),
-          .target = wrap(decision.target),
-          .textures = wrap(decision.textures.data()),
-          .textureCount = decision.textures.size(),
-          .revision = decision.revision};
-}
+renderscale_decision wrap(const Decision& decision);
+void fillAll(renderscale_decision* const* out, std::span<const Decision> decisions);
+/// Without the conversions, which tables don't need.
+const Decision& assign(Decision& to, const renderscale_decision& from);
 
 inline std::optional<Scale> unwrapOverride(const renderscale_scale* scale) {
   return scale != nullptr ? std::optional(unwrap(*scale)) : std::nullopt;

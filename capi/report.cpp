@@ -7,8 +7,14 @@ static_assert(RENDERSCALE_TABLE_PUSH_CONSTANT == static_cast<int>(TableKind::Pus
 
 namespace {
 
-/// Only the patcher, which may not be built, knows them all. The runtime asks only whether there is one.
+/// A newer patcher may know more.
 bool isReasonOrNone(renderscale_reason reason) { return reason <= UINT8_MAX; }
+
+/// The number 1, which no pass can have, stands for any.
+std::optional<Reason> unwrapPassReason(renderscale_reason reason) {
+  static_assert(wrapFromOne(Reason::NotTwoDimensional) == 1);
+  return reason == 1 ? Reason::UnknownImage : unwrapFromOne<Reason>(reason);
+}
 
 }  // namespace
 
@@ -40,7 +46,8 @@ renderscale_result renderscale_report_get_info(const renderscale_report* report,
               .table = {static_cast<renderscale_table_kind>(table.kind), table.set, table.binding, table.offset,
                         table.entries, table.stages},
               .textureCount = from.textures.size(),
-              .accessCount = from.accesses.size()});
+              .accessCount = from.accesses.size(),
+              .sets = from.sets});
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION
@@ -92,8 +99,9 @@ renderscale_result renderscale_report_create(const renderscale_report_info* info
                             .features = Flags<Feature>::fromBits(info->features),
                             .dispatch = static_cast<Dispatch>(info->dispatch),
                             .dispatchReason = unwrapFromOne<Reason>(info->dispatchReason),
-                            .reason = unwrapFromOne<Reason>(info->reason),
-                            .table = entries != 0 ? std::optional(table) : std::nullopt});
+                            .reason = unwrapPassReason(info->reason),
+                            .table = entries != 0 ? std::optional(table) : std::nullopt,
+                            .sets = info->sets});
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION

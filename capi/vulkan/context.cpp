@@ -38,7 +38,8 @@ VkResult renderscale_vk_context_create(const renderscale_vk_device* device,
   return codeOf(__func__,
                 Context::create(unwrap(*device), {.allocator = allocatorOf(*options),
                                                   .wideLines = options->wideLines,
-                                                  .transfersAreUnconditional = options->transfersAreUnconditional}),
+                                                  .transfersAreUnconditional = options->transfersAreUnconditional,
+                                                  .largePoints = !options->noLargePoints}),
                 [&](Context& made) { *context = wrap(new Context(std::move(made))); });
 }
 CATCH_EXHAUSTION
@@ -85,6 +86,12 @@ float renderscale_vk_context_line_width(const renderscale_vk_context* context, r
   return unwrap(context)->lineWidth(unwrap(target), native);
 }
 CATCH_EXHAUSTION
+
+VkResult renderscale_vk_context_viewport(const renderscale_vk_context* context, renderscale_resolution target,
+                                         VkViewport native, VkViewport* host) {
+  REQUIRE_VALID(context, target, host);
+  return codeOf(__func__, unwrap(context)->viewport(unwrap(target), native), [&](VkViewport made) { *host = made; });
+}
 
 VkResult renderscale_vk_texture_info(const VkImageCreateInfo* image, renderscale_texture_info* info) try {
   REQUIRE_VALID(image, info);

@@ -36,14 +36,6 @@ PipelineLayout unwrapLayout(renderscale_vk_layout layout) {
   return {layout.handle, orDefault(layout.pushConstantStages, PipelineLayout().pushConstantStages)};
 }
 
-/// Without the conversions, which recording doesn't read.
-const Decision& assign(Decision& to, const renderscale_decision& from) {
-  to.target = unwrap(from.target);
-  assignArray(to.textures, unwrap(from.textures), from.textureCount);
-  to.revision = from.revision;
-  return to;
-}
-
 }  // namespace
 
 VkResult renderscale_vk_recorder_create(renderscale_vk_context* context, renderscale_vk_recorder** recorder) try {

@@ -91,6 +91,34 @@ VkResult renderscale_vk_textures_alias(renderscale_vk_textures* textures, render
 }
 CATCH_EXHAUSTION
 
+VkResult renderscale_vk_textures_unalias(renderscale_vk_textures* textures, renderscale_texture_id a,
+                                         renderscale_texture_id b) try {
+  REQUIRE_VALID(textures);
+  return codeOf(__func__, unwrap(textures)->unalias(unwrap(a), unwrap(b)));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_create_array(renderscale_vk_textures* textures, renderscale_array_id* array) try {
+  REQUIRE_VALID(textures, array);
+  *array = static_cast<renderscale_array_id>(unwrap(textures)->createArray());
+  return VK_SUCCESS;
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_set_element(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
+                                             renderscale_array_id array, uint32_t index,
+                                             renderscale_texture_id texture) try {
+  REQUIRE_VALID(textures, recorder);
+  return codeOf(__func__, unwrap(textures)->setElement(recorder->recorder, ArrayId{array}, index, unwrap(texture)));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_destroy_array(renderscale_vk_textures* textures, renderscale_array_id array) try {
+  REQUIRE_VALID(textures);
+  return codeOf(__func__, unwrap(textures)->destroyArray(ArrayId{array}));
+}
+CATCH_EXHAUSTION
+
 VkResult renderscale_vk_textures_make_view(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
                                            renderscale_texture_id texture, renderscale_texture_id parent,
                                            uint32_t level, uint32_t layer) try {
@@ -139,6 +167,31 @@ VkResult renderscale_vk_textures_prepare(renderscale_vk_textures* textures, rend
                                          const renderscale_pass* pass, renderscale_decision* decision) try {
   REQUIRE_VALID(textures, recorder, pass, decision);
   return codeOf(__func__, unwrap(textures)->prepare(recorder->recorder, unwrap(*pass)),
+                [&](const Decision* made) { fill(decision, wrap(*made)); });
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_prepare_all(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
+                                             const renderscale_pass* const* draws, size_t drawCount,
+                                             renderscale_decision* const* decisions) try {
+  REQUIRE_VALID(textures, recorder);
+  const auto passes = unwrapAll(__func__, draws, drawCount, decisions);
+  if (!passes) return Refusal();
+  return codeOf(__func__, unwrap(textures)->prepareAll(recorder->recorder, *passes),
+                [&](std::span<const Decision> made) { fillAll(decisions, made); });
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_textures_touch_regions(renderscale_vk_textures* textures, renderscale_vk_recorder* recorder,
+                                               renderscale_texture_id texture, renderscale_touch how,
+                                               const renderscale_rect* regions, size_t regionCount,
+                                               renderscale_decision* decision) try {
+  REQUIRE_VALID(textures, recorder, decision);
+  REQUIRE(isTouch(how), "how is no kind of touch");
+  REQUIRE_ARRAY(regions, regionCount);
+  return codeOf(__func__,
+                unwrap(textures)->touch(recorder->recorder, unwrap(texture), static_cast<Touch>(how),
+                                        {unwrap(regions), regionCount}),
                 [&](const Decision* made) { fill(decision, wrap(*made)); });
 }
 CATCH_EXHAUSTION

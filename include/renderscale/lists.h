@@ -38,7 +38,8 @@
   X(9, Blur, BLUR, "blur", "averages taps that would skip host texels") \
   X(10, OnlyBlur, ONLY_BLUR, "only_blur", "writes nothing but that average, so a native target would lose no detail") \
   X(11, NativeTexels, NATIVE_TEXELS, "native_texels", "weights or unpacks samples, which must then be of native texels") \
-  X(12, Lookup, LOOKUP, "lookup", "fetches records from it, in a stage that has no pixels")
+  X(12, Lookup, LOOKUP, "lookup", "fetches records from it, in a stage that has no pixels") \
+  X(13, Unnormalized, UNNORMALIZED, "unnormalized", "was patched to sample it with coordinates that count texels")
 
 /// Why a texture or a pass must stay native, or why a kernel got its dispatch.
 #define RENDERSCALE_REASONS(X) \

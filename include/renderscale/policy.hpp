@@ -77,6 +77,13 @@ struct PolicyOptions {
   uint32_t recoveryFrames = 60;
   /// The most groups that the device launches in x and in y.
   Extent maxGroups{65535, 65535};
+  /// Whether blurs, filters written by hand and lookups get native textures where a report says that they need them.
+  bool mendsEffects = true;
+  /// Checks that each pass lists every texture that its shaders use. See Decision::unlisted.
+  bool strict = false;
+  /// Gets a line for people when a texture has a new scale or cause, and for what `strict` finds. It must not call
+  /// the policy.
+  std::function<void(std::string_view)> log{};
 };
 
 /// Why a texture has its scale. See describe().
@@ -94,9 +101,19 @@ enum class Cause : uint8_t {
   DeviceLimit,
   MipChain,
   Memory,
+  Blur,
+  NativeTexels,
+  DrawnOnce,
 };
 RENDERSCALE_API std::string_view name(Cause cause);
 RENDERSCALE_API std::string_view describe(Cause cause);
+
+/// What is behind a cause.
+struct Blame {
+  uint64_t pass = 0;                 ///< its Pass::tag; 0 outside passes
+  std::optional<uint32_t> shader{};  ///< among that pass's
+  TextureId texture{};               ///< another target that needs this scale
+};
 
 struct TextureState {
   Resolution resolution;
@@ -104,6 +121,14 @@ struct TextureState {
   Cause cause = Cause::NotDrawn;
   std::optional<Reason> shaderReason;  ///< with Cause::Shader
   uint64_t bytes = 0;                  ///< an estimate, at host size; 0 for a view
+  Blame blame{};
+  uint64_t conversions = 0;  ///< of its image, so far
+};
+
+/// Counts since the policy was made.
+struct Statistics {
+  uint64_t conversions = 0;
+  uint64_t loans = 0;  ///< those that lent a texture to a reader, or took it back untouched
 };
 
 struct Attachment {
@@ -118,7 +143,20 @@ struct BoundTexture {
   TextureId texture;
   uint32_t set = 0;
   uint32_t binding = 0;
-  uint32_t element = 0;  ///< in a descriptor array
+  uint32_t element = 0;       ///< in a descriptor array
+  bool linear = false;        ///< its sampler is known to magnify with a linear filter
+  bool unnormalized = false;  ///< its sampler has unnormalized coordinates
+};
+
+/// Names an array of textures that the policy remembers from pass to pass, such as a bindless descriptor array.
+enum class ArrayId : uint64_t { None };
+
+struct BoundArray {
+  ArrayId array = ArrayId::None;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+
+  friend bool operator==(BoundArray, BoundArray) = default;
 };
 
 /// What one draw or dispatch works on.
@@ -126,10 +164,17 @@ struct Pass {
   std::span<const Attachment> attachments{};
   std::span<const Report* const> shaders{};  ///< none is null
   std::span<const BoundTexture> textures{};  ///< dozens are found faster if in the order of sets and bindings
-  Extent viewport{};                         ///< native; it matters only where it is larger than the attachments
+  Extent viewport{};                         ///< its native size, if that is not the attachments'
   /// Required for a dispatch, so that the scale can drop before they outgrow the device: its native counts or, for an
   /// indirect one, the most that they may be.
   Extent groups{0, 0};
+  /// The guest's own viewport, in place of `viewport`, unless its width is 0. Geometry then keeps its place in one
+  /// with fractional ends, and the scale drops before a far one outgrows the device.
+  Viewport exactViewport{};
+  std::span<const BoundArray> arrays{};  ///< the shaders may read any of their elements
+  uint64_t tag = 0;                      ///< the host's own, such as a pipeline's hash, for Blame and the log
+  bool linesOrPoints = false;            ///< their vertices are not moved onto the viewport's edge
+  bool aliasedBuffers = false;           ///< a kernel writes a buffer that it also reads through another binding
 
   /// An attachment that names no texture is an empty slot, which even a dispatch may have.
   [[nodiscard]] bool hasAttachments() const {
@@ -149,20 +194,35 @@ struct Conversion {
   bool unchanged = false;
 };
 
+/// An element of one of a pass's arrays that is not plainly native.
+struct Element {
+  uint32_t array = 0;  ///< among Pass::arrays
+  uint32_t index = 0;
+  Resolution resolution;
+  bool blurred = false;  ///< as in Decision::blurred
+
+  friend bool operator==(const Element&, const Element&) = default;
+};
+
 /// A plain value: copy it to keep it past the policy's next call.
 struct Decision {
   std::vector<Conversion> conversions;  ///< to do first
   Resolution target;                    ///< of the pass, or of the texture that is accessed or copied to
   std::vector<Resolution> textures;     ///< one for each of Pass::textures
   uint64_t revision = 0;
+  /// The rising indices of those of Pass::textures that a blur left native, and that this pass must magnify smoothly.
+  std::vector<uint32_t> blurred{};
+  std::vector<Element> elements{};
+  uint64_t elementsVersion = 0;  ///< decisions with the same one have the same elements
+  uint32_t unlisted = 0;         ///< under PolicyOptions::strict, the shaders' variables that the pass has nothing for
 };
 
 /// What happens to a texture outside passes and copies.
 enum class Touch : uint8_t {
   GpuRead,          ///< such as presenting it
   GpuWrite,         ///< such as clearing it
-  Upload,           ///< it stays scaled, unless uploads keep coming or its scale is below 1
-  Readback,         ///< it returns to native first
+  Upload,           ///< it stays scaled, unless large uploads keep coming or its scale is below 1
+  Readback,         ///< for the guest's logic: data goes native, and so does a scene if large readbacks keep coming
   PictureReadback,  ///< for a screenshot or thumbnail, not for the guest's logic: it stays scaled
 };
 
@@ -186,8 +246,10 @@ public:
   /// A texture starts native. Returns no id if a size or count is 0, or for more than 32 levels.
   TextureId create(const TextureInfo& info);
   TextureId createView(TextureId parent, const ViewInfo& info = {});
-  /// Separate images over the same guest memory share one scale from now on.
+  /// Separate images over the same guest memory share one scale, until one is destroyed or unalias() parts them.
   bool alias(TextureId a, TextureId b);
+  /// Takes back the alias() of these two. They still share a scale if other aliases join them.
+  bool unalias(TextureId a, TextureId b);
   /// A texture, with its views, becomes a view of the parent's level of the same size. Before this, the host calls
   /// alias() and copy(), and moves the content.
   bool makeView(TextureId texture, TextureId parent, uint32_t level = 0);
@@ -195,12 +257,27 @@ public:
   bool destroy(TextureId texture);
   void endFrame();
 
+  /// A draw that binds an array costs the same whatever its length. Shaders may only read it: list the images that
+  /// they write in Pass::textures, or the pass stays native.
+  ArrayId createArray();
+  /// No id empties the element, as destroying its texture does.
+  bool setElement(ArrayId array, uint32_t index, TextureId texture);
+  bool destroyArray(ArrayId array);
+
   // Uses. Each counts its conversions as done. Ids that name nothing count as native textures.
 
   const Decision& prepare(const Pass& pass);
+  /// The quick part of prepare(), for an ordinary draw to the last one's targets, whose textures all live and have been
+  /// through a use as they are now. So there are no conversions and no new images. Null for any other pass.
+  const Decision* prepareRoutine(const Pass& pass);
+  /// Decides all draws of one render pass together, so that nothing is converted between them. There is a decision
+  /// for each, and the first has all conversions.
+  std::span<const Decision> prepareAll(std::span<const Pass> draws);
   /// Also for blits and resolves. The two may still differ in scale afterwards.
   const Decision& copy(TextureId source, TextureId destination);
-  const Decision& touch(TextureId texture, Touch how);
+  /// With no regions, all of it is touched, and a Readback finds it native. With its native rectangles, of any levels,
+  /// small transfers cost no scale, and the host must be ready to read back from a scaled image.
+  const Decision& touch(TextureId texture, Touch how, std::span<const Rect> regions = {});
   /// Takes back the last use, because memory for its conversions ran out. Returns true if the same call will now
   /// give a lower scale.
   bool refuse();
@@ -210,6 +287,10 @@ public:
   [[nodiscard]] bool holds(const Decision& decision) const { return decision.revision == *revision_; }
   [[nodiscard]] Scale scale() const;
   [[nodiscard]] std::optional<TextureState> state(TextureId texture) const;
+  [[nodiscard]] std::optional<TextureInfo> info(TextureId texture) const;
+  /// All live textures and views.
+  [[nodiscard]] std::vector<TextureId> textures() const;
+  [[nodiscard]] Statistics statistics() const;
   /// What counts against the memory budget.
   [[nodiscard]] uint64_t addedBytes() const;
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <renderscale/export.h>
-#include <renderscale/flags.hpp>
 #include <renderscale/lists.h>
+#include <renderscale/flags.hpp>
 
 namespace renderscale {
 
@@ -95,6 +95,7 @@ struct Report {
   std::optional<Table> table;
   std::vector<Texture> textures;
   std::vector<Access> accesses;  ///< filled only under Options::explain
+  uint32_t sets = 0;             ///< bit n is set if the original has a descriptor of any kind in set n
 
   [[nodiscard]] bool scalable() const { return !reason; }
   friend bool operator==(const Report&, const Report&) = default;

@@ -53,6 +53,16 @@ struct Rect {
   friend constexpr bool operator==(Rect, Rect) = default;
 };
 
+/// Its sides may be negative.
+struct Viewport {
+  float x = 0;
+  float y = 0;
+  float width = 0;
+  float height = 0;
+
+  friend constexpr bool operator==(Viewport, Viewport) = default;
+};
+
 /// One direction of a Resolution. A native texel owns the host texels whose centres it holds; a centre on an edge
 /// belongs to the later one.
 struct Axis {
@@ -65,17 +75,25 @@ struct Axis {
     return static_cast<int32_t>(std::min<int64_t>(first, INT32_MAX));
   }
   [[nodiscard]] constexpr int64_t owner(int64_t hostTexel) const { return (2 * hostTexel + 1) * native / (2 * host); }
-  /// A viewport's start and length, which may be negative. Its ends are rounded like a scissor's where they lie on
-  /// native edges, since devices differ in what a fractional viewport covers.
+  /// The first native pixel whose centre is not before this place.
+  [[nodiscard]] static constexpr double firstPixelFrom(double place) {
+    if (!(place > -0x1p31 && place < 0x1p31)) return place;
+    const auto truncated = static_cast<double>(static_cast<int64_t>(place - 0.5));
+    return truncated < place - 0.5 ? truncated + 1 : truncated;
+  }
+  /// A viewport's start and length, which may be negative. It covers the host texels of the native pixels whose centres
+  /// it holds. If there are none, it is too thin to hold a centre, since Vulkan allows no empty one.
   [[nodiscard]] constexpr std::array<float, 2> viewport(float start, float length) const {
-    const double ratio = static_cast<double>(host) / static_cast<double>(native);
-    const auto end = [&](double at) {
-      const bool isEdge = at >= 0 && at <= static_cast<double>(native) && at == static_cast<int32_t>(at);
-      return isEdge ? edge(static_cast<int32_t>(at)) : at * ratio;
+    if (native == host) return {start, length};
+    const auto end = [&](double place) {
+      const double pixel = firstPixelFrom(place);
+      const bool isInside = pixel >= 0 && pixel <= static_cast<double>(native);
+      return isInside ? edge(static_cast<int64_t>(pixel))
+                      : pixel * static_cast<double>(host) / static_cast<double>(native);
     };
     const double rounded = end(double{start} + length) - end(start);
-    if (rounded * length <= 0) return {static_cast<float>(start * ratio), static_cast<float>(length * ratio)};
-    return {static_cast<float>(end(start)), static_cast<float>(rounded)};
+    const double sliver = length < 0 ? -0.25 : 0.25;
+    return {static_cast<float>(end(start)), static_cast<float>(rounded == 0 ? sliver : rounded)};
   }
   /// How many groups to launch for a kernel's native count.
   [[nodiscard]] constexpr int64_t groups(Dispatch rule, uint32_t count) const {

@@ -26,7 +26,7 @@ struct Groups {
   uint32_t z = 1;
 };
 
-/// For a texture, or for a draw's entry 0.
+/// For a texture, or for entry 0 of a draw of triangles whose viewport is the whole target.
 constexpr TableEntry tableEntry(Resolution resolution) {
   if (resolution.isNative()) return {};
   const Scale scale = resolution.scale();
@@ -39,9 +39,15 @@ constexpr TableEntry tableEntry(Resolution target, Groups native) {
   return {target.scale().x, target.scale().y, static_cast<float>(native.x), static_cast<float>(native.y)};
 }
 
-/// Writes all of `table`, which may be mapped memory and should have Table::entries entries. `shaders` are those that
-/// read it: one, unless the host chose their slots. `resolutions` has one for each of `textures`, as
-/// Decision::textures does. Descriptors with no texture count as native.
+/// For any draw's entry 0.
+RENDERSCALE_API TableEntry drawEntry(Resolution target, const Pass& pass);
+
+/// Writes all of `table`, which may be mapped memory and should have Table::entries entries. `readers` are the pass's
+/// shaders that read it: one, unless the host chose their slots. Descriptors with no texture count as native.
+/// Entry 0 is drawEntry(), unless `target` gives another, as a dispatch must.
+RENDERSCALE_API void fillTable(std::span<TableEntry> table, const Pass& pass, const Decision& decision,
+                               std::span<const Report* const> readers, std::optional<TableEntry> target = {});
+/// The same with no Decision, so with no arrays and nothing blurred. `resolutions` has one for each of `textures`.
 RENDERSCALE_API void fillTable(std::span<TableEntry> table, TableEntry target, std::span<const Report* const> shaders,
                                std::span<const BoundTexture> textures, std::span<const Resolution> resolutions);
 

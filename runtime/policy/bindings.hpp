@@ -1,49 +1,53 @@
 // Matches what a shader declares with what the host has bound.
 #pragma once
 
+#include <cstring>
+
 #include <renderscale/policy.hpp>
 
 namespace renderscale::policy {
 
+/// For values with no padding, which compare faster this way than member by member.
+template <class T>
+bool haveSameBytes(const T& a, const T& b) {
+  return std::memcmp(&a, &b, sizeof(T)) == 0;  // NOLINT(bugprone-suspicious-memory-comparison): -0 may differ from 0
+}
+
+/// Of a variable, a bound texture or a bound array.
+template <class Placed>
+uint64_t placeOf(const Placed& placed) {
+  return uint64_t{placed.binding} << 32 | placed.set;
+}
+
+inline bool reaches(const Texture& declared, const BoundTexture& bound) {
+  return placeOf(declared) == placeOf(bound) && (declared.count == 0 || bound.element < declared.count);
+}
+
 class Bindings {
 public:
+  static constexpr size_t kFew = 16;
+
   explicit Bindings(std::span<const BoundTexture> textures)
       : textures_(textures),
-        bisects_(textures.size() > kFew && std::ranges::is_sorted(textures, {}, placeOf<BoundTexture>)) {}
+        bisects_(textures.size() > kFew && std::ranges::is_sorted(textures, {}, orderOf<BoundTexture>)) {}
 
   /// Visits the indices of the textures that the shader reaches through this variable.
   template <class Visit>
   void forEach(const Texture& declared, Visit visit) const {
-    const uint64_t place = placeOf(declared);
-    for (const BoundTexture& bound : bisects_ ? at(place) : textures_) {
-      if (placeOf(bound) != place || (declared.count != 0 && bound.element >= declared.count)) continue;
-      visit(static_cast<size_t>(&bound - textures_.data()));
-    }
-  }
-
-  /// Visits the slot and the index of each texture that has an entry among the first `entries` of the shader's table.
-  template <class Visit>
-  void forEachSlot(const Report& shader, size_t entries, Visit visit) const {
-    for (const Texture& declared : shader.textures) {
-      if (!declared.slot) continue;
-      forEach(declared, [&](size_t index) {
-        const size_t slot = size_t{*declared.slot} + textures_[index].element;
-        if (slot < entries) visit(slot, index);
-      });
+    for (const BoundTexture& bound : bisects_ ? at(orderOf(declared)) : textures_) {
+      if (reaches(declared, bound)) visit(static_cast<size_t>(&bound - textures_.data()));
     }
   }
 
 private:
-  static constexpr size_t kFew = 16;
-
   template <class Placed>
-  static uint64_t placeOf(const Placed& texture) {
+  static uint64_t orderOf(const Placed& texture) {
     return uint64_t{texture.set} << 32 | texture.binding;
   }
 
-  [[nodiscard]] std::span<const BoundTexture> at(uint64_t place) const {
-    return {std::ranges::lower_bound(textures_, place, {}, placeOf<BoundTexture>),
-            std::ranges::upper_bound(textures_, place, {}, placeOf<BoundTexture>)};
+  [[nodiscard]] std::span<const BoundTexture> at(uint64_t order) const {
+    return {std::ranges::lower_bound(textures_, order, {}, orderOf<BoundTexture>),
+            std::ranges::upper_bound(textures_, order, {}, orderOf<BoundTexture>)};
   }
 
   std::span<const BoundTexture> textures_;

@@ -24,6 +24,9 @@ Wording wording(Cause cause) {
     case Cause::DeviceLimit: return {"device_limit", "its pass would be too large for the device"};
     case Cause::MipChain: return {"mip_chain", "a target of its pass would be too small for its levels"};
     case Cause::Memory: return {"memory", "there is no memory for more"};
+    case Cause::Blur: return {"blur", "a blur writes or reads it, and nothing sees its detail"};
+    case Cause::NativeTexels: return {"native_texels", "a shader weights, unpacks or counts its texels"};
+    case Cause::DrawnOnce: return {"drawn_once", "it is as large as an atlas, and is not drawn to frame after frame"};
   }
   return {};
 }

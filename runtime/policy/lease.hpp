@@ -30,6 +30,24 @@ struct Lease {
   }
 };
 
+/// Counts frames in close succession, which tell what is steady from what is an occasion.
+class Streak {
+public:
+  /// Whether it is steady, counting this frame.
+  bool note(Frame now) {
+    if (last_ != now) frames_ = now - last_ <= kLongestGap ? std::min(frames_ + 1, kSteadyFrames) : 1;
+    last_ = now;
+    return frames_ == kSteadyFrames;
+  }
+
+private:
+  static constexpr uint32_t kSteadyFrames = 3;
+  static constexpr Frame kLongestGap = 4;
+
+  Frame last_ = 0;
+  uint32_t frames_ = 0;
+};
+
 template <class AnyLease>
 void keepLonger(AnyLease& lease, const AnyLease& other) {
   if (other.until > lease.until) lease = other;

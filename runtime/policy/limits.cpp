@@ -97,11 +97,12 @@ Agreement agreementOf(Registry& registry, std::span<const Attachment> targets) {
 }
 
 std::optional<std::array<Bound, 3>> boundsOf(Registry& registry, const PolicyOptions& options,
-                                             std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
+                                             std::span<const FamilyIndex> targets, const Footprint& footprint,
+                                             Scale wanted) {
   Bound low;
   Bound high;
-  fitDevice(high, reach.viewport, wanted, options.maxSide);
-  fitGroups(high, reach.groups, wanted, options.maxGroups);
+  fitDevice(high, footprint.viewport, wanted, options.maxSide);
+  fitGroups(high, footprint.groups, wanted, options.maxGroups);
   for (const FamilyIndex family : targets) {
     for (const uint32_t image : registry.family(family).images) {
       fitDevice(high, registry.info(image).size, wanted, options.maxSide);
@@ -109,11 +110,11 @@ std::optional<std::array<Bound, 3>> boundsOf(Registry& registry, const PolicyOpt
     }
   }
   for (;;) {
-    const Scale scale = reach.agreement.apply(high.apply(low.apply(wanted)));
-    if (!reach.agreement.holdsAt(scale)) return {};
+    const Scale scale = footprint.agreement.apply(high.apply(low.apply(wanted)));
+    if (!footprint.agreement.holdsAt(scale)) return {};
     const float highest = std::max(scale.x, scale.y);
     if (highest <= 1 || addedBytesAfter(registry, targets, scale) <= options.memoryBudget)
-      return std::array{low, high, Bound{reach.agreement}};
+      return std::array{low, high, Bound{footprint.agreement}};
     lowerTo(high, (std::ceil(highest / kStep) - 1) * kStep, Cause::Memory);
   }
 }

@@ -6,7 +6,7 @@
 namespace renderscale::policy {
 
 /// What limits a pass besides the families of its targets.
-struct Reach {
+struct Footprint {
   Extent viewport{};  ///< native
   Extent groups{};    ///< native
   Agreement agreement{};
@@ -17,6 +17,7 @@ Agreement agreementOf(Registry& registry, std::span<const Attachment> targets);
 /// What a pass needs for itself: a floor, a ceiling and an agreement, which leave the wanted scale as it is if all
 /// fits. There are none if its targets agree only in a native pass.
 std::optional<std::array<Bound, 3>> boundsOf(Registry& registry, const PolicyOptions& options,
-                                             std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted);
+                                             std::span<const FamilyIndex> targets, const Footprint& footprint,
+                                             Scale wanted);
 
 }  // namespace renderscale::policy

@@ -1,84 +1,73 @@
 #include "runtime/policy/passes.hpp"
 
+#include "runtime/policy/detail.hpp"
+
 namespace renderscale::policy {
-namespace {
 
-constexpr Flags<Usage> kWrites{Usage::Write, Usage::Atomic};
-
-Extent smaller(Extent a, Extent b) { return {std::min(a.width, b.width), std::min(a.height, b.height)}; }
-
-}  // namespace
-
-void Passes::banForShader(TextureId id, Reason reason) {
-  if (Family* family = registry_.familyOf(id)) rules_.ban(family->gpuBan, Cause::Shader, reason);
-}
-
-void Passes::readTexture(const Pass& pass, const Texture& declared, const Bindings& bindings) {
-  bindings.forEach(declared, [&](size_t index) {
-    const TextureId id = pass.textures[index].texture;
-    if (declared.reason) banForShader(id, *declared.reason);
-    if (declared.usage.hasAny(kWrites)) stored_.push_back({id});
-  });
-}
-
-/// Bans what the shaders can't scale, and lists the images that they write.
-inline Passes::Needs Passes::readReports(const Pass& pass) {
-  const Bindings bindings(pass.textures);
-  Needs needs;
-  stored_.clear();
-  for (const Report* shader : pass.shaders) {
-    if (shader->reason) needs.demand = Demand::Native;
-    if (shader->reason == Reason::UnknownImage) {
-      for (const BoundTexture& bound : pass.textures) banForShader(bound.texture, Reason::UnknownImage);
-    }
-    if (shader->dispatchReason && !pass.hasAttachments()) {
-      needs.isKernel = true;
-      if (shader->dispatch == Dispatch::Native) needs.demand = Demand::Native;
-    }
-    for (const Texture& declared : shader->textures) {
-      if (declared.reason || declared.usage.hasAny(kWrites)) readTexture(pass, declared, bindings);
-    }
+void Passes::listTargets(std::span<const Pass> draws) {
+  nextTargets_.clear();
+  std::span<const Attachment> last;
+  for (const Pass& draw : draws) {
+    if (std::ranges::equal(std::exchange(last, draw.attachments), draw.attachments)) continue;
+    nextTargets_.insert(nextTargets_.end(), draw.attachments.begin(), draw.attachments.end());
   }
-  if (needs.isKernel && needs.demand == Demand::None && !anyIsScaled(pass.textures))
-    needs.demand = Demand::NativeInputs;
-  return needs;
+  if (std::exchange(attachments_, nextTargets_.size()) != nextTargets_.size()) forgetPlacement();
+  nextTargets_.insert(nextTargets_.end(), reader_.stored.begin(), reader_.stored.end());
+  if (nextTargets_ != targets_) forgetPlacement();
+  std::swap(nextTargets_, targets_);
 }
 
-bool Passes::anyIsScaled(std::span<const BoundTexture> textures) const {
-  return std::ranges::any_of(textures, [&](const BoundTexture& bound) {
-    const Family* family = registry_.familyOf(bound.texture);
-    return family != nullptr && rules_.isScaled(*family);
-  });
-}
-
-inline bool Passes::isPlaced(const Pass& pass, Needs needs) const {
-  const std::span targets(targets_);
-  return rules_.revision == revision_ && needs == needs_ && pass.viewport == viewport_ && pass.groups == groups_ &&
-         std::ranges::equal(pass.attachments, targets.first(attachments_)) &&
-         std::ranges::equal(stored_, targets.subspan(attachments_));
-}
-
-void Passes::place(const Pass& pass, Needs needs) {
+void Passes::findFamilies() {
   ++placement_;
-  needs_ = needs;
-  viewport_ = pass.viewport;
-  groups_ = pass.groups;
-  attachments_ = pass.attachments.size();
-  targets_.assign(pass.attachments.begin(), pass.attachments.end());
-  targets_.insert(targets_.end(), stored_.begin(), stored_.end());
-
   families_.clear();
-  for (const Attachment& target : targets_) {
-    if (const Record* record = registry_.find(target.texture)) {
-      if (std::exchange(registry_.family(record->family).placement, placement_) != placement_)
-        families_.push_back(record->family);
-    } else if (target.texture) {
-      needs.demand = Demand::Native;
+  hasUnknownTarget_ = false;
+  for (const bool readOnly : {false, true}) {
+    writtenFamilies_ = families_.size();
+    for (const Attachment& target : targets_) {
+      if (target.readOnly != readOnly) continue;
+      if (const Record* record = registry_.find(target.texture)) {
+        if (std::exchange(registry_.family(record->family).placement, placement_) != placement_)
+          families_.push_back(record->family);
+      } else if (target.texture) {
+        hasUnknownTarget_ = true;
+      }
     }
   }
+}
+
+void Passes::noteDraws() {
+  const Content content = needs_.blurSource ? Content::Blurred : Content::Drawn;
+  for (const FamilyIndex index : std::span(families_).first(writtenFamilies_)) noteDraw(rules_, index, content);
+  bool hasColor = false;
+  bool hasDepth = false;
+  for (const Attachment& target : std::span(targets_).first(attachments_)) {
+    if (registry_.find(target.texture) == nullptr) continue;
+    (registry_.info(target.texture.index).texels == Texels::DepthStencil ? hasDepth : hasColor) = true;
+  }
+  if (!hasColor || !hasDepth) return;
+  for (const FamilyIndex index : families_) noteDetailSeen(rules_, registry_.family(index));
+}
+
+/// Below scale 1, taps skip no texels.
+bool Passes::isUnseenBlur() {
+  if (!needs_.blurSource || higherAxis(rules_.requested) <= 1) return false;
+  return std::ranges::all_of(targets_, [&](const Attachment& target) {
+    const Record* record = registry_.find(target.texture);
+    if (record == nullptr) return true;
+    const Extent size = record->resolution.native;
+    return !target.readOnly && smaller(size, *needs_.blurSource) == size &&
+           !registry_.family(record->family).detailSeen.active(rules_.now);
+  });
+}
+
+void Passes::place() {
+  needs_ = reader_.needs;
+  noteDraws();
+  Demand demand = hasUnknownTarget_ ? Demand::Native : needs_.demand;
+  if (demand != Demand::Native && isUnseenBlur()) demand = Demand::Blur;
   // A kernel that writes several images finds the texels of each by its own scale.
-  const Agreement agreement = needs.isKernel ? Agreement() : agreementOf(registry_, targets_);
-  rules_.place(families_, needs.demand, {pass.viewport, pass.groups, agreement});
+  const Agreement agreement = needs_.isKernel ? Agreement() : agreementOf(registry_, targets_);
+  rules_.place({families_, writtenFamilies_}, demand, {needs_.viewport, needs_.groups, agreement}, reader_.blame);
 
   // A pass can cover no more than its smallest attachment.
   std::optional<Resolution> smallest;
@@ -93,29 +82,53 @@ void Passes::place(const Pass& pass, Needs needs) {
   resolution_ = smallest.value_or(Resolution());
 }
 
-void Passes::settleInput(Record& record) {
-  const Family& family = registry_.family(record.family);
-  if (family.placement == placement_) return;  // it is a target too
-  rules_.settle(record.family);
-  // Most textures are plainly native, and no passing of time changes that.
-  record.settledUntil = family.scale.isNative() && !family.override && !family.lent ? UINT64_MAX : rules_.revision;
+void Passes::decide(std::span<const Pass> draws) {
+  rules_.begin();
+  reader_.readReports(draws);
+  listTargets(draws);
+  const bool isStale = revision_ != rules_.revision;
+  if (isStale) findFamilies();
+  reader_.compareWithTargets(draws, placement_);
+  if (isStale || reader_.needs != needs_) place();
+  inputs_.serve(draws, reader_.usage, placement_, resolution_);
+}
+
+void Passes::describe(const Pass& draw, Decision& decision) {
+  inputs_.describe(draw, decision);
+  decision.target = resolution_;
+  decision.unlisted = rules_.options.strict ? reader_.countUnlisted(draw) : 0;
 }
 
 const Decision& Passes::prepare(const Pass& pass) {
-  rules_.begin();
-  if (const Needs needs = readReports(pass); !isPlaced(pass, needs)) place(pass, needs);
-
+  const uint64_t before = rules_.revision;
   Decision& decision = rules_.decision;
-  decision.textures.resize(pass.textures.size());
-  auto resolution = decision.textures.begin();
-  for (const BoundTexture& bound : pass.textures) {
-    Record* record = registry_.find(bound.texture);
-    if (record != nullptr && record->settledUntil < rules_.revision) settleInput(*record);
-    *resolution++ = record != nullptr ? record->resolution : Resolution();
-  }
-  decision.target = resolution_;
-  revision_ = decision.revision = rules_.revision;
+  decide({&pass, 1});
+  describe(pass, decision);
+  revision_ = decision.revision = rules_.end();
+
+  const bool isRoutine = needs_.demand == Demand::None && !needs_.isKernel && !needs_.blurSource &&
+                         reader_.stored.empty() && decision.blurred.empty() && !hasUnknownTarget_ &&
+                         !rules_.options.strict;
+  if (!isRoutine) return decision;
+  rules_.routineRevision = before;
+  viewport_ = pass.viewport;
+  groups_ = pass.groups;
+  exactViewport_ = pass.exactViewport;
+  arrays_.assign(pass.arrays.begin(), pass.arrays.end());
   return decision;
+}
+
+std::span<const Decision> Passes::prepareAll(std::span<const Pass> draws) {
+  if (draws.empty()) return {};
+  decide(draws);
+  decisions_.resize(std::max(decisions_.size(), draws.size()));
+  for (size_t i = 0; i < draws.size(); ++i) describe(draws[i], decisions_[i]);
+  decisions_[0].conversions = rules_.decision.conversions;
+  // A draw on its own might be decided otherwise, so none of these holds.
+  rules_.hasSecondThoughts = true;
+  const uint64_t revision = rules_.end();
+  for (Decision& decision : std::span(decisions_).first(draws.size())) decision.revision = revision;
+  return std::span(decisions_).first(draws.size());
 }
 
 }  // namespace renderscale::policy

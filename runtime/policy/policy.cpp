@@ -2,6 +2,7 @@
 #include <renderscale/policy.hpp>
 
 #include "runtime/policy/passes.hpp"
+#include "runtime/policy/transfers.hpp"
 
 namespace renderscale {
 
@@ -25,7 +26,7 @@ struct Policy::State : Rules {
 
   /// After a change of settings or structure, which also leaves nothing to refuse.
   bool changed() {
-    begin();
+    forgetUse();
     ++revision;
     return true;
   }
@@ -38,11 +39,17 @@ struct Policy::State : Rules {
   const Decision& finishTransfer(TextureId target) {
     decision.target = resolutionOf(target);
     decision.textures.clear();
-    decision.revision = revision;
+    decision.blurred.clear();
+    decision.elements.clear();
+    decision.elementsVersion = 0;
+    decision.unlisted = 0;
+    decision.revision = end();
+    passes.forgetPlacement();
     return decision;
   }
 
-  Passes passes{*this};
+  Arrays arrays{registry};
+  Passes passes{*this, arrays};
 };
 
 Policy::Policy(PolicyOptions options)
@@ -62,10 +69,12 @@ bool Policy::setScale(Scale scale) {
 }
 
 bool Policy::overrideScale(TextureId texture, std::optional<Scale> scale) {
+  state_->registry.splitLoose();
   Family* family = state_->registry.familyOf(texture);
   if (family == nullptr || !isValid(scale.value_or(Scale()))) return false;
-  family->override = scale;
-  state_->registry.unsettle(state_->registry.find(texture)->family);
+  family->overridden = state_->registry.idOf(state_->registry.imageOf(texture.index));
+  if (std::exchange(family->override, scale) == scale) return true;
+  state_->registry.outdate(state_->registry.find(texture)->family);
   return state_->changed();
 }
 
@@ -100,8 +109,13 @@ TextureId Policy::createView(TextureId parent, const ViewInfo& info) {
 bool Policy::alias(TextureId a, TextureId b) {
   Registry& registry = state_->registry;
   if (!registry.find(a) || !registry.find(b)) return false;
-  registry.unite(registry.find(a)->family, registry.find(b)->family);
+  registry.alias(a.index, b.index);
   return state_->changed();
+}
+
+bool Policy::unalias(TextureId a, TextureId b) {
+  Registry& registry = state_->registry;
+  return registry.find(a) && registry.find(b) && registry.unalias(a.index, b.index) && state_->changed();
 }
 
 bool Policy::makeView(TextureId texture, TextureId parent, uint32_t level) {
@@ -124,46 +138,33 @@ void Policy::endFrame() {
   state_->changed();
 }
 
-const Decision& Policy::prepare(const Pass& pass) { return state_->passes.prepare(pass); }
+ArrayId Policy::createArray() { return state_->arrays.create(); }
 
-const Decision& Policy::copy(TextureId source, TextureId destination) {
-  State& state = *state_;
-  state.begin();
-  const Record* from = state.registry.find(source);
-  const Record* to = state.registry.find(destination);
-  const auto isCompressed = [&](TextureId id) { return state.registry.info(id.index).texels == Texels::Compressed; };
-  if (from != nullptr && to != nullptr && isCompressed(source) != isCompressed(destination)) {
-    // Each texel of the other one is a block.
-    state.ban(state.registry.familyOf(isCompressed(source) ? destination : source)->gpuBan, Cause::Data);
-  }
-  if (from != nullptr) state.settle(from->family);
-  if (to != nullptr) {
-    if (from == nullptr || from->resolution.isNative()) {
-      state.noteNativeCopy(state.registry.familyOf(source), state.registry.family(to->family));
-      state.settleForNativeTexels(to->family);
-    } else if (from->family != to->family) {
-      state.place({&to->family, 1});
-    }
-    state.registry.family(to->family).written = true;
-  }
-  return state.finishTransfer(destination);
+bool Policy::setElement(ArrayId array, uint32_t index, TextureId texture) {
+  return state_->arrays.set(array, index, texture) && state_->changed();
 }
 
-const Decision& Policy::touch(TextureId texture, Touch how) {
-  State& state = *state_;
-  state.begin();
-  if (const Record* record = state.registry.find(texture)) {
-    Family& family = state.registry.family(record->family);
-    if (how == Touch::Readback) state.ban(family.cpuBan, Cause::Readback);
-    if (how == Touch::Upload) {
-      state.noteUpload(family);
-      state.settleForNativeTexels(record->family);
-    } else {
-      state.settle(record->family);
-    }
-    if (how == Touch::Upload || how == Touch::GpuWrite) family.written = true;
-  }
-  return state.finishTransfer(texture);
+bool Policy::destroyArray(ArrayId array) { return state_->arrays.destroy(array) && state_->changed(); }
+
+const Decision* Policy::prepareRoutine(const Pass& pass) { return state_->passes.prepareRoutine(pass); }
+
+const Decision& Policy::prepare(const Pass& pass) {
+  const Decision* routine = prepareRoutine(pass);
+  return routine != nullptr ? *routine : state_->passes.prepare(pass);
+}
+
+std::span<const Decision> Policy::prepareAll(std::span<const Pass> draws) { return state_->passes.prepareAll(draws); }
+
+const Decision& Policy::copy(TextureId source, TextureId destination) {
+  state_->begin();
+  policy::copy(*state_, source, destination);
+  return state_->finishTransfer(destination);
+}
+
+const Decision& Policy::touch(TextureId texture, Touch how, std::span<const Rect> regions) {
+  state_->begin();
+  policy::touch(*state_, texture, how, regions);
+  return state_->finishTransfer(texture);
 }
 
 bool Policy::refuse() { return state_->undoAndLower(); }
@@ -175,11 +176,21 @@ std::optional<TextureState> Policy::state(TextureId texture) const {
   const Record* record = registry.find(texture);
   if (record == nullptr) return {};
   const Family& family = registry.family(record->family);
-  const Cause cause = family.scale.isNative() ? state_->whyNative(family).value_or(family.cause) : family.cause;
-  return TextureState{
-      record->resolution, family.scale, cause, cause == Cause::Shader ? family.gpuBan.shaderReason : std::nullopt,
-      registry.isView(texture.index) ? 0 : bytesAt(registry.info(texture.index), record->resolution.host)};
+  const Why why = family.scale.isNative() ? state_->whyNative(family).value_or(family.why) : family.why;
+  const uint64_t bytes =
+      registry.isView(texture.index) ? 0 : bytesAt(registry.info(texture.index), record->resolution.host);
+  const uint64_t conversions = registry.conversions(registry.imageOf(texture.index));
+  return TextureState{record->resolution, family.scale, why.cause, why.shaderReason, bytes, why.blame, conversions};
 }
+
+std::optional<TextureInfo> Policy::info(TextureId texture) const {
+  if (!state_->registry.find(texture)) return {};
+  return state_->registry.info(texture.index);
+}
+
+std::vector<TextureId> Policy::textures() const { return state_->registry.liveIds(); }
+
+Statistics Policy::statistics() const { return state_->statistics; }
 
 uint64_t Policy::addedBytes() const { return state_->registry.addedBytes(); }
 

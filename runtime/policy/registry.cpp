@@ -1,5 +1,7 @@
 #include "runtime/policy/registry.hpp"
 
+#include <bit>
+
 namespace renderscale::policy {
 namespace {
 
@@ -14,20 +16,11 @@ uint32_t takeSlot(std::vector<T>& slots, std::vector<uint32_t>& free) {
   return index;
 }
 
-/// All but the members.
-void absorb(Family& family, const Family& other) {
-  family.pictures += other.pictures;
-  family.ineligible += other.ineligible;
-  if (family.scale.isNative() && other.cause != Cause::NotDrawn) {
-    family.scale = other.scale;
-    family.cause = other.cause;
-  }
-  if (!family.override) family.override = other.override;
-  keepLonger(family.gpuBan, other.gpuBan);
-  keepLonger(family.cpuBan, other.cpuBan);
-  keepLonger(family.inNativePass, other.inNativePass);
-  family.limit.merge(other.limit);
-  family.written = true;
+/// Screens are neither square nor powers of two.
+bool isAsLargeAsAnAtlas(Extent size) {
+  const bool isRound =
+      size.width == size.height || (std::has_single_bit(size.width) && std::has_single_bit(size.height));
+  return isRound && uint64_t{size.width} * size.height >= uint64_t{2048} * 2048;
 }
 
 }  // namespace
@@ -48,11 +41,19 @@ uint64_t addedBytesAt(const TextureInfo& info, Extent host) {
 uint32_t Registry::add(FamilyIndex family, const Details& details) {
   const uint32_t index = takeSlot(records_, freeRecords_);
   records_[index] = {records_[index].generation + 1, family, 0, {details.info.size}};
-  details_.resize(records_.size());
+  recordCount_ = static_cast<uint32_t>(records_.size());
+  details_.resize(recordCount_);
   details_[index] = details;
-  if (details.eligibility == Eligibility::Never) ++families_[family].ineligible;
-  if (details.eligibility == Eligibility::Picture) ++families_[family].pictures;
+  count(index, 1);
   return index;
+}
+
+FamilyIndex Registry::addFamily() { return takeSlot(families_, freeFamilies_); }
+
+void Registry::count(uint32_t member, int change) {
+  Family& family = families_[records_[member].family];
+  if (details_[member].eligibility == Eligibility::Never) family.ineligible += static_cast<uint32_t>(change);
+  if (details_[member].eligibility == Eligibility::Picture) family.pictures += static_cast<uint32_t>(change);
 }
 
 void Registry::enlist(std::vector<uint32_t>& list, uint32_t index) {
@@ -67,7 +68,8 @@ void Registry::delist(std::vector<uint32_t>& list, uint32_t index) {
 }
 
 TextureId Registry::addImage(const TextureInfo& info, Eligibility eligibility) {
-  const FamilyIndex family = takeSlot(families_, freeFamilies_);
+  const FamilyIndex family = addFamily();
+  families_[family].awaitsRedraw = isAsLargeAsAnAtlas(info.size);
   const uint32_t index = add(family, {info, eligibility});
   details_[index].image = index;
   enlist(families_[family].images, index);
@@ -82,32 +84,23 @@ TextureId Registry::addView(uint32_t parent, uint32_t level, const TextureInfo& 
   return idOf(index);
 }
 
-void Registry::unite(FamilyIndex into, FamilyIndex from) {
-  if (into == from) return;
-  unsettle(into);
-  unsettle(from);
-  absorb(families_[into], families_[from]);
-  // The fewer images move, so that a family can grow one by one in linear time.
-  if (families_[into].images.size() < families_[from].images.size()) {
-    std::swap(families_[into].images, families_[from].images);
-    std::swap(families_[into], families_[from]);
-    std::swap(into, from);
+void Registry::unsettle(FamilyIndex index) {
+  if (!std::exchange(families_[index].hasSettled, false)) return;
+  const auto stir = [&](uint32_t member) {
+    if (std::exchange(records_[member].settledUntil, 0) == Record::kForGood) onStirred(member);
+  };
+  for (const uint32_t image : families_[index].images) {
+    stir(image);
+    std::ranges::for_each(details_[image].views, stir);
   }
-  for (const uint32_t image : families_[from].images) {
-    enlist(families_[into].images, image);
-    records_[image].family = into;
-    for (const uint32_t view : details_[image].views) records_[view].family = into;
-  }
-  families_[from] = {};
-  freeFamilies_.push_back(from);
 }
 
-void Registry::unsettle(FamilyIndex index) {
-  if (std::exchange(families_[index].outdated, true)) return;  // then no member has been settled since
-  for (const uint32_t image : families_[index].images) {
-    records_[image].settledUntil = 0;
-    for (const uint32_t view : details_[image].views) records_[view].settledUntil = 0;
+std::vector<TextureId> Registry::liveIds() const {
+  std::vector<TextureId> ids;
+  for (uint32_t index = 0; index < recordCount_; ++index) {
+    if (records_[index].generation % 2 == 1) ids.push_back(idOf(index));
   }
+  return ids;
 }
 
 void Registry::spreadWritten(FamilyIndex index) {
@@ -119,6 +112,7 @@ bool Registry::makeView(uint32_t image, uint32_t parent, uint32_t level) {
   const uint32_t target = imageOf(parent);
   if (target == image) return false;
   unite(records_[parent].family, records_[image].family);
+  handAliasesOn(image, target);
   releaseStorage(image);
   std::vector<uint32_t> moving = std::exchange(details_[image].views, {});
   moving.push_back(image);
@@ -137,16 +131,15 @@ void Registry::remove(uint32_t index) {
   if (isView(index)) return delist(details_[imageOf(index)].views, index);
   releaseStorage(index);
   const FamilyIndex family = records_[index].family;
-  if (!families_[family].images.empty()) return;
+  if (!families_[family].images.empty()) return loosen(family);
   families_[family] = {};
   freeFamilies_.push_back(family);
 }
 
 void Registry::release(uint32_t index) {
-  Family& family = families_[records_[index].family];
-  if (details_[index].eligibility == Eligibility::Never) --family.ineligible;
-  if (details_[index].eligibility == Eligibility::Picture) --family.pictures;
+  count(index, -1);
   ++records_[index].generation;
+  records_[index].settledUntil = 0;
   freeRecords_.push_back(index);
 }
 

@@ -7,10 +7,11 @@
 
 namespace renderscale::policy {
 
-using FamilyIndex = uint32_t;
-
 /// All that a draw needs of a texture, kept small so that many fit in the cache.
 struct Record {
+  /// Most textures are plainly native, and no passing of time changes that.
+  static constexpr uint64_t kForGood = UINT64_MAX;
+
   uint32_t generation = 0;  ///< odd while it lives
   FamilyIndex family = 0;
   uint64_t settledUntil = 0;  ///< up to this revision, reading it needs no look at its family
@@ -25,9 +26,10 @@ class Registry {
 public:
   [[nodiscard]] Record* find(TextureId id) {
     const bool lives =
-        id.generation % 2 == 1 && id.index < records_.size() && records_[id.index].generation == id.generation;
+        id.generation % 2 == 1 && id.index < recordCount_ && records_[id.index].generation == id.generation;
     return lives ? &records_[id.index] : nullptr;
   }
+  [[nodiscard]] std::span<const Record> records() const { return {records_.data(), recordCount_}; }
   [[nodiscard]] Family* familyOf(TextureId id) {
     const Record* record = find(id);
     return record != nullptr ? &families_[record->family] : nullptr;
@@ -41,11 +43,19 @@ public:
   [[nodiscard]] Family& family(FamilyIndex index) { return families_[index]; }
   [[nodiscard]] std::span<Family> families() { return families_; }
   [[nodiscard]] uint64_t addedBytes() const { return addedBytes_; }
+  [[nodiscard]] std::vector<TextureId> liveIds() const;
+  [[nodiscard]] uint64_t& conversions(uint32_t image) { return details_[image].conversions; }
 
   TextureId addImage(const TextureInfo& info, Eligibility eligibility);
   TextureId addView(uint32_t parent, uint32_t level, const TextureInfo& info, Eligibility eligibility);
-  /// Where they disagree, the first has its way. Either index may be the one that lives on.
-  void unite(FamilyIndex into, FamilyIndex from);
+  /// Of the images of these two. Where their families disagree, the first has its way.
+  void alias(uint32_t a, uint32_t b);
+  /// False if they are no aliases.
+  bool unalias(uint32_t a, uint32_t b);
+  /// Parts the families whose aliases have ended. That waits for a use, so that destroying many takes linear time.
+  void splitLoose() {
+    for (; !loose_.empty(); loose_.pop_back()) split(loose_.back());
+  }
   /// False if the parent is the image or one of its views.
   bool makeView(uint32_t image, uint32_t parent, uint32_t level);
   void remove(uint32_t index);
@@ -56,6 +66,18 @@ public:
   void spreadWritten(FamilyIndex index);
   /// Makes the next read of each member look at the family.
   void unsettle(FamilyIndex index);
+  /// And makes that look choose its scale again.
+  void outdate(FamilyIndex index) {
+    families_[index].outdated = true;
+    unsettle(index);
+  }
+  void settleUntil(Record& record, uint64_t revision) {
+    record.settledUntil = revision;
+    families_[record.family].hasSettled = true;
+  }
+
+  /// Hears of each texture that was settled for good and no longer is.
+  std::function<void(uint32_t index)> onStirred;
 
 private:
   struct Details {
@@ -66,9 +88,19 @@ private:
     bool written = true;    ///< since its own last conversion, not counting Family::written
     uint32_t position = 0;  ///< among its family's images, or its image's views
     std::vector<uint32_t> views{};
+    uint64_t conversions = 0;
   };
 
   uint32_t add(FamilyIndex family, const Details& details);
+  FamilyIndex addFamily();
+  /// Either index may be the one that lives on.
+  void unite(FamilyIndex into, FamilyIndex from);
+  void join(FamilyIndex family, uint32_t image);
+  void count(uint32_t member, int change);
+  [[nodiscard]] Alias aliasOf(uint32_t a, uint32_t b) const;
+  void handAliasesOn(uint32_t from, uint32_t to);
+  void loosen(FamilyIndex index);
+  void split(FamilyIndex index);
   void enlist(std::vector<uint32_t>& list, uint32_t index);
   void delist(std::vector<uint32_t>& list, uint32_t index);
   void release(uint32_t index);
@@ -76,10 +108,12 @@ private:
   void updateView(uint32_t view);
 
   std::vector<Record> records_;
+  uint32_t recordCount_ = 0;  ///< quicker to read than their size
   std::vector<Details> details_;
   std::vector<uint32_t> freeRecords_;
   std::vector<Family> families_;
   std::vector<FamilyIndex> freeFamilies_;
+  std::vector<FamilyIndex> loose_;
   uint64_t addedBytes_ = 0;
 };
 

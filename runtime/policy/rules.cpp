@@ -1,17 +1,14 @@
-// A pass is scaled if one of its targets asks for that and none forbids it. A target of a pass that must be native
-// is not banned for it, which would spread from pass to pass. It only stops asking for a while, as data never asks,
-// and follows the targets that it is bound with. So a depth buffer that a native effect borrows goes on serving a
-// scaled scene, while a scene with a native draw in its midst stays native, depth pre-pass and all.
+// A pass is scaled if one of its targets asks for that and none forbids it. What a native pass writes is pinned to
+// native, and so is all that is written with it, since a conversion in each frame would cost its detail anyway. What
+// the pass only reads is lent to it. That stops asking for a while, as data never asks, and follows the targets that it
+// is bound with. So a depth buffer that a native effect borrows goes on serving a scaled scene, while a scene with a
+// native draw in its midst stays native, depth pre-pass and all.
 #include "runtime/policy/rules.hpp"
+
+#include "runtime/policy/log.hpp"
 
 namespace renderscale::policy {
 namespace {
-
-// Uploads in this many frames, each soon after the last, are a stream and not an occasion.
-constexpr uint32_t kStreamFrames = 3;
-constexpr Frame kStreamGap = 4;
-
-Cause whyItDoesNotAsk(const Family& family) { return family.pictures > 0 ? Cause::SharedPass : Cause::Data; }
 
 /// Growing adds no detail to what is already drawn, so a texture that is only read never moves away from native.
 Scale noFurtherThan(Scale scale, Scale bound) {
@@ -19,194 +16,188 @@ Scale noFurtherThan(Scale scale, Scale bound) {
   return {on(scale.x, bound.x), on(scale.y, bound.y)};
 }
 
-bool isBelowNative(Scale scale) { return std::min(scale.x, scale.y) < 1; }
-
-float higherAxis(Scale scale) { return std::max(scale.x, scale.y); }
-
 }  // namespace
 
-void Rules::ban(Ban& ban, Cause cause, std::optional<Reason> shaderReason) {
+void Rules::ban(Ban& ban, const Why& why) {
   if (!ban.active(now)) ++revision;
   ban.renew(now, options.recoveryFrames);
-  ban.cause = cause;
-  ban.shaderReason = shaderReason;
+  ban.why = why;
 }
 
-void Rules::noteUpload(Family& family) {
-  if (family.lastUpload == now) return;
-  family.uploadFrames = now - family.lastUpload <= kStreamGap ? family.uploadFrames + 1 : 1;
-  family.lastUpload = now;
-  if (family.uploadFrames >= kStreamFrames) ban(family.cpuBan, Cause::Uploads);
+void Rules::banSoftly(Family& family, const Why& why, Frame start) {
+  if (!family.softBan.active(now) || start < family.softBanStart) {
+    family.softBanStart = start;
+    hasSecondThoughts = hasSecondThoughts || start == now;
+  }
+  family.softBan.renew(now, options.recoveryFrames);
+  family.softBan.why = why;
 }
 
-/// Below scale 1 such a copy costs two conversions, as an upload does. A ban that is only handed on keeps its end, so
-/// that textures which are copied to each other can't hold each other native for ever.
-void Rules::noteNativeCopy(const Family* from, Family& to) {
-  if (from == &to || !isBelowNative(requested)) return;
-  if (from == nullptr || !from->cpuBan.active(now)) return noteUpload(to);
-  if (from->cpuBan.until <= to.cpuBan.until) return;
-  ban(to.cpuBan, Cause::Uploads);
-  to.cpuBan.until = from->cpuBan.until;
-}
-
-std::optional<Cause> Rules::whyNative(const Family& family) const {
-  if (family.ineligible > 0) return Cause::Ineligible;
-  if (family.gpuBan.active(now)) return family.gpuBan.cause;
-  if (family.override) return family.override->isNative() ? std::optional(Cause::Override) : std::nullopt;
-  if (family.cpuBan.active(now)) return family.cpuBan.cause;
+std::optional<Why> Rules::whyNative(const Family& family) const {
+  if (family.ineligible > 0) return Why{Cause::Ineligible};
+  if (family.gpuBan.active(now)) return family.gpuBan.why;
+  if (family.override) return family.override->isNative() ? std::optional(Why{Cause::Override}) : std::nullopt;
+  if (family.cpuBan.active(now)) return family.cpuBan.why;
   return {};
 }
 
 bool Rules::isScaled(const Family& family) const {
-  return !whyNative(family) && (family.override || !family.scale.isNative() || (family.lent && !family.written));
+  return (family.override || !family.scale.isNative() || family.canReturn()) && !whyNative(family);
 }
 
-bool Rules::asksForScale(const Family& family) const {
-  return family.pictures > 0 && !family.inNativePass.active(now) && !whyNative(family);
+Why Rules::whyItDoesNotAsk(const Family& family, const Blame& blame) const {
+  if (family.pictures == 0) return {Cause::Data, {}, blame};
+  if (isSoftlyBanned(family)) return family.softBan.why;
+  return {family.awaitsRedraw ? Cause::DrawnOnce : Cause::SharedPass, {}, blame};
 }
 
-bool Rules::followsCompanion(const Family& family) {
-  const Record* companion = family.withCompanion.active(now) ? registry.find(family.companion) : nullptr;
-  return companion != nullptr && asksForScale(registry.family(companion->family));
-}
-
-/// The last target that asks leads the others, and the one before it leads that one.
-void Rules::noteCompanions(std::span<const FamilyIndex> targets) {
-  std::array<const Family*, 2> leaders{};
-  for (const FamilyIndex index : targets) {
-    if (asksForScale(registry.family(index))) leaders = {&registry.family(index), leaders[0]};
-  }
-  for (const FamilyIndex index : targets) {
+void Rules::place(Targets targets, Demand demand, const Footprint& footprint, const Blame& blame) {
+  for (const FamilyIndex index : targets.written()) {
     Family& family = registry.family(index);
-    const Family* leader = leaders[&family == leaders[0] ? 1 : 0];
-    if (leader == nullptr) continue;
-    family.companion = registry.idOf(leader->images.front());
-    family.withCompanion.renew(now, options.recoveryFrames);
+    if (family.awaitsRedraw && family.draws.note(now)) family.awaitsRedraw = false;
+    if (demand == Demand::Blur && family.softBan.active(now)) banSoftly(family, {Cause::Blur, {}, blame}, now + 1);
   }
-}
-
-void Rules::place(std::span<const FamilyIndex> targets, Demand demand, const Reach& reach) {
-  std::optional<Scale> override;
-  bool asked = false;
-  for (const FamilyIndex index : targets) {
-    const Family& family = registry.family(index);
-    if (whyNative(family)) demand = Demand::Native;
-    if (!override) override = family.override;
-    asked = asked || asksForScale(family) || followsCompanion(family);
-  }
-  if (demand == Demand::Native) return placeNatively(targets);
-  const bool gains = demand == Demand::None || requested.isNative();
+  const std::optional<Scale> override = findOverride(targets);
+  const bool asked = isAsked(targets, demand);
+  const bool gains = demand != Demand::NativeInputs || requested.isNative();
   const bool takesOffer = override || (asked && gains);
   // Targets that can't agree go on being in a native pass even once they have stopped asking.
-  const bool triesOffer = takesOffer || reach.agreement.step > 0;
-  const std::optional<Choice> offer = triesOffer ? findLimit(targets, reach, override.value_or(requested)) : Choice();
-  if (!offer) return placeNatively(targets);
-  noteCompanions(targets);
+  const bool triesOffer = takesOffer || footprint.agreement.step > 0;
+  const auto offer = triesOffer ? findLimit(targets.all, footprint, override.value_or(requested)) : Choice();
+  const Why shared{Cause::SharedPass, {}, blame};
+  if (const auto pin =
+          findPin(targets, Scale(), demand == Demand::Native || !offer ? std::optional(shared) : std::nullopt))
+    return placeNatively(targets, *pin);
+  if (demand == Demand::Blur && !takesOffer) return placeBlur(targets, blame);
+  notePartners(targets.all);
 
-  const Choice choice = takesOffer ? *offer : Choice();
-  if (choice.cause) shareLimit(targets);
-  const auto causeFor = [&](const Family& family) {
-    if (choice.cause) return *choice.cause;
-    if (override) return family.override == override ? Cause::Override : Cause::SharedPass;
-    if (!asked) return whyItDoesNotAsk(family);
-    return gains ? Cause::Requested : Cause::NativeInputs;
+  const Choice choice = takesOffer ? offer.value_or(Choice()) : Choice();
+  if (choice.cause) shareLimit(targets.all);
+  const std::optional<Pin> pin = override ? findPin(targets, *override, {}) : std::nullopt;
+  if (pin) sharePin(targets, *pin);
+  const auto whyFor = [&](const Family& family) -> Why {
+    if (choice.cause) return {*choice.cause, {}, blame};
+    if (pin) return family.override == override ? Why{Cause::Override} : Why{Cause::SharedPass, {}, pin->why.blame};
+    if (!asked) return whyItDoesNotAsk(family, blame);
+    return {gains ? Cause::Requested : Cause::NativeInputs, {}, blame};
   };
-  for (const FamilyIndex index : targets) move(index, choice.scale, causeFor(registry.family(index)));
+  for (const FamilyIndex index : targets.written()) move(index, choice.scale, whyFor(registry.family(index)));
+  for (const FamilyIndex index : targets.readOnly()) {
+    const Why why = whyFor(registry.family(index));
+    move(index, choice.scale, why, why.cause == Cause::SharedPass && !choice.cause ? Stay::Loan : Stay::Lasting);
+  }
 }
 
-void Rules::placeNatively(std::span<const FamilyIndex> targets) {
-  for (const FamilyIndex index : targets) {
+void Rules::placeNatively(Targets targets, const Pin& pin) {
+  const Why shared{Cause::SharedPass, {}, pin.why.blame};
+  sharePin(targets, pin);
+  for (const FamilyIndex index : targets.written()) {
+    const Family& family = registry.family(index);
+    move(index, Scale(), whyNative(family).value_or(family.pictures > 0 ? shared : Why{Cause::Data}));
+  }
+  for (const FamilyIndex index : targets.readOnly()) {
     Family& family = registry.family(index);
-    const std::optional<Cause> own = whyNative(family);
-    if (!own) {
-      if (!family.inNativePass.active(now)) ++revision;
-      family.inNativePass.renew(now, options.recoveryFrames);
-    }
-    move(index, Scale(), own.value_or(followsCompanion(family) ? Cause::SharedPass : whyItDoesNotAsk(family)));
+    if (!family.readInNativePass.active(now)) ++revision;
+    family.readInNativePass.renew(now, options.recoveryFrames);
+    lend(index, shared);
   }
 }
 
-/// Joins the pass's own bounds to those that its targets bring along. Nothing, if the targets then don't agree.
-std::optional<Choice> Rules::findLimit(std::span<const FamilyIndex> targets, const Reach& reach, Scale wanted) {
-  if (wanted.isNative()) return Choice();
-  const auto own = boundsOf(registry, options, targets, reach, wanted);
-  if (!own) return {};
-  limit_.clear();
-  for (const FamilyIndex index : targets) {
-    Limit& brought = registry.family(index).limit;
-    if (brought.empty()) continue;
-    brought.forget(now, options.recoveryFrames);
-    limit_.merge(brought, now);
-  }
-  for (const Bound& bound : *own) {
-    if (!bound.allowsAll()) limit_.renew(bound, now, options.recoveryFrames);
-  }
-  const Choice choice = limit_.apply(wanted, now);
-  return reach.agreement.holdsAt(choice.scale) ? std::optional(choice) : std::nullopt;
-}
-
-/// The targets take the limit into their other passes, or they would be converted back and forth. A bound that is
-/// only handed on keeps its end, so that neighbours can't hold each other down for ever.
-void Rules::shareLimit(std::span<const FamilyIndex> targets) {
-  for (const FamilyIndex index : targets) {
-    Limit& limit = registry.family(index).limit;
-    if (limit.countActive(now) != limit_.countActive(now)) ++revision;
-    limit = limit_;
+/// Only a target that something else scales is banned, so one that is merely reused for a picture gets its detail.
+void Rules::placeBlur(Targets targets, const Blame& blame) {
+  const Why why{Cause::Blur, {}, blame};
+  for (const FamilyIndex index : targets.all) {
+    Family& family = registry.family(index);
+    if (isScaled(family)) banSoftly(family, why, now + 1);
+    move(index, Scale(), why);
   }
 }
 
 void Rules::settle(FamilyIndex index) {
   Family& family = registry.family(index);
   const std::span alone(&index, 1);
-  if (const std::optional<Cause> own = whyNative(family)) return move(index, Scale(), *own);
-  if (family.override || (family.lent && !family.written)) {
-    place(alone);
-  } else if (family.outdated) {
-    const Choice choice = findLimit(alone, {}, noFurtherThan(family.scale, requested)).value_or(Choice());
+  const Stay stay = family.canReturn() ? Stay::Return : Stay::Lasting;
+  if (const std::optional<Why> own = whyNative(family)) return move(index, Scale(), *own);
+  if (family.override || stay == Stay::Return || family.outdated) {
+    const Scale had = stay == Stay::Return ? family.ownScale : family.scale;
+    Why why = stay == Stay::Return ? Why{family.ownCause} : family.why;
+    Scale wanted = noFurtherThan(had, requested);
+    if (isPinned(family)) {
+      wanted = family.pin.scale;
+      if (family.override != wanted) why = {Cause::SharedPass, {}, family.pin.why.blame};
+    } else if (family.override) {
+      wanted = *family.override;
+    }
+    if (family.override == wanted) why = {Cause::Override};
+    if (!family.override && why.cause == Cause::Override) why = {Cause::Requested};
+    const Choice choice = findLimit(alone, {}, wanted).value_or(Choice());
     if (choice.cause) shareLimit(alone);
-    move(index, choice.scale, choice.cause.value_or(family.cause == Cause::Override ? Cause::Requested : family.cause));
+    move(index, choice.scale, choice.cause ? Why{*choice.cause} : why, stay);
   }
   family.lent = false;
 }
 
-void Rules::settleForNativeTexels(FamilyIndex index) {
+void Rules::lend(FamilyIndex index, const Why& why) {
   const Family& family = registry.family(index);
-  if (isBelowNative(family.scale) && !family.override) return move(index, Scale(), Cause::NotDrawn);
+  if (const std::optional<Why> own = whyNative(family)) return move(index, Scale(), *own);
+  if (!family.scale.isNative() || family.outdated) move(index, Scale(), why, Stay::Loan);
+}
+
+void Rules::settleForNativeTexels(FamilyIndex index) {
+  Family& family = registry.family(index);
+  if (isBelowNative(family.scale) && !family.override) return move(index, Scale(), {Cause::NotDrawn}, Stay::Loan);
   // A lent family would go back below 1.
-  if (isBelowNative(requested)) registry.family(index).lent = false;
+  if (isBelowNative(requested)) family.lent = false;
   settle(index);
 }
 
-void Rules::move(FamilyIndex index, Scale scale, Cause cause) {
+void Rules::move(FamilyIndex index, Scale scale, const Why& why, Stay stay) {
   Family& family = registry.family(index);
   if (family.scale != scale || family.outdated) {
-    moves_.push_back({index, family.scale, family.cause});
-    const bool passes = cause == Cause::SharedPass || cause == Cause::NotDrawn;
-    if (family.scale != scale) family.lent = passes && !family.scale.isNative();
-    registry.unsettle(index);
-    registry.spreadWritten(index);
-    const size_t before = decision.conversions.size();
-    for (const uint32_t image : family.images) {
-      const Extent native = registry.info(image).size;
-      const Extent from = registry.hostSize(image);
-      const Extent to = native.scaled(scale);
-      if (from == to) continue;
-      decision.conversions.push_back(
-          {registry.idOf(image), native, from, to, family.lent, !registry.takeWritten(image)});
-      registry.resize(image, to);
+    if (moves_.empty()) beforeMoves_ = statistics;
+    moves_.push_back({index, family.scale, family.why});
+    if (family.canReturn() && scale == family.ownScale) stay = Stay::Return;
+    if (stay == Stay::Loan && !family.canReturn()) {
+      family.ownScale = family.scale;
+      family.ownCause = family.why.cause;
     }
-    if (decision.conversions.size() > before) family.written = false;
+    family.lent = stay == Stay::Loan && family.ownScale != scale;
+    convert(index, scale, stay);
+    ++revision;
+  } else if (stay == Stay::Lasting && family.lent) {
+    family.lent = false;
     ++revision;
   }
   family.scale = scale;
-  family.cause = cause;
+  family.why = why;
   family.outdated = false;
+  if (options.log && stay == Stay::Lasting) logChoice(options, registry, family);
+}
+
+void Rules::convert(FamilyIndex index, Scale scale, Stay stay) {
+  Family& family = registry.family(index);
+  registry.unsettle(index);
+  registry.spreadWritten(index);
+  for (const uint32_t image : family.images) {
+    const Extent native = registry.info(image).size;
+    const Extent from = registry.hostSize(image);
+    const Extent to = native.scaled(scale);
+    if (from == to) continue;
+    decision.conversions.push_back({registry.idOf(image), native, from, to, family.lent, !registry.takeWritten(image)});
+    registry.resize(image, to);
+    family.written = false;
+    ++registry.conversions(image);
+    ++statistics.conversions;
+    if (stay != Stay::Lasting) ++statistics.loans;
+  }
 }
 
 bool Rules::undoAndLower() {
   for (auto& conversions = decision.conversions; !conversions.empty(); conversions.pop_back()) {
     registry.resize(conversions.back().texture.index, conversions.back().from);
+    --registry.conversions(conversions.back().texture.index);
   }
+  if (!moves_.empty()) statistics = beforeMoves_;
   bool lowered = false;
   for (; !moves_.empty(); moves_.pop_back()) {
     const Move& undone = moves_.back();
@@ -220,10 +211,12 @@ bool Rules::undoAndLower() {
       lowered = true;
     }
     family.scale = undone.from;
-    family.cause = undone.cause;
+    family.why = undone.why;
     family.written = true;
-    registry.unsettle(undone.family);
+    registry.outdate(undone.family);
   }
+  // The host may not have the images that it was to read either.
+  for (FamilyIndex index = 0; index < registry.families().size(); ++index) registry.unsettle(index);
   ++revision;
   return lowered;
 }

@@ -1,19 +1,65 @@
 #include <renderscale/scale_table.hpp>
 
-#include "runtime/policy/bindings.hpp"
+#include "runtime/policy/entries.hpp"
 
 namespace renderscale {
+namespace {
+
+using namespace policy;
+
+/// A viewport's size in whole native pixels, plus how far rounding its ends has moved its middle back.
+float sizeAndOffset(Axis axis, float start, float length) {
+  constexpr double kMostOffset = 0.499;
+  if (axis.native == axis.host) return std::max(1.F, std::round(std::abs(length)));
+  const double first = Axis::firstPixelFrom(start);
+  const double last = Axis::firstPixelFrom(double{start} + length);
+  const double offset = (start + length / 2.0 - (first + last) / 2) * (length < 0 ? -1 : 1);
+  const double size = std::max(1.0, std::abs(last - first));
+  const auto packed = static_cast<float>(size + std::clamp(offset, -kMostOffset, kMostOffset));
+  // A large size leaves few bits for the offset.
+  return std::abs(packed - size) < 0.5 ? packed : std::nextafter(packed, static_cast<float>(size));
+}
+
+/// Makes all entries but the first native, and returns a function that writes one.
+auto startFilling(std::span<TableEntry> table, TableEntry target) {
+  std::ranges::fill(table, TableEntry{});
+  if (!table.empty()) table[0] = target;
+  return [table](const Entry& entry) {
+    if (entry.slot < table.size()) table[entry.slot] = entry.value();
+  };
+}
+
+std::span<const BoundTexture> decided(std::span<const BoundTexture> textures, std::span<const Resolution> resolutions) {
+  return textures.first(std::min(textures.size(), resolutions.size()));
+}
+
+}  // namespace
+
+TableEntry drawEntry(Resolution target, const Pass& pass) {
+  if (target.isNative()) return {};
+  const auto [scaleX, scaleY] = target.scale();
+  if (pass.linesOrPoints) return {scaleX, scaleY, 0, 0};
+  if (const auto [x, y, width, height] = pass.exactViewport; width != 0)
+    return {scaleX, scaleY, sizeAndOffset(target.x(), x, width), sizeAndOffset(target.y(), y, height)};
+  const bool isGiven = pass.viewport != Extent() && pass.viewport.width != 0 && pass.viewport.height != 0;
+  const Extent size = isGiven ? pass.viewport : target.native;
+  return {scaleX, scaleY, static_cast<float>(size.width), static_cast<float>(size.height)};
+}
+
+void fillTable(std::span<TableEntry> table, const Pass& pass, const Decision& decision,
+               std::span<const Report* const> readers, std::optional<TableEntry> target) {
+  const auto write = startFilling(table, target ? *target : drawEntry(decision.target, pass));
+  const std::span textures = decided(pass.textures, decision.textures);
+  for (const Report* shader : readers) forEachArrayEntry(readers, *shader, pass.arrays, decision.elements, write);
+  for (const Report* shader : readers)
+    forEachListedEntry(readers, *shader, textures, decision.textures, decision.blurred, write);
+}
 
 void fillTable(std::span<TableEntry> table, TableEntry target, std::span<const Report* const> shaders,
                std::span<const BoundTexture> textures, std::span<const Resolution> resolutions) {
-  if (table.empty()) return;
-  table[0] = target;
-  std::ranges::fill(table.subspan(1), TableEntry{});
-  const policy::Bindings bindings(textures.first(std::min(textures.size(), resolutions.size())));
-  for (const Report* shader : shaders) {
-    bindings.forEachSlot(*shader, table.size(),
-                         [&](size_t slot, size_t index) { table[slot] = tableEntry(resolutions[index]); });
-  }
+  const auto write = startFilling(table, target);
+  for (const Report* shader : shaders)
+    forEachListedEntry(shaders, *shader, decided(textures, resolutions), resolutions, {}, write);
 }
 
 }  // namespace renderscale

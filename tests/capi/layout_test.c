@@ -10,9 +10,11 @@ int main(void) {
   CHECK_SIZE(result, 4);
   CHECK_SIZE(attachment, 12);
   CHECK_SIZE(binding, 8);
+  CHECK_SIZE(bound_array, 16);
   CHECK_SIZE(bound_texture, 20);
   CHECK_SIZE(clock, 3 * sizeof(void*));
   CHECK_SIZE(conversion, 36);
+  CHECK_SIZE(element, 28);
   CHECK_SIZE(extent, 8);
   CHECK_SIZE(frame_timings, 80);
   CHECK_SIZE(groups, 12);

@@ -65,7 +65,7 @@ static void aTableFollowsTheReport(void) {
   CHECK_OK(renderscale_policy_override_scale(policy, source.texture, &(renderscale_scale){3, 4}));
   drawTo(policy, source.texture);
 
-  const renderscale_pass pass = {sizeof pass, &target, 1, &shader, 1, &source, 1, {0, 0}, {0, 0}};
+  const renderscale_pass pass = {sizeof pass, &target, 1, &shader, 1, .textures = &source, .textureCount = 1};
   renderscale_decision decision = {.structSize = sizeof decision};
   renderscale_table_entry table[2];
   CHECK_OK(renderscale_policy_prepare(policy, &pass, &decision));

@@ -240,7 +240,7 @@ void expectSameAsNative(const World& world) {
     const std::vector<Bytes> native = Game(world, seed, false).play(kSteps);
     Game game(world, seed, true);
     const std::vector<Bytes> scaled = game.play(kSteps);
-    EXPECT_GT(game.scaledSteps, kSteps / 5);
+    EXPECT_GT(game.scaledSteps, kSteps / 6);
     for (size_t i = 0; i < native.size(); ++i)
       ASSERT_TRUE(same(scaled[i], native[i])) << "seed " << seed << ", readback " << i;
   }

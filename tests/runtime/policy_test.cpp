@@ -1,14 +1,10 @@
 // Which textures are scaled, and how they recover.
-#include <renderscale/scale_table.hpp>
-
 #include "policy_fixture.hpp"
 
 namespace renderscale::test {
 namespace {
 
 using Scaling = PolicyFixture;
-
-const Report kCountingShader{.reason = Reason::Atomics};
 
 /// Reads binding 0 and writes binding 1.
 Report kernel(Dispatch dispatch, std::optional<Reason> ofOutput = {}) {
@@ -61,7 +57,7 @@ TEST_F(Scaling, EndsForTheParentOfATextureThatBecameAViewLater) {
   const TextureId parent = policy.create({.size = kScreen, .levels = 2});
   EXPECT_FALSE(policy.makeView(early, parent, 0));
   ASSERT_TRUE(policy.makeView(early, parent, 1));
-  EXPECT_EQ(read(parent), Scale(2));
+  EXPECT_EQ(policy.touch(parent, Touch::GpuWrite).target.scale(), Scale(2));
   const Decision decision = policy.touch(early, Touch::Readback);
   ASSERT_EQ(decision.conversions.size(), 1U);
   EXPECT_EQ(decision.conversions[0].texture, parent);
@@ -330,63 +326,6 @@ TEST_F(Scaling, RefusesBadArgumentsAndStaleIds) {
   EXPECT_FALSE(policy.destroy(old));
   EXPECT_FALSE(policy.state(view));
   EXPECT_EQ(draw(successor, old), Scale(1));
-}
-
-TEST(Table, HasAnEntryForEachBoundElementAndNativeOnesElsewhere) {
-  const Report vertex{.textures = {{.set = 1, .binding = 0, .slot = 1}}};
-  const Report fragment{.textures = {{.binding = 0, .count = 0, .slot = 2}, {.binding = 5}}};
-  const std::vector<BoundTexture> bound{{{}, 0, 0, 1}, {{}, 1, 0}, {{}, 0, 5}, {{}, 0, 0, 99}};
-  const Resolution doubled{{10, 20}, {20, 40}};
-  std::array<TableEntry, 5> table{};
-  table.fill({9, 9, 9, 9});
-  fillTable(table, tableEntry(doubled, {3, 4}), std::array{&vertex, &fragment}, bound,
-            std::vector{doubled, {{4, 8}, {6, 4}}, doubled, doubled});
-  EXPECT_EQ(table, (std::array<TableEntry, 5>{{{2, 2, 3, 4}, {1.5, 0.5, 4, 8}, {}, {2, 2, 10, 20}, {}}}));
-}
-
-TEST(Table, FindsManyTexturesInAnyOrder) {
-  Report shader;
-  std::vector<BoundTexture> bound;
-  std::vector<Resolution> resolutions;
-  std::vector<TableEntry> expected(1);
-  for (uint32_t i = 0; i < 60; ++i) {
-    const BoundTexture texture{{}, i / 20, i % 20 / 2, i % 2};
-    if (i % 2 == 0)
-      shader.textures.push_back({.set = texture.set, .binding = texture.binding, .count = 2, .slot = i + 1});
-    bound.push_back(texture);
-    resolutions.push_back({{1, 1}, {i + 2, 1}});
-    expected.push_back({static_cast<float>(i + 2), 1, 1, 1});
-  }
-  for (int order = 0; order < 2; ++order, std::ranges::reverse(bound), std::ranges::reverse(resolutions)) {
-    std::vector<TableEntry> table(expected.size());
-    fillTable(table, {}, std::array<const Report*, 1>{&shader}, bound, resolutions);
-    EXPECT_EQ(table, expected);
-  }
-}
-
-TEST(Units, ViewportsEndWhereScissorsDoButNeverVanish) {
-  EXPECT_EQ((Axis{47, 61}.viewport(9, 17)), (std::array{12.F, 22.F}));
-  EXPECT_EQ((Axis{47, 61}.viewport(26, -17)), (std::array{34.F, -22.F}));
-  EXPECT_EQ((Axis{40, 50}.viewport(0.5, 40)), (std::array{0.625F, 50.F}));
-  EXPECT_EQ((Axis{40, 50}.viewport(-41, 122)), (std::array{-51.25F, 152.5F}));
-  EXPECT_EQ((Axis{40, 10}.viewport(4, 1)), (std::array{1.F, 0.25F}));
-}
-
-TEST(Units, RectanglesHoldExactlyTheTexelsThatTheyOwn) {
-  for (int64_t host = 5; host < 100; ++host) {
-    const Axis axis{20, host};
-    for (int64_t texel = 0; texel < host; ++texel) {
-      ASSERT_LE(axis.edge(axis.owner(texel)), texel);
-      ASSERT_GT(axis.edge(axis.owner(texel) + 1), texel);
-    }
-    ASSERT_EQ(axis.edge(20), host);
-  }
-  EXPECT_EQ((Axis{2, 3}.owner(1)), 1) << "a centre on an edge";
-  const Resolution fourfold{{10, 10}, {40, 20}};
-  EXPECT_EQ(fourfold.toHost({1, 1, INT32_MAX, 2}), (Rect{4, 2, INT32_MAX - 4, 4}));
-  EXPECT_EQ(fourfold.depthBiasSlope(1.5), 6);
-  EXPECT_EQ(fourfold.nativeSamples(1), 1U);
-  EXPECT_EQ(fourfold.nativeSamples(0), 0U);
 }
 
 }  // namespace

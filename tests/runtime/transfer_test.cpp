@@ -142,8 +142,8 @@ TEST(Conversions, KeepEveryLevelAndLayerAlsoIntoALaterParent) {
   EXPECT_EQ(host.state(parent).scale, Scale(1.3F));
   EXPECT_EQ(host.changedHandles, (std::vector{parent, id, view}));
   EXPECT_TRUE(same(host.readback(view, {}, Touch::Readback), noise({25, 15}, 21)));
-  EXPECT_EQ(host.state(parent).scale, Scale(1));
-  EXPECT_TRUE(same(host.readback(parent), noise({200, 120})));
+  EXPECT_TRUE(same(host.readback(parent, {}, Touch::Readback), noise({200, 120})));
+  EXPECT_EQ(host.state(parent).scale, Scale(1.3F)) << "a picture keeps its scale through a rare readback";
   forEachPart(4, 3, [&](Part part, const Bytes& texels) {
     EXPECT_TRUE(same(host.readback(parent, {part.level + 1, part.layer + 2}), texels));
   });

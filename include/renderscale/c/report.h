@@ -47,6 +47,7 @@ typedef struct renderscale_report_info {
   renderscale_table table;
   size_t textureCount;
   size_t accessCount;  ///< 0 unless the patcher was asked to explain
+  uint32_t sets;       ///< bit n is set if the original has a descriptor of any kind in set n
 } renderscale_report_info;
 
 /// One image variable of the shader.
@@ -94,7 +95,8 @@ RENDERSCALE_C_API renderscale_result renderscale_report_get_access(const renders
 RENDERSCALE_C_API renderscale_result renderscale_report_copy(const renderscale_report* report,
                                                              renderscale_report** copy);
 /// To bring one back from a shader cache. The info's counts are ignored: add each texture afterwards.
-/// A host that has not kept a reason's number can give 1: the runtime asks only whether there is one.
+/// A host that has not kept a reason's number can give 1. As the pass's reason, that stands for the strictest,
+/// "unknown_image", which keeps all of the pass's textures native.
 RENDERSCALE_C_API renderscale_result renderscale_report_create(const renderscale_report_info* info,
                                                                renderscale_report** report);
 /// The name may be null. It ends the life of the names that the report gave out before.

@@ -52,7 +52,7 @@ RENDERSCALE_C_API uint64_t renderscale_native_samples(renderscale_resolution tar
 /// Where a picture goes in a window if it is to keep its shape: as large as fits, and in the middle.
 RENDERSCALE_C_API renderscale_rect renderscale_letterbox(renderscale_extent picture, renderscale_extent window);
 
-/// For a texture, or for a draw's entry 0.
+/// For a texture, or for entry 0 of a draw of triangles whose viewport is the whole target.
 RENDERSCALE_C_API renderscale_table_entry renderscale_image_entry(renderscale_resolution resolution);
 /// For a dispatch's entry 0.
 RENDERSCALE_C_API renderscale_table_entry renderscale_dispatch_entry(renderscale_resolution target,

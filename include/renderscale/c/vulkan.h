@@ -35,6 +35,7 @@ typedef struct renderscale_vk_context_options {
   void* user;
   /// A promise to end conditional rendering before every transfer and conversion, which can then use shaders.
   bool transfersAreUnconditional;
+  bool noLargePoints;  ///< the host has not enabled that feature, so points keep their size in host pixels
 } renderscale_vk_context_options;
 
 /// The descriptor set that holds nothing but a pipeline's scale tables.
@@ -67,6 +68,10 @@ RENDERSCALE_C_API VkResult renderscale_vk_context_policy_options(const rendersca
 /// For vkCmdSetLineWidth, within what the device allows.
 RENDERSCALE_C_API float renderscale_vk_context_line_width(const renderscale_vk_context* context,
                                                           renderscale_resolution target, float native);
+/// As renderscale_vk_host_viewport(), but a misuse if the result is past the device's limits.
+RENDERSCALE_C_API VkResult renderscale_vk_context_viewport(const renderscale_vk_context* context,
+                                                           renderscale_resolution target, VkViewport native,
+                                                           VkViewport* host);
 
 /// What the policy needs to know of an image with this native size.
 RENDERSCALE_C_API VkResult renderscale_vk_texture_info(const VkImageCreateInfo* image, renderscale_texture_info* info);
@@ -240,6 +245,17 @@ RENDERSCALE_C_API VkResult renderscale_vk_textures_create_view(renderscale_vk_te
                                                                renderscale_texture_id* view);
 RENDERSCALE_C_API VkResult renderscale_vk_textures_alias(renderscale_vk_textures* textures, renderscale_texture_id a,
                                                          renderscale_texture_id b);
+RENDERSCALE_C_API VkResult renderscale_vk_textures_unalias(renderscale_vk_textures* textures, renderscale_texture_id a,
+                                                           renderscale_texture_id b);
+RENDERSCALE_C_API VkResult renderscale_vk_textures_create_array(renderscale_vk_textures* textures,
+                                                                renderscale_array_id* array);
+/// Allocates the texture's image, so that its view can go into the element's descriptor.
+RENDERSCALE_C_API VkResult renderscale_vk_textures_set_element(renderscale_vk_textures* textures,
+                                                               renderscale_vk_recorder* recorder,
+                                                               renderscale_array_id array, uint32_t index,
+                                                               renderscale_texture_id texture);
+RENDERSCALE_C_API VkResult renderscale_vk_textures_destroy_array(renderscale_vk_textures* textures,
+                                                                 renderscale_array_id array);
 /// Moves a texture's content into the parent, at that level and layer, and makes it a view of that.
 RENDERSCALE_C_API VkResult renderscale_vk_textures_make_view(renderscale_vk_textures* textures,
                                                              renderscale_vk_recorder* recorder,
@@ -264,11 +280,21 @@ RENDERSCALE_C_API VkResult renderscale_vk_textures_prepare(renderscale_vk_textur
                                                            renderscale_vk_recorder* recorder,
                                                            const renderscale_pass* pass,
                                                            renderscale_decision* decision);
+/// For all draws of one render pass, with a decision for each.
+RENDERSCALE_C_API VkResult renderscale_vk_textures_prepare_all(renderscale_vk_textures* textures,
+                                                               renderscale_vk_recorder* recorder,
+                                                               const renderscale_pass* const* draws, size_t drawCount,
+                                                               renderscale_decision* const* decisions);
 /// Before the host reads or writes the image with commands of its own.
 RENDERSCALE_C_API VkResult renderscale_vk_textures_touch(renderscale_vk_textures* textures,
                                                          renderscale_vk_recorder* recorder,
                                                          renderscale_texture_id texture, renderscale_touch how,
                                                          renderscale_decision* decision);
+RENDERSCALE_C_API VkResult renderscale_vk_textures_touch_regions(renderscale_vk_textures* textures,
+                                                                 renderscale_vk_recorder* recorder,
+                                                                 renderscale_texture_id texture, renderscale_touch how,
+                                                                 const renderscale_rect* regions, size_t regionCount,
+                                                                 renderscale_decision* decision);
 /// For a fragment shading rate or density attachment: a view of its content at a size that covers the pass's target.
 RENDERSCALE_C_API VkResult renderscale_vk_textures_cover(renderscale_vk_textures* textures,
                                                          renderscale_vk_recorder* recorder,

@@ -34,6 +34,8 @@ struct ContextOptions {
   /// For a device with VK_EXT_conditional_rendering enabled: the host ends that before every transfer and conversion.
   /// Without this promise they use no shaders, which is slower, and the few that can't do without are refused.
   bool transfersAreUnconditional = false;
+  /// Set it to false if the host has not enabled this feature. Points then keep their size in host pixels.
+  bool largePoints = true;
 };
 
 /// The descriptor set that holds nothing but a pipeline's scale tables.
@@ -68,6 +70,8 @@ public:
   [[nodiscard]] PolicyOptions policyOptions() const;
   /// For vkCmdSetLineWidth, within what the device allows.
   [[nodiscard]] float lineWidth(Resolution target, float nativeWidth) const;
+  /// toHost(), but a kMisuse if the result is past the device's limits, which Pass::exactViewport prevents.
+  [[nodiscard]] Expected<VkViewport> viewport(Resolution target, const VkViewport& native) const;
 
   [[nodiscard]] Core& core() const { return *core_; }  ///< for the library's own use
 

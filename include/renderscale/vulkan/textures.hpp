@@ -53,6 +53,7 @@ public:
   /// The info's image is ignored, and its range counts from the parent's.
   Expected<TextureId> createView(TextureId parent, const VkImageViewCreateInfo& info);
   Status alias(TextureId a, TextureId b);
+  Status unalias(TextureId a, TextureId b);
   /// Moves a texture's content into the parent, at that level and layer, and makes it and its views views of that.
   Status makeView(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level = 0, uint32_t layer = 0);
   /// A texture takes its views along. The handles last until the current frame has finished.
@@ -62,6 +63,12 @@ public:
   /// For debuggers, if VK_EXT_debug_utils is enabled. Each image and view that the texture gets bears it, with its
   /// size.
   Status setName(TextureId texture, std::string_view name);
+
+  /// For Pass::arrays.
+  ArrayId createArray();
+  /// Allocates the texture's image, so that view() can go into the element's descriptor.
+  Status setElement(Recorder& recorder, ArrayId array, uint32_t index, TextureId texture);
+  Status destroyArray(ArrayId array);
 
   /// A texture's own view shows all of its levels, layers and aspects. Null before the first use. Every view has
   /// those of the image's usages that its format allows, unless its info says otherwise, and is null if that leaves
@@ -73,9 +80,12 @@ public:
   // Uses. They record conversions where needed, with their own barriers, and then overwrite the same state as
   // Recorder's transfers. If memory runs out, the scale drops. A Decision lasts until the next call.
 
+  /// Under PolicyOptions::strict, a pass that leaves a texture unlisted is a kMisuse, after its conversions.
   Expected<const Decision*> prepare(Recorder& recorder, const Pass& pass);
+  /// For all draws of one render pass, which the library then has no reason to leave.
+  Expected<std::span<const Decision>> prepareAll(Recorder& recorder, std::span<const Pass> draws);
   /// Before the host reads or writes the image with commands of its own.
-  Expected<const Decision*> touch(Recorder& recorder, TextureId texture, Touch how);
+  Expected<const Decision*> touch(Recorder& recorder, TextureId texture, Touch how, std::span<const Rect> regions = {});
   /// For a fragment shading rate or density attachment, which is not listed in the Pass: a view of the texture's
   /// content, in its layout, at a size that covers the pass's target. It lasts until the frame ends, or this is called
   /// again.

@@ -33,6 +33,7 @@ Recorder::~Recorder() = default;
 void Recorder::begin(VkCommandBuffer commands) {
   state_->commands = commands;
   state_->tables.forget();
+  state_->tableMemory.freeIdle();
 }
 
 VkCommandBuffer Recorder::commands() const { return state_->commands; }
@@ -50,7 +51,7 @@ Status Recorder::clearAttachments(Resolution target, Regions<VkClearAttachment> 
 
 Status Recorder::bindTables(PipelineLayout layout, const Pass& pass, const Decision& decision) {
   RENDERSCALE_TRY(checkPipeline(commands(), layout));
-  RENDERSCALE_TRY(state_->tables.write(pass, decision, tableEntry(decision.target)));
+  RENDERSCALE_TRY(state_->tables.writeForDraw(pass, decision));
   state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, layout);
   return {};
 }
@@ -76,8 +77,7 @@ Status Recorder::dispatchIndirect(PipelineLayout layout, const Pass& pass, const
                           "an indirect dispatch needs its table in a buffer"));
   RENDERSCALE_TRY(require(bindKernel != nullptr, "an indirect dispatch needs a function that binds its kernel"));
   TableBinder& tables = state_->tables;
-  tables.forget();  // the GPU will write to this table, so no other dispatch may share it
-  RENDERSCALE_TRY(tables.write(pass, decision, tableEntry(decision.target, {})));
+  RENDERSCALE_TRY(tables.write(pass, decision, tableEntry(decision.target, {}), TableUse::WrittenByGpu));
   const auto arguments = scaleIndirect(kernel.dispatch, decision.target, native, tables.firstSlice());
   if (!arguments) return arguments.error();
   bindKernel();
@@ -88,9 +88,7 @@ Status Recorder::dispatchIndirect(PipelineLayout layout, const Pass& pass, const
 
 Expected<VkDescriptorBufferInfo> Recorder::writeTable(std::span<const TableEntry> table) {
   RENDERSCALE_TRY(require(!table.empty() && table.size_bytes() <= kMaxTableBytes, "a table is empty or too long"));
-  TableMemory& memory = state_->tableMemory;
-  RENDERSCALE_TRY(memory.reserve(memory.aligned(static_cast<uint32_t>(table.size_bytes()))));
-  return VkDescriptorBufferInfo{memory.buffer(), memory.append(table), table.size_bytes()};
+  return state_->tableMemory.copy(table);
 }
 
 Expected<BufferSlice> Recorder::scaleIndirect(Dispatch rule, Resolution target, BufferSlice native, BufferSlice table) {

@@ -1,77 +1,127 @@
 #include "runtime/vulkan/commands/table_binder.hpp"
 
-#include "runtime/policy/bindings.hpp"
-
 namespace renderscale::vulkan {
+namespace {
+
+/// Empty if no element matters.
+void listArrayKey(const Pass& pass, const Decision& decision, std::vector<uint64_t>& key) {
+  key.clear();
+  if (decision.elements.empty()) return;
+  key.push_back(decision.elementsVersion);
+  for (const BoundArray& array : pass.arrays) {
+    for (const Report* shader : pass.shaders) {
+      for (const Texture& declared : shader->textures) {
+        if (policy::placeOf(declared) != policy::placeOf(array) || !declared.slot) continue;
+        key.push_back(uint64_t{*declared.slot} << 32 | declared.count);
+        key.push_back(declared.usage.has(Usage::Copy) ? 1 : 0);
+      }
+      key.push_back(0);
+    }
+  }
+}
+
+/// Without the device's feature, a shader must not write a point size above 1.
+bool mustKeepPointSize(const Core& core, const Report& shader) {
+  return !core.largePoints && shader.features.has(Feature::PointSize) &&
+         (shader.table->stages & VK_SHADER_STAGE_FRAGMENT_BIT) == 0;
+}
+
+}  // namespace
+
+bool TableBinder::repeatsArrays(const Pass& pass, const Decision& decision) {
+  listArrayKey(pass, decision, nextArrayKey_);
+  return decision.elementsVersion != 0 && nextArrayKey_ == arrayKey_;
+}
+
+Status TableBinder::writeForNewDraw(const Pass& pass, const Decision& decision) {
+  RENDERSCALE_TRY(write(pass, decision, drawEntry(decision.target, pass)));
+  isOfDraw_ = core_.largePoints;  // or the tables depend on more than repeatsDraw() compares
+  target_ = decision.target;
+  exactViewport_ = pass.exactViewport;
+  viewport_ = pass.viewport;
+  linesOrPoints_ = pass.linesOrPoints;
+  listArrayKey(pass, decision, arrayKey_);
+  return {};
+}
 
 void TableBinder::layOut(const Pass& pass) {
   gatherTables(pass.shaders, nextTables_);
   if (nextTables_ != tables_) forget();
   std::swap(nextTables_, tables_);
+  firsts_.resize(tables_.size());
+  size_t next = 0;
+  for (const bool inBuffer : {true, false}) {
+    bufferBytes_ = static_cast<uint32_t>(next * sizeof(TableEntry));
+    for (size_t i = 0; i < tables_.size(); ++i) {
+      if (isInBuffer(tables_[i]) != inBuffer) continue;
+      firsts_[i] = next;
+      next += (inBuffer ? memory_.aligned(bytesOf(tables_[i])) : bytesOf(tables_[i])) / sizeof(TableEntry);
+    }
+  }
   readers_.clear();
   for (const Report* shader : pass.shaders) {
     Reader& reader = readers_.emplace_back(Reader{shader->table});
-    if (!reader.table) continue;
-    for (auto table = tables_.begin(); !haveOnePlace(*table, *reader.table); ++table) reader.first += table->entries;
+    for (size_t i = 0; reader.table && i < tables_.size(); ++i) {
+      if (haveOnePlace(tables_[i], *reader.table)) reader.first = firsts_[i];
+    }
   }
 }
 
-void TableBinder::fill() {
-  entries_.clear();
-  for (const Table& table : tables_) {
-    entries_.push_back(target_);
-    entries_.resize(entries_.size() - 1 + table.entries);
-  }
-  for (const Scaled& entry : scaled_) entries_[entry.index] = tableEntry(entry.resolution);
-}
-
-Status TableBinder::write(const Pass& pass, const Decision& decision, TableEntry target) {
-  RENDERSCALE_TRY(require(decision.textures.size() == pass.textures.size(), "the decision is for another pass"));
-  if (!std::ranges::equal(pass.shaders, readers_, {}, &Report::table, &Reader::table)) layOut(pass);
-  const policy::Bindings bindings(pass.textures);
-  nextScaled_.clear();
-  auto reader = readers_.cbegin();
+void TableBinder::listEntries(const Pass& pass, const Decision& decision, TableEntry target) {
+  nextEntries_.clear();
+  listed_.clear();
+  auto reader = readers_.begin();
   for (const Report* shader : pass.shaders) {
-    const size_t first = reader++->first;
-    if (!shader->table) continue;
-    bindings.forEachSlot(*shader, shader->table->entries, [&](size_t slot, size_t index) {
-      if (!decision.textures[index].isNative()) nextScaled_.push_back({first + slot, decision.textures[index]});
-    });
+    const auto add = [&](const policy::Entry& entry) {
+      if (entry.slot < shader->table->entries) nextEntries_.push_back({reader->first + entry.slot, entry.value()});
+    };
+    if (shader->table) {
+      const TableEntry unscaled{1, 1, target.nativeWidth, target.nativeHeight};
+      nextEntries_.push_back({reader->first, mustKeepPointSize(core_, *shader) ? unscaled : target});
+      policy::forEachArrayEntry(pass.shaders, *shader, pass.arrays, decision.elements, add);
+      policy::forEachListedEntry(pass.shaders, *shader, pass.textures, decision.textures, decision.blurred,
+                                 [&](const policy::Entry& entry) { add(listed_.emplace_back(entry)); });
+    }
+    reader++->listedEnd = listed_.size();
   }
-  if (isWritten_ && (target == target_ || tables_.empty()) && nextScaled_ == scaled_) return {};
+}
+
+Status TableBinder::write(const Pass& pass, const Decision& decision, TableEntry target, TableUse use) {
+  RENDERSCALE_TRY(require(decision.textures.size() == pass.textures.size(), "the decision is for another pass"));
+  isOfDraw_ = false;
+  if (!std::ranges::equal(pass.shaders, readers_, {}, &Report::table, &Reader::table)) layOut(pass);
+  listEntries(pass, decision, target);
+  if (isWritten_ && use == TableUse::OnlyRead && nextEntries_ == entries_) return {};
 
   forget();
-  target_ = target;
-  std::swap(nextScaled_, scaled_);
-  RENDERSCALE_TRY(store(pass));
-  isWritten_ = true;
+  std::swap(nextEntries_, entries_);
+  RENDERSCALE_TRY(store(pass, use));
+  isWritten_ = use == TableUse::OnlyRead;
   boundLayout_ = VK_NULL_HANDLE;
   return {};
 }
 
-Status TableBinder::store(const Pass& pass) {
+Status TableBinder::store(const Pass& pass, TableUse use) {
   offsets_.clear();
-  uint32_t bytes = 0;
+  pushed_.clear();
   for (const Table& table : tables_) {
-    const bool fits = uint64_t{table.offset} + bytesOf(table) <= core_.gpu.limits.maxPushConstantsSize;
-    RENDERSCALE_TRY(require(isInBuffer(table) || fits, "a table reaches past the device's push constants"));
-    if (isInBuffer(table)) bytes += memory_.aligned(bytesOf(table));
+    if (isInBuffer(table)) continue;
+    RENDERSCALE_TRY(require(uint64_t{table.offset} + bytesOf(table) <= core_.gpu.limits.maxPushConstantsSize,
+                            "a table reaches past the device's push constants"));
+    pushed_.resize(pushed_.size() + table.entries);
   }
   const auto layout = layoutFor(pass);
   if (!layout) return layout.error();
-  fill();
+  writeOver(pushed_, entries_, bufferBytes_ / sizeof(TableEntry));
   if (*layout == nullptr) return {};
 
-  RENDERSCALE_TRY(memory_.reserve(bytes));
-  const Expected<VkDescriptorSet> set = memory_.set(**layout);
-  if (!set) return set.error();
-  buffer_ = memory_.buffer();
+  const auto stored = memory_.store(bufferBytes_, entries_, **layout, use);
+  if (!stored) return stored.error();
+  stored_ = *stored;
   setIndex_ = (*layout)->set;
-  set_ = *set;
-  const TableEntry* entries = entries_.data();
-  for (const Table& table : tables_) {
-    if (isInBuffer(table)) offsets_.push_back(memory_.append({entries, table.entries}));
-    entries += table.entries;
+  for (size_t i = 0; i < tables_.size(); ++i) {
+    if (isInBuffer(tables_[i]))
+      offsets_.push_back(stored_.offset + static_cast<uint32_t>(firsts_[i] * sizeof(TableEntry)));
   }
   return {};
 }
@@ -86,25 +136,24 @@ Expected<const TableLayouts::Layout*> TableBinder::layoutFor(const Pass& pass) {
   return layout;
 }
 
-void TableBinder::bind(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout) {
-  if (layout.handle == boundLayout_ && point == boundPoint_) return;
+void TableBinder::bindAgain(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout) {
   ++revision_;
   boundLayout_ = layout.handle;
   boundPoint_ = point;
   const Functions& vk = core_.gpu.vk;
-  const TableEntry* entries = entries_.data();
+  const TableEntry* entries = pushed_.data();
   for (const Table& table : tables_) {
-    if (!isInBuffer(table)) {
-      vk.vkCmdPushConstants(commands, layout.handle, layout.pushConstantStages, table.offset, bytesOf(table), entries);
-    }
+    if (isInBuffer(table)) continue;
+    vk.vkCmdPushConstants(commands, layout.handle, layout.pushConstantStages, table.offset, bytesOf(table), entries);
     entries += table.entries;
   }
   if (offsets_.empty()) return;
-  vk.vkCmdBindDescriptorSets(commands, point, layout.handle, setIndex_, 1, &set_, countOf(offsets_), offsets_.data());
+  vk.vkCmdBindDescriptorSets(commands, point, layout.handle, setIndex_, 1, &stored_.set, countOf(offsets_),
+                             offsets_.data());
 }
 
 BufferSlice TableBinder::firstSlice() const {
-  return offsets_.empty() ? BufferSlice() : BufferSlice{buffer_, offsets_.front()};
+  return offsets_.empty() ? BufferSlice() : BufferSlice{stored_.buffer, offsets_.front()};
 }
 
 }  // namespace renderscale::vulkan

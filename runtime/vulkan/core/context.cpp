@@ -86,6 +86,21 @@ float Context::lineWidth(Resolution target, float nativeWidth) const {
   return core_->wideLines ? std::clamp(target.lineWidth(nativeWidth), narrowest, widest) : 1;
 }
 
+Expected<VkViewport> Context::viewport(Resolution target, const VkViewport& native) const {
+  const VkPhysicalDeviceLimits& limits = core_->gpu.limits;
+  const auto fits = [&](float start, float length, uint32_t longest) {
+    const auto [low, high] = std::minmax({start, start + length});
+    return std::abs(length) <= static_cast<float>(longest) && low >= limits.viewportBoundsRange[0] &&
+           high <= limits.viewportBoundsRange[1];
+  };
+  const auto [x, width] = target.x().viewport(native.x, native.width);
+  const auto [y, height] = target.y().viewport(native.y, native.height);
+  RENDERSCALE_TRY(require(
+      width > 0 && fits(x, width, limits.maxViewportDimensions[0]) && fits(y, height, limits.maxViewportDimensions[1]),
+      "a viewport has no width, or is too large for the device at this scale: give Pass::exactViewport"));
+  return VkViewport{x, y, width, height, native.minDepth, native.maxDepth};
+}
+
 TextureInfo textureInfo(const VkImageCreateInfo& info) {
   constexpr VkImageCreateFlags kFixedSize = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT | VK_IMAGE_CREATE_SPARSE_BINDING_BIT;
   const bool isFlat =

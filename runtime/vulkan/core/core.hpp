@@ -10,9 +10,12 @@ namespace renderscale::vulkan {
 
 struct Core {
   Core(const Device& device, const Functions& functions, ContextOptions options)
-      : wideLines(options.wideLines), gpu(device, functions, std::move(options)) {}
+      : wideLines(options.wideLines), largePoints(options.largePoints), gpu(device, functions, std::move(options)) {
+    largePoints = largePoints && gpu.limits.pointSizeRange[1] > 1;
+  }
 
   bool wideLines;
+  bool largePoints;
   Gpu gpu;
   Timeline timeline;
   Scratch scratch{gpu};

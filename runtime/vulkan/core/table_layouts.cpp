@@ -45,7 +45,8 @@ bool TableLayouts::fits(const Layout& layout, std::span<const Table> tables) con
 
 Status TableLayouts::check(std::span<const Report* const> shaders, const Table& table, const Layout& soFar) const {
   const auto usesSet = [&](const Report* shader) {
-    return std::ranges::find(shader->textures, table.set, &Texture::set) != shader->textures.end();
+    return (table.set < 32 && (shader->sets >> table.set & 1) != 0) ||
+           std::ranges::find(shader->textures, table.set, &Texture::set) != shader->textures.end();
   };
   RENDERSCALE_TRY(require(table.offset == 0 && std::ranges::none_of(shaders, usesSet),
                           "a table shares its set with the host's descriptors: use fillTable() and writeTable()"));

@@ -131,7 +131,11 @@ Status Textures::State::withBuffer(Recorder& recorder, TextureId id, VkBuffer bu
   for (VkBufferImageCopy& region : located)
     RENDERSCALE_TRY(locate(store, id, region.imageSubresource, region.imageOffset.z, region.imageExtent.depth));
   RENDERSCALE_TRY(checkRegions(core.gpu, store.image(id), buffer, located));
-  const auto ready = use(recorder, {&id, 1}, [&] { return &policy.touch(id, how); });
+  touched.clear();
+  for (const VkBufferImageCopy& region : located)
+    touched.push_back(
+        {region.imageOffset.x, region.imageOffset.y, region.imageExtent.width, region.imageExtent.height});
+  const auto ready = use(recorder, {&id, 1}, [&] { return &policy.touch(id, how, touched); });
   if (!ready) return ready.error();
   const bool writes = how == Touch::Upload;
   return transfer(recorder, writes ? TextureId() : id, writes ? id : TextureId(),

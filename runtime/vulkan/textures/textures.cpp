@@ -6,6 +6,7 @@ namespace renderscale::vulkan {
 namespace {
 
 constexpr const char* kBadScale = "a scale is outside 0.25 to 16, or an id names no texture";
+constexpr const char* kBadArray = "an id names no array";
 
 /// Whatever the host's options say, only some images can be converted, and only so far.
 PolicyOptions withinReach(const Context& context, const std::optional<PolicyOptions>& given) {
@@ -30,12 +31,8 @@ bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t paren
   return count > 0 && count <= remaining;
 }
 
-std::vector<TextureId> idsOf(const Pass& pass) {
-  std::vector<TextureId> ids;
-  for (const Attachment& attachment : pass.attachments) ids.push_back(attachment.texture);
-  for (const BoundTexture& bound : pass.textures) ids.push_back(bound.texture);
-  std::erase_if(ids, [](TextureId id) { return !id; });
-  return ids;
+Status checkListed(const Decision& decision) {
+  return require(decision.unlisted == 0, "a shader uses a texture that its pass doesn't list");
 }
 
 bool isRestingLayout(VkImageLayout layout) {
@@ -44,6 +41,18 @@ bool isRestingLayout(VkImageLayout layout) {
 constexpr const char* kBadLayout = "an image can't be kept in this layout";
 
 }  // namespace
+
+std::vector<TextureId> Textures::State::idsWithoutImages(std::span<const Pass> draws) const {
+  std::vector<TextureId> ids;
+  const auto look = [&](const auto& slot) {
+    if (slot.texture && !store.isAllocated(slot.texture)) ids.push_back(slot.texture);
+  };
+  for (const Pass& draw : draws) {
+    std::ranges::for_each(draw.attachments, look);
+    std::ranges::for_each(draw.textures, look);
+  }
+  return ids;
+}
 
 Textures::Textures(Context& context, TexturesOptions options) {
   PolicyOptions policyOptions = withinReach(context, options.policy);
@@ -114,6 +123,24 @@ Status Textures::alias(TextureId a, TextureId b) {
   return {};
 }
 
+Status Textures::unalias(TextureId a, TextureId b) {
+  return require(state_->policy.unalias(a, b), "these ids name no two aliases");
+}
+
+ArrayId Textures::createArray() { return state_->policy.createArray(); }
+
+Status Textures::setElement(Recorder& recorder, ArrayId array, uint32_t index, TextureId texture) {
+  State& state = *state_;
+  RENDERSCALE_TRY(checkBegun(recorder.commands()));
+  if (texture) {
+    RENDERSCALE_TRY(state.check(texture));
+    RENDERSCALE_TRY(state.store.update(recorder, {}, {&texture, 1}, state.policy));
+  }
+  return require(state.policy.setElement(array, index, texture), kBadArray);
+}
+
+Status Textures::destroyArray(ArrayId array) { return require(state_->policy.destroyArray(array), kBadArray); }
+
 Status Textures::makeView(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level, uint32_t layer) {
   const ImageStore& store = state_->store;
   RENDERSCALE_TRY(state_->check(std::array{texture, parent}));
@@ -166,16 +193,26 @@ Image Textures::image(TextureId texture) const {
 }
 
 Expected<const Decision*> Textures::prepare(Recorder& recorder, const Pass& pass) {
-  State& state = *state_;
-  const auto decide = [&] { return &state.policy.prepare(pass); };
-  const auto isReady = [&](const auto& slot) { return state.store.isAllocated(slot.texture) || !slot.texture; };
-  if (std::ranges::all_of(pass.attachments, isReady) && std::ranges::all_of(pass.textures, isReady))
-    return state.use(recorder, {}, decide);
-  return state.use(recorder, idsOf(pass), decide);
+  const Decision* routine = recorder.commands() != VK_NULL_HANDLE ? state_->policy.prepareRoutine(pass) : nullptr;
+  if (routine != nullptr) return routine;
+  const auto decide = [&] { return &state_->policy.prepare(pass); };
+  const auto decision = state_->use(recorder, state_->idsWithoutImages({&pass, 1}), decide);
+  if (decision) RENDERSCALE_TRY(checkListed(**decision));
+  return decision;
 }
 
-Expected<const Decision*> Textures::touch(Recorder& recorder, TextureId texture, Touch how) {
-  return state_->use(recorder, {&texture, 1}, [&] { return &state_->policy.touch(texture, how); });
+Expected<std::span<const Decision>> Textures::prepareAll(Recorder& recorder, std::span<const Pass> draws) {
+  std::span<const Decision> decisions;
+  if (draws.empty()) return decisions;
+  const auto decide = [&] { return (decisions = state_->policy.prepareAll(draws)).data(); };
+  if (const auto first = state_->use(recorder, state_->idsWithoutImages(draws), decide); !first) return first.error();
+  for (const Decision& decision : decisions) RENDERSCALE_TRY(checkListed(decision));
+  return decisions;
+}
+
+Expected<const Decision*> Textures::touch(Recorder& recorder, TextureId texture, Touch how,
+                                          std::span<const Rect> regions) {
+  return state_->use(recorder, {&texture, 1}, [&] { return &state_->policy.touch(texture, how, regions); });
 }
 
 }  // namespace renderscale::vulkan

@@ -20,6 +20,8 @@ struct Textures::State {
                    "an id names no texture");
   }
   Status check(TextureId id) const { return check({&id, 1}); }
+  /// Among them are those that name no texture.
+  [[nodiscard]] std::vector<TextureId> idsWithoutImages(std::span<const Pass> draws) const;
 
   /// Asks the policy and brings the images in line with it, at ever lower scales while memory runs out.
   template <class Decide>
@@ -51,6 +53,7 @@ struct Textures::State {
   Core& core;
   Policy policy;
   ImageStore store;
+  std::vector<Rect> touched;  ///< by the transfer at hand, and kept for its memory
   RegionLists regionLists;
 };
 

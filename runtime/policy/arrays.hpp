@@ -1,0 +1,60 @@
+// Arrays of textures that last from pass to pass. Nearly all elements are plainly native, so an array watches only the
+// others, and the registry says when one of the rest stirs.
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/policy/registry.hpp"
+
+namespace renderscale::policy {
+
+class Arrays {
+public:
+  explicit Arrays(Registry& registry);
+
+  ArrayId create();
+  bool set(ArrayId id, uint32_t index, TextureId texture);
+  bool destroy(ArrayId id);
+  [[nodiscard]] bool contains(ArrayId id) const { return arrays_.contains(id); }
+
+  /// Visits the index and texture of each element that is not settled for good, in rising order.
+  template <class Visit>
+  void forEachWatched(ArrayId id, Visit visit) {
+    const auto found = arrays_.find(id);
+    if (found == arrays_.end()) return;
+    tidy(found->second);
+    for (const Watched& element : found->second.watched) visit(element.index, element.texture);
+  }
+
+private:
+  struct Watched {
+    uint32_t index;
+    TextureId texture;
+  };
+  struct Slot {
+    TextureId texture;
+    uint32_t position = 0;  ///< among the texture's places
+    bool isWatched = false;
+  };
+  struct Array {
+    std::unordered_map<uint32_t, Slot> slots;
+    std::vector<Watched> watched;
+    bool hasNewlyWatched = false;
+    bool hasNewTextures = false;
+  };
+  struct Place {
+    Array* array;
+    uint32_t index;
+  };
+
+  static void watch(Place place);
+  void unlink(const Slot& slot);
+  void tidy(Array& array);
+
+  Registry& registry_;
+  std::unordered_map<ArrayId, Array> arrays_;
+  std::vector<std::vector<Place>> places_;  ///< by TextureId::index
+  uint64_t created_ = 0;
+};
+
+}  // namespace renderscale::policy

@@ -1,0 +1,82 @@
+// Which entries of a shader's table are not plainly native. It is all that fillTable() and the Vulkan part share.
+#pragma once
+
+#include <renderscale/scale_table.hpp>
+
+#include "runtime/policy/bindings.hpp"
+
+namespace renderscale::policy {
+
+/// What a table says of one texture.
+struct Entry {
+  size_t slot = 0;
+  Resolution resolution;
+  bool smooth = false;  ///< a sample that maps one texel to one pixel is filtered as the shader has it
+
+  [[nodiscard]] TableEntry value() const {
+    constexpr float kSmoothMark = 1.F / 128;
+    TableEntry entry = tableEntry(resolution);
+    if (smooth) entry.nativeWidth += kSmoothMark;
+    return entry;
+  }
+  friend bool operator==(const Entry&, const Entry&) = default;
+};
+
+/// Several variables, and stages that share a table, may read one slot.
+inline bool isCopied(std::span<const Report* const> shaders, const Report& reader, const Texture& declared) {
+  if (declared.usage.has(Usage::Copy)) return true;
+  const auto placeOfTable = [](const Report& shader) {
+    const Table table = shader.table.value_or(Table());
+    return std::tuple(table.kind, placeOf(table), table.offset);
+  };
+  return std::ranges::any_of(shaders, [&](const Report* shader) {
+    return placeOfTable(*shader) == placeOfTable(reader) &&
+           std::ranges::any_of(shader->textures, [&](const Texture& other) {
+             return other.usage.has(Usage::Copy) && other.slot == declared.slot;
+           });
+  });
+}
+
+/// Visits those of the pass's own textures. `reader` is one of `shaders`.
+template <class Visit>
+void forEachListedEntry(std::span<const Report* const> shaders, const Report& reader,
+                        std::span<const BoundTexture> textures, std::span<const Resolution> resolutions,
+                        std::span<const uint32_t> blurred, Visit visit) {
+  const auto look = [&](const Texture& declared, size_t index) {
+    const bool isNative = resolutions[index].isNative();
+    const bool isFiltered = isNative ? std::ranges::binary_search(blurred, index) : textures[index].linear;
+    const bool smooth = isFiltered && isCopied(shaders, reader, declared);
+    if (!isNative || smooth) visit(Entry{size_t{*declared.slot} + textures[index].element, resolutions[index], smooth});
+  };
+  if (textures.size() > Bindings::kFew) [[unlikely]] {
+    const Bindings bindings(textures);
+    for (const Texture& declared : reader.textures) {
+      if (declared.slot) bindings.forEach(declared, [&](size_t index) { look(declared, index); });
+    }
+    return;
+  }
+  // Of a few, most are native and need no search.
+  for (size_t index = 0; index < textures.size(); ++index) {
+    if (resolutions[index].isNative() && blurred.empty()) continue;
+    for (const Texture& declared : reader.textures) {
+      if (reaches(declared, textures[index]) && declared.slot) look(declared, index);
+    }
+  }
+}
+
+/// Visits those of the elements of its arrays.
+template <class Visit>
+void forEachArrayEntry(std::span<const Report* const> shaders, const Report& reader, std::span<const BoundArray> arrays,
+                       std::span<const Element> elements, Visit visit) {
+  for (const Texture& declared : reader.textures) {
+    if (!declared.slot) continue;
+    for (const Element& element : elements) {
+      if (element.array >= arrays.size() || placeOf(arrays[element.array]) != placeOf(declared)) continue;
+      if (declared.count != 0 && element.index >= declared.count) continue;
+      const bool smooth = element.blurred && isCopied(shaders, reader, declared);
+      visit(Entry{size_t{*declared.slot} + element.index, element.resolution, smooth});
+    }
+  }
+}
+
+}  // namespace renderscale::policy

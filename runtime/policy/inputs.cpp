@@ -1,0 +1,155 @@
+#include "runtime/policy/inputs.hpp"
+
+#include <atomic>
+
+#include "runtime/policy/detail.hpp"
+
+namespace renderscale::policy {
+namespace {
+
+/// Unique among all policies, since one recorder may get the decisions of several.
+uint64_t newVersion() {
+  static std::atomic<uint64_t> last;
+  return ++last;
+}
+
+}  // namespace
+
+Record* Inputs::findInput(TextureId id) const {
+  Record* record = registry_.find(id);
+  if (record == nullptr || record->settledUntil == Record::kForGood) return nullptr;
+  return registry_.family(record->family).placement != placement_ ? record : nullptr;
+}
+
+bool Inputs::isBlurred(const Record& record) const {
+  return record.settledUntil == 0 && record.resolution.isNative() &&
+         registry_.family(record.family).content == Content::Blurred;
+}
+
+bool Inputs::repeats(Occasion& occasion, const Pass& draw) const {
+  const bool isSame = occasion.revision == rules_.revision && occasion.placement == placement_ &&
+                      std::ranges::equal(occasion.arrays, draw.arrays);
+  occasion.revision = rules_.revision;
+  occasion.placement = placement_;
+  if (!isSame) occasion.arrays.assign(draw.arrays.begin(), draw.arrays.end());
+  return isSame;
+}
+
+void Inputs::listReads(const Pass& draw, bool hasEffects) {
+  for (const BoundTexture& bound : draw.textures) {
+    Record* record = findInput(bound.texture);
+    if (record == nullptr) continue;
+    Read read{record, false, {}, {draw.tag}};
+    for (uint32_t index = 0; hasEffects && index < draw.shaders.size(); ++index) {
+      for (const Texture& declared : draw.shaders[index]->textures) {
+        if (!reaches(declared, bound)) continue;
+        read.effects |= declared.usage & kEffects;
+        if (declared.usage.hasAny(kEffects)) read.blame.shader = index;
+        read.isPlain = read.isPlain || !declared.usage.hasAny(kEffects);
+      }
+    }
+    if (registry_.family(record->family).override) read.effects = {};
+    if (countsHostTexels(draw, bound)) read.effects |= Usage::Unnormalized;
+    read.isPlain = read.isPlain || read.effects.empty();
+    reads_.push_back(read);
+  }
+  if (draw.arrays.empty() || repeats(served_, draw)) return;
+  // A report can't say which elements an effect reads, so all count as read plainly.
+  for (const BoundArray& array : draw.arrays) {
+    arrays_.forEachWatched(array.array, [&](uint32_t, TextureId id) {
+      if (Record* record = findInput(id)) elementReads_.push_back(record);
+    });
+  }
+}
+
+/// A loan gives the right picture at once, so its ban waits for the next frame, by when the detail may have been seen.
+void Inputs::serveEffect(const Read& read) {
+  const FamilyIndex index = read.record->family;
+  Family& family = registry_.family(index);
+  family.unread = false;
+  if (family.isUntouched() && !rules_.isScaled(family)) return settle(*read.record);
+
+  const bool isDepth = registry_.info(family.images.front()).texels == Texels::DepthStencil;
+  const bool needsTexels = read.effects.hasAny({Usage::NativeTexels, Usage::Unnormalized});
+  // One image serves the whole pass, and a picture that the pass also shows is not given up for a blur.
+  const bool ghosts = read.effects.has(Usage::Blur) && magnifies_ && (isDepth || family.plainUse != use_);
+  if (needsTexels || ghosts) {
+    const Why why{needsTexels ? Cause::NativeTexels : Cause::Blur, {}, read.blame};
+    rules_.banSoftly(family, why, rules_.now + 1);
+    rules_.lend(index, why);
+    family.nativeUse = use_;
+    return;
+  }
+  // The pass may be native only because of this ban.
+  if (read.effects.has(Usage::Blur) && family.softBan.active(rules_.now) && family.softBan.why.cause == Cause::Blur)
+    rules_.banSoftly(family, family.softBan.why, rules_.now + 1);
+  if (read.effects.has(Usage::Lookup) && !isDepth) rules_.banSoftly(family, {Cause::Data, {}, read.blame}, rules_.now);
+  if (!family.canReturn()) rules_.settle(index);
+}
+
+void Inputs::settle(Record& record) {
+  const Family& family = registry_.family(record.family);
+  if (family.nativeUse == use_) return;
+  rules_.settle(record.family);
+  const bool isPlain = family.scale.isNative() && !family.override && family.isUntouched();
+  // What a blur left native stays unsettled, which keeps it off the routine path, where nothing is marked.
+  const bool isBlurred = record.resolution.isNative() && family.content == Content::Blurred;
+  if (!isBlurred) registry_.settleUntil(record, isPlain ? Record::kForGood : rules_.revision);
+}
+
+void Inputs::serve(std::span<const Pass> draws, Flags<Usage> usage, uint64_t placement, Resolution target) {
+  ++use_;
+  placement_ = placement;
+  magnifies_ = target.host.width > target.native.width || target.host.height > target.native.height;
+  reads_.clear();
+  elementReads_.clear();
+  for (const Pass& draw : draws) listReads(draw, usage.hasAny(kEffects) && rules_.options.mendsEffects);
+
+  for (Record* record : elementReads_) notePlainRead(rules_, registry_.family(record->family));
+  for (const Read& read : reads_) {
+    if (!read.isPlain) continue;
+    Family& family = registry_.family(read.record->family);
+    notePlainRead(rules_, family);
+    family.plainUse = use_;
+  }
+  for (const Read& read : reads_) {
+    if (!read.effects.empty()) serveEffect(read);
+  }
+  for (const Read& read : reads_) {
+    if (read.isPlain) settle(*read.record);
+  }
+  for (Record* record : elementReads_) settle(*record);
+}
+
+void Inputs::listElements(const Pass& draw) {
+  nextElements_.clear();
+  for (uint32_t array = 0; array < draw.arrays.size(); ++array) {
+    arrays_.forEachWatched(draw.arrays[array].array, [&](uint32_t index, TextureId id) {
+      const Record& record = *registry_.find(id);
+      const bool blurred = magnifies_ && isBlurred(record);
+      if (blurred || !record.resolution.isNative()) nextElements_.push_back({array, index, record.resolution, blurred});
+    });
+  }
+  if (nextElements_ == elements_) return;
+  std::swap(nextElements_, elements_);
+  elementsVersion_ = newVersion();
+}
+
+void Inputs::describe(const Pass& draw, Decision& decision) {
+  decision.textures.resize(draw.textures.size());
+  decision.blurred.clear();
+  for (uint32_t index = 0; index < draw.textures.size(); ++index) {
+    const Record* record = registry_.find(draw.textures[index].texture);
+    decision.textures[index] = record != nullptr ? record->resolution : Resolution();
+    if (record != nullptr && magnifies_ && isBlurred(*record)) decision.blurred.push_back(index);
+  }
+  if (draw.arrays.empty()) {
+    decision.elements.clear();
+    decision.elementsVersion = 0;
+    return;
+  }
+  if (!repeats(listed_, draw)) listElements(draw);
+  if (std::exchange(decision.elementsVersion, elementsVersion_) != elementsVersion_) decision.elements = elements_;
+}
+
+}  // namespace renderscale::policy

@@ -1,0 +1,67 @@
+// Reads from the shaders' reports, and from what is bound, what a pass needs of its targets.
+#pragma once
+
+#include "runtime/policy/arrays.hpp"
+#include "runtime/policy/bindings.hpp"
+#include "runtime/policy/rules.hpp"
+
+namespace renderscale::policy {
+
+inline constexpr Flags<Usage> kWrites{Usage::Write, Usage::Atomic};
+/// Reads that count on the native grid.
+inline constexpr Flags<Usage> kEffects{Usage::Blur, Usage::OnlyBlur, Usage::NativeTexels, Usage::Lookup};
+
+struct Needs {
+  Demand demand = Demand::None;
+  bool isKernel = false;
+  Extent viewport{};  ///< native, and large enough for its farthest edge
+  Extent groups{0, 0};
+  std::optional<Extent> blurSource{};  ///< if the pass writes nothing but a blur, the smallest thing that it blurs
+
+  friend bool operator==(const Needs&, const Needs&) = default;
+};
+
+/// Whether the sampler counts texels and the shader wasn't patched for that.
+bool countsHostTexels(const Pass& draw, const BoundTexture& bound);
+
+class NeedsReader {
+public:
+  NeedsReader(Rules& rules, Arrays& arrays) : rules_(rules), registry_(rules.registry), arrays_(arrays) {}
+
+  /// Also bans what the shaders can't scale.
+  void readReports(std::span<const Pass> draws);
+  /// Adds what follows once the targets are known, which have this Family::placement.
+  void compareWithTargets(std::span<const Pass> draws, uint64_t placement);
+  /// See PolicyOptions::strict.
+  uint32_t countUnlisted(const Pass& draw);
+
+  Needs needs;
+  Blame blame;
+  Flags<Usage> usage;              ///< of all variables
+  std::vector<Attachment> stored;  ///< the images that the shaders write
+
+private:
+  /// One binding of an image that a kernel works on.
+  struct Access {
+    std::pair<uint32_t, uint32_t> imageAndLevel;
+    uint64_t place;
+    Flags<Usage> usage;
+  };
+
+  void readShader(const Pass& draw, uint32_t index, const Bindings& bindings);
+  void banForShader(TextureId id, Reason reason, const Blame& culprit);
+  void banElements(const BoundArray& array, Reason reason, const Blame& culprit);
+  void demandNative(const Blame& culprit);
+  [[nodiscard]] bool isTarget(TextureId id, uint64_t placement) const;
+  [[nodiscard]] bool anyIsScaled(const Pass& kernel);
+  [[nodiscard]] bool copiesWouldRace(const Pass& kernel, uint64_t placement);
+  [[nodiscard]] std::optional<Extent> findBlurSource(std::span<const Pass> draws, uint64_t placement) const;
+
+  Rules& rules_;
+  Registry& registry_;
+  Arrays& arrays_;
+  std::vector<Access> accesses_;
+  std::set<std::tuple<uint64_t, uint64_t, std::string>> loggedUnlisted_;
+};
+
+}  // namespace renderscale::policy
