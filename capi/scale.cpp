@@ -50,6 +50,11 @@ renderscale_rect renderscale_letterbox(renderscale_extent picture, renderscale_e
   return wrap(letterbox(unwrap(picture), unwrap(window)));
 }
 
+renderscale_rect renderscale_whole_fit(renderscale_extent picture, renderscale_extent window) {
+  REQUIRE(picture.width != 0 && picture.height != 0, "picture has a side of 0");
+  return wrap(wholeFit(unwrap(picture), unwrap(window)));
+}
+
 renderscale_table_entry renderscale_image_entry(renderscale_resolution resolution) {
   REQUIRE_VALID(resolution);
   return wrap(tableEntry(unwrap(resolution)));

@@ -7,7 +7,7 @@ using namespace renderscale;
 using namespace renderscale::capi;
 using namespace renderscale::vulkan;
 
-static_assert(RENDERSCALE_VK_FILTER_NEAREST == static_cast<int>(Filter::Nearest));
+static_assert(RENDERSCALE_VK_FILTER_SHARP == static_cast<int>(Filter::Sharp));
 
 namespace renderscale::capi {
 
@@ -46,8 +46,19 @@ VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_v
                                     const renderscale_vk_picture* picture, VkRect2D where,
                                     renderscale_vk_filter filter) try {
   REQUIRE_VALID(output, recorder, picture);
-  REQUIRE(filter <= RENDERSCALE_VK_FILTER_NEAREST, "filter is no kind of filter");
+  REQUIRE(filter <= RENDERSCALE_VK_FILTER_SHARP, "filter is no kind of filter");
   return codeOf(__func__,
                 unwrap(output)->draw(recorder->recorder, unwrapPicture(*picture), where, static_cast<Filter>(filter)));
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_output_draw_with(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
+                                         const renderscale_vk_picture* picture, VkRect2D where,
+                                         const renderscale_vk_filter_options* options) try {
+  REQUIRE_VALID(output, recorder, picture, options);
+  REQUIRE(options->filter <= RENDERSCALE_VK_FILTER_SHARP, "options has no kind of filter");
+  return codeOf(__func__,
+                unwrap(output)->draw(recorder->recorder, unwrapPicture(*picture), where,
+                                     {static_cast<Filter>(options->filter), options->sharpness, options->linearLight}));
 }
 CATCH_EXHAUSTION

@@ -148,4 +148,15 @@ struct Resolution {
           static_cast<int32_t>((window.height - size.height) / 2), size.width, size.height};
 }
 
+/// The same at the largest whole multiple of the picture's size, so that all of its pixels are alike. A picture that
+/// is larger than the window is letterboxed.
+[[nodiscard]] inline Rect wholeFit(Extent picture, Extent window) {
+  const uint32_t times =
+      std::min(window.width / std::max(1U, picture.width), window.height / std::max(1U, picture.height));
+  if (times == 0) return letterbox(picture, window);
+  const Extent size{picture.width * times, picture.height * times};
+  return {static_cast<int32_t>((window.width - size.width) / 2),
+          static_cast<int32_t>((window.height - size.height) / 2), size.width, size.height};
+}
+
 }  // namespace renderscale

@@ -167,6 +167,7 @@ static void unitsConvert(void) {
   CHECK(renderscale_host_line_width(target, 2) == 6 && renderscale_host_depth_bias_slope(target, 2) == 12);
   CHECK(renderscale_native_samples(target, 90) == 10);
   CHECK(renderscale_letterbox((renderscale_extent){4, 3}, (renderscale_extent){160, 90}).x == 20);
+  CHECK(renderscale_whole_fit((renderscale_extent){4, 4}, (renderscale_extent){160, 90}).width == 88);
 
   CHECK_ERROR(renderscale_host_groups(target, 3, native).x, 0, "no kind of dispatch");
   CHECK_ERROR(renderscale_host_rect((renderscale_resolution){{0, 1}, {1, 1}}, rect).width, 0, "target has a side of 0");

@@ -259,7 +259,11 @@ static void theOutputFilterFitsAPictureToAWindow(void) {
   renderscale_vk_output* output = NULL;
   CHECK_OK(renderscale_vk_output_create(context, &target, &output));
   beginRendering(&gpu, renderscale_vk_textures_view(textures, window), whole.extent);
-  CHECK_MISUSE(renderscale_vk_output_draw(output, recorder, &picture, whole, 3), "no kind of filter");
+  CHECK_MISUSE(renderscale_vk_output_draw(output, recorder, &picture, whole, 5), "no kind of filter");
+  renderscale_vk_filter_options sharp = {sizeof sharp, RENDERSCALE_VK_FILTER_SHARP, 2, true};
+  CHECK_MISUSE(renderscale_vk_output_draw_with(output, recorder, &picture, whole, &sharp), "sharpness");
+  sharp.sharpness = 1;
+  CHECK_OK(renderscale_vk_output_draw_with(output, recorder, &picture, whole, &sharp));
   CHECK_OK(renderscale_vk_output_draw(output, recorder, &picture, whole, RENDERSCALE_VK_FILTER_AREA));
   vkCmdEndRendering(gpu.commands);
   readHostTexels(window);

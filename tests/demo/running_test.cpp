@@ -12,6 +12,14 @@
 namespace renderscale::test {
 namespace {
 
+/// The validation layer keeps the name of every object that ever had one, which would look like a leak.
+demo::DeviceHandles withoutNames(demo::DeviceHandles handles) {
+  handles.device.getInstanceProcAddr = [](VkInstance instance, const char* name) {
+    return name == std::string_view("vkSetDebugUtilsObjectNameEXT") ? nullptr : vkGetInstanceProcAddr(instance, name);
+  };
+  return handles;
+}
+
 class Running : public testing::Test {
 protected:
   void TearDown() override {
@@ -20,7 +28,7 @@ protected:
   }
 
   Device device_{Validation::Synchronization};
-  std::optional<demo::Headless> demo_{std::in_place, handlesOf(device_), demo::GameOptions{{48, 36}, 2}};
+  std::optional<demo::Headless> demo_{std::in_place, withoutNames(handlesOf(device_)), demo::GameOptions{{48, 36}, 2}};
 };
 
 double heapBytes() {

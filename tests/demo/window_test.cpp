@@ -10,7 +10,7 @@ namespace renderscale::test {
 namespace {
 
 constexpr Extent kNative{128, 80};
-constexpr Extent kWindow{960, 600};
+constexpr Extent kWindow{1088, 680};
 
 // Where things are in the window.
 constexpr const char* kScaleSliderLeft = "40 68";
@@ -18,9 +18,13 @@ constexpr const char* kScaleSliderMiddle = "152 68";
 constexpr const char* kPreset3x = "130 93";
 constexpr const char* kSplit = "210 93";
 constexpr const char* kNearest = "195 139";
-constexpr const char* kLoadSlider = "40 185";
-constexpr const char* kImmediate = "190 231";
-constexpr const char* kMipReadback = "34 402";
+constexpr const char* kSharp = "118 169";
+constexpr const char* kLinearLight = "34 194";
+constexpr const char* kWholeFit = "160 194";
+constexpr const char* kSharpnessRight = "272 219";
+constexpr const char* kLoadSlider = "40 265";
+constexpr const char* kImmediate = "190 311";
+constexpr const char* kMipReadback = "34 482";
 
 Extensions extensionsForWindows() {
   const auto instance = demo::Window::support().instanceExtensions;
@@ -90,7 +94,13 @@ TEST_F(InAWindow, EachControlTakesEffect) {
   click(kPreset3x);
   EXPECT_EQ(shown().host, kNative.scaled(3));
   click(kNearest);
-  EXPECT_EQ(demo_->session().view().filter, vulkan::Filter::Nearest);
+  EXPECT_EQ(demo_->session().view().filter.filter, vulkan::Filter::Nearest);
+  for (const char* control : {kSharp, kLinearLight, kWholeFit, kSharpnessRight}) click(control);
+  const demo::View view = demo_->session().view();
+  EXPECT_TRUE(view.filter.filter == vulkan::Filter::Sharp && view.filter.linearLight && view.filter.sharpness > 0.9);
+  EXPECT_EQ(view.placeIn(kWindow), (Rect{160, 100, 768, 480}));
+  click(kWholeFit);
+  click(kNearest);
   click(kSplit);
   ASSERT_EQ(demo_->session().view().pictures.size(), 2U);
   EXPECT_TRUE(demo_->session().view().pictures[0].resolution.isNative());

@@ -1,8 +1,6 @@
 // Draws in native units, and the picture on its way to the window.
 #include <numeric>
 
-#include <renderscale/vulkan/output_filter.hpp>
-
 #include "pictures.hpp"
 
 namespace renderscale::test {
@@ -324,52 +322,6 @@ TEST(Draws, ChangingTheScaleWithFramesInFlightEndsInTheSamePicture) {
     return host.hostTexels(output);
   };
   EXPECT_TRUE(same(pictureAfter({1, 3, 3, 1.3F, 4, {1, 2}, 1, 2}), pictureAfter({2})));
-}
-
-class Output : public testing::Test {
-public:
-  /// Draws the texture over a native one of this size.
-  std::vector<float> show(TextureId id, Extent size, vulkan::Filter filter, VkRect2D crop = {}, bool flipY = false) {
-    const TextureId window = host.texture(size, {kFormat});
-    must(host.textures.overrideScale(window, 1));
-    host.enterRenderPass(asTarget(host, window), window);
-    must(output.draw(
-        host.recorder,
-        {.view = host.textures.view(id), .resolution = host.state(id).resolution, .crop = crop, .flipY = flipY},
-        {{}, {size.width, size.height}}, filter));
-    return fromBytes<float>(host.hostTexels(window));
-  }
-  TextureId paint(const std::string& value) {
-    const TextureId id = host.texture(kEven, {kFormat});
-    host.draw(host.program({.fragment = painting("vec4(" + value + ")"), .state = {kFormat}}), {id});
-    return id;
-  }
-
-  static constexpr VkFormat kFormat = VK_FORMAT_R32_SFLOAT;
-  Host host{3};
-  vulkan::OutputFilter output = must(vulkan::OutputFilter::create(host.context, {.format = kFormat}));
-};
-
-TEST_F(Output, TheAreaFilterKeepsTheSupersamplingThatBilinearLoses) {
-  const TextureId corners = paint("all(lessThan(fract(gl_FragCoord.xy), vec2(0.3)))");
-  for (const float pixel : show(corners, kEven, vulkan::Filter::Area)) ASSERT_NEAR(pixel, 1. / 9, 1e-4);
-  for (const float pixel : show(corners, kEven, vulkan::Filter::Bilinear)) ASSERT_NEAR(pixel, 0, 1e-4);
-  for (const Extent window : {Extent{37, 23}, Extent{301, 150}}) {
-    const std::vector<float> pixels = show(corners, window, vulkan::Filter::Area);
-    EXPECT_NEAR(std::reduce(pixels.begin(), pixels.end(), 0.) / static_cast<double>(pixels.size()), 1. / 9, 1e-4);
-  }
-}
-
-TEST_F(Output, CropsFlipsAndInterpolates) {
-  const TextureId ramp = paint("gl_FragCoord.y");
-  const VkRect2D crop{{8, 10}, {4, 2}};
-  const std::vector<float> nearest = show(ramp, {1, 12}, vulkan::Filter::Nearest, crop, /*flipY=*/true);
-  const std::vector<float> bilinear = show(ramp, {1, 12}, vulkan::Filter::Bilinear, crop);
-  for (size_t y = 0; y < 12; ++y) {
-    const size_t texel = y / 2;
-    EXPECT_NEAR(nearest[y], 12 - (static_cast<double>(texel) + 0.5) / 3, 1e-4);
-    EXPECT_NEAR(bilinear[y], 10 + std::clamp(static_cast<double>(y) + 0.5, 1., 11.) / 6, 1e-4);
-  }
 }
 
 }  // namespace

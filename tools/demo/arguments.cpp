@@ -86,6 +86,11 @@ std::optional<Arguments> parseArguments(int argc, const char* const* argv) {
   app.add_option("--scale", settings.scale, "0.25 to 16 (2)")->check(within(kMinScale, kMaxScale))->option_text("S");
   app.add_flag("--split", settings.split, "Show the left half native");
   addChoice(app, "--filter", settings.filter, kFilters);
+  app.add_option("--sharpness", settings.sharpness, "Of the sharp filter, 0 to 1 (0.5)")
+      ->check(within(0, 1))
+      ->option_text("S");
+  app.add_flag("--linear-light", settings.linearLight, "Filter light, and not its sRGB values");
+  app.add_flag("--whole-fit", settings.wholeFit, "Show the picture at a whole multiple of its size");
   app.add_option("--load", settings.load, "GPU work to add to each frame, 0 to 100 ms (0)")
       ->check(within(0, kMaxLoad))
       ->option_text("MS");

@@ -51,6 +51,8 @@ RENDERSCALE_C_API float renderscale_host_depth_bias_slope(renderscale_resolution
 RENDERSCALE_C_API uint64_t renderscale_native_samples(renderscale_resolution target, uint64_t passed);
 /// Where a picture goes in a window if it is to keep its shape: as large as fits, and in the middle.
 RENDERSCALE_C_API renderscale_rect renderscale_letterbox(renderscale_extent picture, renderscale_extent window);
+/// The same at the largest whole multiple of the picture's size, if one fits.
+RENDERSCALE_C_API renderscale_rect renderscale_whole_fit(renderscale_extent picture, renderscale_extent window);
 
 /// For a texture, or for entry 0 of a draw of triangles whose viewport is the whole target.
 RENDERSCALE_C_API renderscale_table_entry renderscale_image_entry(renderscale_resolution resolution);

@@ -11,8 +11,17 @@ typedef uint32_t renderscale_vk_filter;
 enum {
   RENDERSCALE_VK_FILTER_AREA,      ///< each pixel is the mean of all that it covers, so no supersampling is lost
   RENDERSCALE_VK_FILTER_BILINEAR,  ///< skips texels once the picture is over twice the window's size
-  RENDERSCALE_VK_FILTER_NEAREST
+  RENDERSCALE_VK_FILTER_NEAREST,
+  RENDERSCALE_VK_FILTER_BICUBIC,  ///< Catmull-Rom, widened where the picture shrinks
+  RENDERSCALE_VK_FILTER_SHARP     ///< for a picture smaller than the window: smooths edges along their length
 };
+
+typedef struct renderscale_vk_filter_options {
+  size_t structSize;
+  renderscale_vk_filter filter;
+  float sharpness;   ///< from 0 to 1, for the sharp filter
+  bool linearLight;  ///< for sRGB values in a UNORM view: filters the light that they stand for
+} renderscale_vk_filter_options;
 
 /// A subpass with one single-sampled colour attachment, or else that attachment's format, for dynamic rendering.
 typedef struct renderscale_vk_output_target {
@@ -42,6 +51,10 @@ RENDERSCALE_C_API void renderscale_vk_output_destroy(renderscale_vk_output* outp
 RENDERSCALE_C_API VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
                                                       const renderscale_vk_picture* picture, VkRect2D where,
                                                       renderscale_vk_filter filter);
+RENDERSCALE_C_API VkResult renderscale_vk_output_draw_with(renderscale_vk_output* output,
+                                                           renderscale_vk_recorder* recorder,
+                                                           const renderscale_vk_picture* picture, VkRect2D where,
+                                                           const renderscale_vk_filter_options* options);
 
 // The presenter, which paces a host that keeps its own swapchain.
 

@@ -13,6 +13,16 @@ enum class Filter : uint8_t {
   Area,      ///< each pixel is the mean of all that it covers, so no supersampling is lost
   Bilinear,  ///< skips texels once the picture is over twice the window's size
   Nearest,
+  Bicubic,  ///< Catmull-Rom, widened where the picture shrinks; it overshoots a little at edges
+  Sharp,    ///< for a picture smaller than the window: smooths edges along their length, and adds no halo
+};
+
+struct FilterOptions {
+  Filter filter = Filter::Area;
+  float sharpness = 0;  ///< from 0 to 1, for Filter::Sharp
+  /// For sRGB values in a UNORM view, which most games present: filters the light that they stand for, so thin bright
+  /// lines keep their brightness. The result is encoded again.
+  bool linearLight = false;
 };
 
 /// A subpass with one single-sampled colour attachment, or else that attachment's format, for dynamic rendering.
@@ -40,7 +50,10 @@ public:
 
   /// Fills `where`, in the target's pixels, inside the host's render pass. Overwrites the graphics pipeline, its
   /// descriptor sets, the push constants and all dynamic state.
-  Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, Filter filter = Filter::Area);
+  Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, const FilterOptions& options);
+  Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, Filter filter = Filter::Area) {
+    return draw(recorder, picture, where, FilterOptions{filter});
+  }
 
 private:
   struct RENDERSCALE_PRIVATE State;

@@ -14,8 +14,11 @@ Status createScreenPipeline(const Gpu& gpu, Owned<VkPipeline>& out, const Screen
   Owned<VkShaderModule> fragment;
   RENDERSCALE_TRY(gpu.createShader(vertex, kVertexShader));
   RENDERSCALE_TRY(gpu.createShader(fragment, wanted.fragmentShader));
-  const std::array stages{shaderStage(VK_SHADER_STAGE_VERTEX_BIT, *vertex),
-                          shaderStage(VK_SHADER_STAGE_FRAGMENT_BIT, *fragment)};
+  std::array stages{shaderStage(VK_SHADER_STAGE_VERTEX_BIT, *vertex),
+                    shaderStage(VK_SHADER_STAGE_FRAGMENT_BIT, *fragment)};
+  const VkSpecializationMapEntry entry{0, 0, sizeof wanted.constant};
+  const VkSpecializationInfo specialization{1, &entry, sizeof wanted.constant, &wanted.constant};
+  stages[1].pSpecializationInfo = &specialization;
   const std::array dynamicStates{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                  VK_DYNAMIC_STATE_STENCIL_WRITE_MASK};
   const VkPipelineColorBlendAttachmentState overwrite{.colorWriteMask = 0xF};

@@ -15,6 +15,7 @@ struct ScreenPipeline {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   /// The one that it writes. Of a stencil, it sets the bits of the dynamic write mask.
   VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
+  uint32_t constant = 0;  ///< the fragment shader's specialization constant 0
 };
 
 Status createScreenPipeline(const Gpu& gpu, Owned<VkPipeline>& out, const ScreenPipeline& wanted);

@@ -10,6 +10,8 @@ constexpr uint32_t kFragmentShader[]{
 #include "runtime/vulkan/shaders/spirv/output.frag.inc"
 };
 
+constexpr uint32_t kFilters = static_cast<uint32_t>(Filter::Sharp) + 1;
+
 /// The push constants of output.frag.
 struct Mapping {
   VkOffset2D first;
@@ -17,7 +19,8 @@ struct Mapping {
   std::array<float, 2> corner;
   std::array<float, 2> start;
   std::array<float, 2> stride;
-  std::array<float, 2> box;
+  float sharpness;
+  VkBool32 linearLight;
 };
 
 template <class Number>
@@ -25,7 +28,7 @@ std::array<float, 2> floats(Number x, Number y) {
   return {static_cast<float>(x), static_cast<float>(y)};
 }
 
-Mapping mappingOf(Rect source, bool flipY, VkRect2D where, Filter filter) {
+Mapping mappingOf(Rect source, bool flipY, VkRect2D where, const FilterOptions& options) {
   const VkOffset2D end{source.x + static_cast<int32_t>(source.width), source.y + static_cast<int32_t>(source.height)};
   const auto pixel = floats(1.0 * source.width / where.extent.width, 1.0 * source.height / where.extent.height);
   return {.first = {source.x, source.y},
@@ -33,9 +36,8 @@ Mapping mappingOf(Rect source, bool flipY, VkRect2D where, Filter filter) {
           .corner = floats(where.offset.x, where.offset.y),
           .start = floats(source.x, flipY ? end.y : source.y),
           .stride = {pixel[0], flipY ? -pixel[1] : pixel[1]},
-          .box = filter == Filter::Area       ? pixel
-                 : filter == Filter::Bilinear ? floats(1, 1)
-                                              : floats(0, 0)};
+          .sharpness = options.sharpness,
+          .linearLight = options.linearLight};
 }
 
 }  // namespace
@@ -45,7 +47,7 @@ struct OutputFilter::State {
     Owned<VkSampler> sampler;
     SetLayout setLayout;
     Owned<VkPipelineLayout> layout;
-    Owned<VkPipeline> pipeline;
+    std::array<Owned<VkPipeline>, kFilters> pipelines;
     std::vector<std::pair<DescriptorSet, uint64_t>> sets;  ///< each with the frame that last used it
   };
 
@@ -79,9 +81,16 @@ Expected<OutputFilter> OutputFilter::create(Context& context, const OutputTarget
       made.setLayout, {{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}));
   RENDERSCALE_TRY(
       gpu.createPipelineLayout(made.layout, made.setLayout, {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(Mapping)}));
-  RENDERSCALE_TRY(createScreenPipeline(
-      gpu, made.pipeline,
-      {"renderscale output filter", kFragmentShader, *made.layout, target.renderPass, target.subpass, target.format}));
+  for (uint32_t filter = 0; filter < kFilters; ++filter) {
+    RENDERSCALE_TRY(createScreenPipeline(gpu, made.pipelines[filter],
+                                         {.purpose = "renderscale output filter",
+                                          .fragmentShader = kFragmentShader,
+                                          .layout = *made.layout,
+                                          .renderPass = target.renderPass,
+                                          .subpass = target.subpass,
+                                          .format = target.format,
+                                          .constant = filter}));
+  }
   return OutputFilter(std::move(state));
 }
 
@@ -90,7 +99,7 @@ OutputFilter::OutputFilter(OutputFilter&&) noexcept = default;
 OutputFilter& OutputFilter::operator=(OutputFilter&&) noexcept = default;
 OutputFilter::~OutputFilter() = default;
 
-Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D where, Filter filter) {
+Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D where, const FilterOptions& options) {
   const VkCommandBuffer commands = recorder.commands();
   const auto [native, host] = picture.resolution;
   Rect crop{picture.crop.offset.x, picture.crop.offset.y, picture.crop.extent.width, picture.crop.extent.height};
@@ -101,6 +110,8 @@ Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D w
                               int64_t{crop.x} + crop.width <= native.width &&
                               int64_t{crop.y} + crop.height <= native.height,
                           "a crop reaches outside its picture, or the place for it starts outside the target"));
+  RENDERSCALE_TRY(require(options.filter <= Filter::Sharp && options.sharpness >= 0 && options.sharpness <= 1,
+                          "the filter is unknown, or its sharpness is outside 0 to 1"));
   const Rect source = picture.resolution.toHost(crop);
   if (source.empty() || where.extent.width == 0 || where.extent.height == 0) return {};
   const auto set = state_->takeSet();
@@ -110,8 +121,9 @@ Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D w
   const State::Objects& objects = state_->objects;
   const VkDescriptorImageInfo image{*objects.sampler, picture.view, picture.layout};
   gpu.writeDescriptor(**set, objects.setLayout.bindings[0], nullptr, &image);
-  const Mapping mapping = mappingOf(source, picture.flipY, where, filter);
-  gpu.vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.pipeline);
+  const Mapping mapping = mappingOf(source, picture.flipY, where, options);
+  gpu.vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                           *objects.pipelines[static_cast<size_t>(options.filter)]);
   gpu.vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.layout, 0, 1, &(*set)->handle, 0,
                                  nullptr);
   gpu.vk.vkCmdPushConstants(commands, *objects.layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(mapping), &mapping);

@@ -1,7 +1,10 @@
 #version 450
-// The mean of the picture under a box. A box as large as the pixel gives the area filter, and one as large as a texel
-// gives the bilinear one. It fetches, so that nothing outside the crop bleeds in and any format will do.
+// The output filters. They fetch, so that nothing outside the crop bleeds in and any format will do.
 layout(binding = 0) uniform sampler2D picture;
+
+// Each filter has a pipeline, so that the plain ones don't pay for the others.
+const uint kArea = 0, kBilinear = 1, kNearest = 2, kBicubic = 3, kSharp = 4;
+layout(constant_id = 0) const uint kind = kArea;
 
 layout(push_constant) uniform Mapping {
   ivec2 first;  // the crop's corner texels
@@ -9,19 +12,24 @@ layout(push_constant) uniform Mapping {
   vec2 corner;  // in pixels
   vec2 start;   // the place in the picture that lands there
   vec2 stride;  // texels for each pixel
-  vec2 box;     // 0 for the nearest texel
+  float sharpness;
+  bool linearLight;
 };
 
 layout(location = 0) out vec4 color;
 
-vec4 texel(ivec2 at) { return texelFetch(picture, clamp(at, first, last), 0); }
+vec3 fromSrgb(vec3 c) { return mix(pow((max(c, 0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThan(c, vec3(0.04045))); }
+vec3 toSrgb(vec3 c) { return mix(1.055 * pow(max(c, 0), vec3(1 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308))); }
 
-void main() {
-  const vec2 centre = start + (gl_FragCoord.xy - corner) * stride;
-  if (box.x == 0) {
-    color = texel(ivec2(centre));
-    return;
-  }
+vec4 stored(vec2 at) { return texelFetch(picture, clamp(ivec2(floor(at)), first, last), 0); }
+
+vec4 texel(vec2 at) {
+  const vec4 value = stored(at);
+  return linearLight ? vec4(fromSrgb(value.rgb), value.a) : value;
+}
+
+// A box as large as the pixel gives the area filter, and one as large as a texel gives the bilinear one.
+vec4 meanUnder(vec2 centre, vec2 box) {
   const vec2 low = centre - box / 2;
   const vec2 high = centre + box / 2;
   vec4 sum = vec4(0);
@@ -29,9 +37,88 @@ void main() {
   for (float y = floor(low.y); y < high.y; ++y) {
     for (float x = floor(low.x); x < high.x; ++x) {
       const vec2 covered = min(vec2(x, y) + 1, high) - max(vec2(x, y), low);
-      sum += covered.x * covered.y * texel(ivec2(x, y));
+      sum += covered.x * covered.y * texel(vec2(x, y));
       weights += covered.x * covered.y;
     }
   }
-  color = sum / weights;
+  return sum / weights;
+}
+
+// Catmull and Rom's cubic, which is 1 at 0, and 0 at 1 and from 2 on.
+vec2 cubic(vec2 d) { return mix((1.5 * d - 2.5) * d * d + 1, (0.5 - d / 2) * (d - 2) * (d - 2), greaterThan(d, vec2(1))); }
+
+struct Neighbourhood {
+  vec4 bicubic;
+  vec4 blurred;
+  vec4 least;  // of the nearest texels
+  vec4 most;
+};
+
+// Distances count texels, or pixels where those are larger, so that no texel is skipped.
+Neighbourhood around(vec2 centre) {
+  const vec2 unit = max(abs(stride), 1);
+  const vec2 low = centre - 2 * unit;
+  const vec2 high = centre + 2 * unit;
+  Neighbourhood sums = {vec4(0), vec4(0), vec4(1e30), vec4(-1e30)};
+  vec2 weights = vec2(0);
+  for (float y = floor(low.y + 0.5) + 0.5; y < high.y; ++y) {
+    for (float x = floor(low.x + 0.5) + 0.5; x < high.x; ++x) {
+      const vec2 d = abs(vec2(x, y) - centre) / unit;
+      const vec2 weight = vec2(cubic(d).x * cubic(d).y, (2 - d.x) * (2 - d.y));
+      const vec4 value = texel(vec2(x, y));
+      sums.bicubic += weight[0] * value;
+      sums.blurred += weight[1] * value;
+      weights += weight;
+      if (max(d.x, d.y) >= 1) continue;
+      sums.least = min(sums.least, value);
+      sums.most = max(sums.most, value);
+    }
+  }
+  return Neighbourhood(sums.bicubic / weights[0], sums.blurred / weights[1], sums.least, sums.most);
+}
+
+// The direction of the edge here. Its length is 1 for a straight edge, and 0 in a corner or where all is flat.
+vec2 edgeAt(vec2 centre) {
+  vec3 tensor = vec3(0);  // the sums of xx, xy and yy over the gradients where four texels meet
+  for (float y = floor(centre.y) - 1; y < centre.y + 2; ++y) {
+    for (float x = floor(centre.x) - 1; x < centre.x + 2; ++x) {
+      const vec3 falling = stored(vec2(x, y)).rgb - stored(vec2(x - 1, y - 1)).rgb;
+      const vec3 rising = stored(vec2(x, y - 1)).rgb - stored(vec2(x - 1, y)).rgb;
+      const vec3 across = falling + rising;
+      const vec3 down = falling - rising;
+      const vec2 nearness = max(1 - abs(vec2(x, y) - centre) / 2, 0);
+      tensor += nearness.x * nearness.y * vec3(dot(across, across), dot(across, down), dot(down, down));
+    }
+  }
+  const vec2 doubled = vec2(tensor.x - tensor.z, 2 * tensor.y);  // the gradient's direction, at twice its angle
+  if (dot(doubled, doubled) < 1e-12) return vec2(0);
+  const float angle = atan(doubled.y, doubled.x) / 2;
+  const float coherence = length(doubled) / (tensor.x + tensor.z + 1e-3);
+  return coherence * vec2(-sin(angle), cos(angle));
+}
+
+// Steepens each edge within the range of the nearest texels, so that there are no halos, and then averages along it,
+// which smooths its steps.
+vec4 sharp(vec2 centre) {
+  const bool enlarges = any(lessThan(abs(stride), vec2(1)));
+  const vec2 along = enlarges ? 0.75 * edgeAt(centre) : vec2(0);
+  const float reach = enlarges ? 1.5 : 0;
+  vec4 sum = vec4(0);
+  for (float step = -reach; step <= reach; ++step) {
+    const Neighbourhood near = around(centre + step * along);
+    sum += clamp(near.bicubic + 1.5 * sharpness * (near.bicubic - near.blurred), near.least, near.most);
+  }
+  return sum / (2 * reach + 1);
+}
+
+void main() {
+  const vec2 centre = start + (gl_FragCoord.xy - corner) * stride;
+  if (kind == kNearest) {
+    color = stored(centre);
+    return;
+  }
+  if (kind == kArea || kind == kBilinear) color = meanUnder(centre, kind == kArea ? abs(stride) : vec2(1));
+  if (kind == kBicubic) color = around(centre).bicubic;
+  if (kind == kSharp) color = sharp(centre);
+  if (linearLight) color.rgb = toSrgb(color.rgb);
 }

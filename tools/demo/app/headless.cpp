@@ -51,7 +51,8 @@ Screenshot Headless::screenshot(std::optional<Rect> crop, std::optional<Extent> 
   const MappedBuffer buffer = gpu.createBuffer(rgba.size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
   gpu.runNow([&] {
     must(textures.touch(gpu.recorder(), target, Touch::GpuWrite));
-    screen.draw(textures.view(target), shot, {0, 0, shot.width, shot.height}, view);
+    screen.draw(textures.view(target), shot, view.isWholeFit ? view.placeIn(shot) : Rect{0, 0, shot.width, shot.height},
+                view);
     must(textures.readback(gpu.recorder(), target, buffer.handle.get(), wholeLevel(shot), Touch::PictureReadback));
   });
   std::memcpy(rgba.data(), buffer.bytes.data(), rgba.size());

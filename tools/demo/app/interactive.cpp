@@ -53,8 +53,7 @@ bool Interactive::frame() {
   if (image != nullptr) {
     const View& view = session_.view();
     const Extent size{image->size.width, image->size.height};
-    screen_.draw(image->view, size, letterbox({view.crop.width, view.crop.height}, size), view,
-                 [&] { overlay_.draw(); });
+    screen_.draw(image->view, size, view.placeIn(size), view, [&] { overlay_.draw(); });
   }
   session_.gpu().submitFrame(image != nullptr ? image->rendered : VK_NULL_HANDLE);
   must(swapchain_.present(id));

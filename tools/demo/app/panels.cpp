@@ -58,7 +58,13 @@ void showScale(Settings& settings) {
   }
   ImGui::Checkbox("split", &settings.split);
   heading("Output filter");
-  radioButtons(settings.filter, kFilters, kFilters.size());
+  radioButtons(settings.filter, kFilters, 3);
+  ImGui::Checkbox("linear light", &settings.linearLight);
+  ImGui::SameLine();
+  ImGui::Checkbox("whole fit", &settings.wholeFit);
+  ImGui::BeginDisabled(settings.filter != vulkan::Filter::Sharp);
+  slider("##sharpness", settings.sharpness, 0, 1, "sharpness %.2f");
+  ImGui::EndDisabled();
 }
 
 void showPacing(Settings& settings, const vulkan::SwapchainInfo& swapchain) {

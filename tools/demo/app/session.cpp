@@ -30,7 +30,9 @@ FrameId Session::waitForFrame(PacingMode mode) {
 void Session::record(const Settings& settings, const Input& input) {
   gpu_.beginFrame();
   load_.record(settings.load);
-  view_ = {.crop = {0, 0, options_.size.width, options_.size.height}, .filter = settings.filter};
+  view_ = {.crop = {0, 0, options_.size.width, options_.size.height},
+           .filter = {settings.filter, settings.sharpness, settings.linearLight},
+           .isWholeFit = settings.wholeFit};
   if (settings.split) {
     if (!native_) native_.emplace(gpu_, options_);
     view_.pictures.push_back(native_->render(1, input));

@@ -25,6 +25,9 @@ struct Settings {
   float scale = 2;
   bool split = false;
   vulkan::Filter filter = vulkan::Filter::Area;
+  float sharpness = 0.5;
+  bool linearLight = false;
+  bool wholeFit = false;
   float load = 0;  ///< milliseconds of added GPU work
   VkPresentModeKHR presentMode = VK_PRESENT_MODE_FIFO_KHR;
   PacingMode pacing = PacingMode::JustInTime;
@@ -36,8 +39,11 @@ struct Choice {
   const char* name;
 };
 
-inline constexpr auto kFilters = std::to_array<Choice<vulkan::Filter>>(
-    {{vulkan::Filter::Area, "area"}, {vulkan::Filter::Bilinear, "bilinear"}, {vulkan::Filter::Nearest, "nearest"}});
+inline constexpr auto kFilters = std::to_array<Choice<vulkan::Filter>>({{vulkan::Filter::Area, "area"},
+                                                                        {vulkan::Filter::Bilinear, "bilinear"},
+                                                                        {vulkan::Filter::Nearest, "nearest"},
+                                                                        {vulkan::Filter::Bicubic, "bicubic"},
+                                                                        {vulkan::Filter::Sharp, "sharp"}});
 
 inline constexpr auto kPresentModes =
     std::to_array<Choice<VkPresentModeKHR>>({{VK_PRESENT_MODE_FIFO_KHR, "fifo"},

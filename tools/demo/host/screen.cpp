@@ -21,6 +21,13 @@ Owned<VkRenderPass> createRenderPass(const Gpu& gpu, VkFormat format, VkImageLay
 
 }  // namespace
 
+Rect View::placeIn(Extent window) const {
+  const Rect host = pictures.back().resolution.toHost(crop);
+  const bool hostFits = !host.empty() && host.width <= window.width && host.height <= window.height;
+  if (!isWholeFit) return letterbox({crop.width, crop.height}, window);
+  return wholeFit(hostFits ? Extent{host.width, host.height} : Extent{crop.width, crop.height}, window);
+}
+
 Screen::Screen(Gpu& gpu, VkFormat format, VkImageLayout layout)
     : gpu_(gpu),
       renderPass_(createRenderPass(gpu, format, layout)),

@@ -13,7 +13,11 @@ namespace renderscale::demo {
 struct View {
   std::vector<vulkan::Picture> pictures;
   Rect crop;  ///< in native pixels
-  vulkan::Filter filter = vulkan::Filter::Area;
+  vulkan::FilterOptions filter{};
+  bool isWholeFit = false;
+
+  /// Where it goes in a window.
+  [[nodiscard]] Rect placeIn(Extent window) const;
 };
 
 class Screen {
