@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(renderscale VERSION 0.1.0 DESCRIPTION "Renders emulated games at any resolution" LANGUAGES CXX)
 
 option(RENDERSCALE_BUILD_PATCHER "Build renderscale::patch, which the policy, the pacer and the runtime do without" ON)
+option(RENDERSCALE_BUILD_RULES "Build renderscale::rules, if toml++ is found" ON)
 set(extras OFF)
 if(PROJECT_IS_TOP_LEVEL AND RENDERSCALE_BUILD_PATCHER)
   set(extras ON)

@@ -11,9 +11,13 @@ namespace {
 constexpr size_t kLargestStruct = 1024;
 
 /// Not a string, whose destructor would keep the library loaded until every thread has ended.
-thread_local char lastError[512];
+thread_local char lastError[1024];
 
 }  // namespace
+
+void setLastError(std::string_view message) {
+  std::snprintf(lastError, sizeof lastError, "%.*s", static_cast<int>(message.size()), message.data());
+}
 
 void setLastError(const char* function, std::string_view message) {
   std::snprintf(lastError, sizeof lastError, "%s: %.*s", function, static_cast<int>(message.size()), message.data());

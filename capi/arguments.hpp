@@ -38,6 +38,7 @@
 
 namespace renderscale::capi {
 
+void setLastError(std::string_view message);
 void setLastError(const char* function, std::string_view message);
 
 /// What a function returns for a bad argument.

@@ -24,7 +24,8 @@ TextureInfo unwrapInfo(const renderscale_texture_info& info) {
           .bytesPerTexel = orDefault(info.bytesPerTexel, kDefaults.bytesPerTexel),
           .shape = static_cast<Shape>(info.shape),
           .texels = unwrapFromOne<Texels>(info.texels).value_or(kDefaults.texels),
-          .tag = info.tag};
+          .tag = info.tag,
+          .format = info.format};
 }
 
 // C has these in reverse, so that the 0 of a refused call means never.
@@ -60,7 +61,8 @@ renderscale_texture_info capi::wrap(const TextureInfo& info) {
           .bytesPerTexel = info.bytesPerTexel,
           .shape = static_cast<renderscale_shape>(info.shape),
           .texels = wrapFromOne(info.texels),
-          .tag = info.tag};
+          .tag = info.tag,
+          .format = info.format};
 }
 
 PolicyOptions capi::unwrap(const renderscale_policy_options& options, PolicyOptions defaults) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <renderscale/c/vulkan.h>
-#include <renderscale/vulkan/recorder.hpp>
+#include <renderscale/vulkan/textures.hpp>
 
 #include "capi/policy.hpp"
 
@@ -20,6 +20,7 @@ template <>
 inline constexpr VkResult kExhausted<VkResult> = VK_ERROR_OUT_OF_HOST_MEMORY;
 
 HANDLE_OF(renderscale_vk_context, vulkan::Context)
+HANDLE_OF(renderscale_vk_textures, vulkan::Textures)
 TWIN_OF(renderscale_vk_device, vulkan::Device)
 
 static_assert(RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE == static_cast<int>(vulkan::Samples::SideBySide));

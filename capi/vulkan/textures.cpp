@@ -6,12 +6,6 @@ using namespace renderscale;
 using namespace renderscale::capi;
 using namespace renderscale::vulkan;
 
-namespace renderscale::capi {
-
-HANDLE_OF(renderscale_vk_textures, Textures)
-
-}  // namespace renderscale::capi
-
 VkResult renderscale_vk_textures_create(renderscale_vk_context* context, const renderscale_vk_textures_options* options,
                                         renderscale_vk_textures** textures) try {
   options = orDefaults(options);

@@ -47,7 +47,8 @@ struct TextureInfo {
   uint32_t bytesPerTexel = 4;  ///< of one sample, for the memory budget
   Shape shape = Shape::Flat;
   Texels texels = Texels::Color;
-  uint64_t tag = 0;  ///< the host's own, such as a guest address, for its eligibility rule
+  uint64_t tag = 0;     ///< the host's own, such as a guest address, for its eligibility rule
+  uint32_t format = 0;  ///< for rule files: the number of the VkFormat that is most like it, whatever the host's API
 };
 
 struct ViewInfo {

@@ -5,6 +5,7 @@
 #include <renderscale/c/pacing.h>
 #include <renderscale/c/patch.h>
 #include <renderscale/c/policy.h>
+#include <renderscale/c/rules.h>
 
 #ifdef VK_VERSION_1_1
 #include <renderscale/c/vulkan.h>

@@ -33,6 +33,11 @@ target_compile_options(c_api_layout_test PRIVATE $<$<NOT:$<C_COMPILER_ID:MSVC>>:
 add_c_test(c_api_pacer_test pacer_test.c)
 add_c_test(c_api_patch_test patch_test.c)
 add_c_test(c_api_policy_test policy_test.c)
+if(TARGET renderscale::rules)
+  add_c_test(c_api_rules_test rules_test.c gpu.c)
+  target_link_libraries(c_api_rules_test PRIVATE Vulkan::Vulkan)
+  target_compile_definitions(c_api_rules_test PRIVATE EXAMPLE="${PROJECT_SOURCE_DIR}/examples/rules.toml")
+endif()
 add_c_test(c_api_vulkan_test vulkan_test.c gpu.c)
 add_c_test(c_api_old_binary_test old_binary_test.c gpu.c)
 target_include_directories(c_api_old_binary_test BEFORE PRIVATE headers-0.1.0)
@@ -51,7 +56,7 @@ renderscale_add_test(c_api_swapchain_test SOURCES swapchain_test.cpp LIBRARIES r
 # Python can't load a library that was built with a sanitizer.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_library(c_api_module MODULE $<TARGET_OBJECTS:renderscale_c>)
-  target_link_libraries(c_api_module PRIVATE renderscale::patch renderscale::vulkan)
+  target_link_libraries(c_api_module PRIVATE renderscale::patch renderscale::vulkan $<TARGET_NAME_IF_EXISTS:renderscale::rules>)
   add_test(NAME c_api_python_test
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py $<TARGET_FILE:c_api_module>)
 endif()

@@ -7,6 +7,10 @@ renderscale_add_test(vulkan_tests LIBRARIES renderscale_scaling_host SOURCES
   device_test.cpp image_test.cpp output_test.cpp reinterpretation_test.cpp)
 renderscale_add_test(runtime_allocation_tests LIBRARIES renderscale_scaling_host renderscale_count_allocations
   SOURCES allocation_test.cpp)
+if(TARGET renderscale::rules)
+  renderscale_add_test(rules_tests LIBRARIES renderscale::rules SOURCES rules_test.cpp)
+  set_tests_properties(rules_tests PROPERTIES LABELS runtime)
+endif()
 
 add_test(NAME embedded_shaders COMMAND ${CMAKE_COMMAND}
   -DFOLDER=${PROJECT_SOURCE_DIR}/runtime/vulkan/shaders -DCHECK=ON -P ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)

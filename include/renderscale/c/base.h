@@ -29,7 +29,7 @@
 typedef enum renderscale_result {
   RENDERSCALE_OK,
   RENDERSCALE_ERROR_ARGUMENT,              ///< a null pointer, a wrong structSize, or a value out of range
-  RENDERSCALE_ERROR_MALFORMED,             ///< not SPIR-V, truncated, or broken
+  RENDERSCALE_ERROR_MALFORMED,             ///< not SPIR-V, truncated, or broken; or a bad rule file
   RENDERSCALE_ERROR_TOO_LARGE,             ///< the module is past one of the patcher's limits
   RENDERSCALE_ERROR_ALREADY_PATCHED,       ///< patching again would scale twice
   RENDERSCALE_ERROR_BAD_OPTIONS,           ///< the table's place or a slot is taken, or makes no sense

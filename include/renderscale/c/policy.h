@@ -31,7 +31,8 @@ typedef struct renderscale_texture_info {
   uint32_t bytesPerTexel;            ///< of one sample, for the memory budget; 4 by default
   renderscale_shape shape;
   renderscale_texels texels;
-  uint64_t tag;  ///< the host's own, such as a guest address, for its eligibility rule
+  uint64_t tag;     ///< the host's own, such as a guest address, for its eligibility rule
+  uint32_t format;  ///< for rule files: the number of the VkFormat that is most like it, whatever the host's API
 } renderscale_texture_info;
 
 typedef struct renderscale_view_info {

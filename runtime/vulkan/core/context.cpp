@@ -111,7 +111,8 @@ TextureInfo textureInfo(const VkImageCreateInfo& info) {
           .samples = static_cast<uint32_t>(info.samples),
           .bytesPerTexel = std::max(1U, texelBytes(info.format, aspectsOf(info.format))),
           .shape = isFlat ? Shape::Flat : Shape::Other,
-          .texels = texelsOf(info.format)};
+          .texels = texelsOf(info.format),
+          .format = static_cast<uint32_t>(info.format)};
 }
 
 }  // namespace renderscale::vulkan
