@@ -57,6 +57,19 @@ TEST_F(CommandLine, TimesEvenItsLastFramesOrSaysThatTheyAreTooFew) {
   EXPECT_THAT(out_, HasSubstr("raise --frames"));
 }
 
+TEST_F(CommandLine, ARuleTakesTheHashThatTheListOfTexturesGives) {
+  const std::string list = kSmall + "--headless --scale 3 --textures ";
+  ASSERT_TRUE(succeeds(list));
+  const std::string row = "\npicture: 64x40 at 192x120, requested, shader ";
+  ASSERT_THAT(out_, HasSubstr(row));
+  const std::string hash = out_.substr(out_.find(row) + row.size(), 16);
+  write("game.toml", "version = 1\n[[texture]]\ndrawn_by = '" + hash + "'\nscale = 2\n");
+  ASSERT_TRUE(succeeds(list + "--rules game.toml"));
+  EXPECT_THAT(out_, HasSubstr("\npicture: 64x40 at 128x80, override"));
+  write("game.toml", "version = 1\nscale = 2\n");
+  EXPECT_TRUE(fails(list + "--rules game.toml", "game.toml:2: error: unknown key 'scale'"));
+}
+
 TEST_F(CommandLine, SaysWhatIsMissing) {
   const std::string noDriver = "VK_ICD_FILENAMES=none.json VK_DRIVER_FILES=none.json ";
   EXPECT_TRUE(fails(noDriver + kSmall + "--headless", "apt-get install mesa-vulkan-drivers"));

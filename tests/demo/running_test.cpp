@@ -65,7 +65,7 @@ TEST_F(Running, AThousandScaleChangesLeaveNoMessageAndNoGrowth) {
 TEST_F(Running, TexturesHaveTheirScaleAndItsReason) {
   settle(*demo_, {.scale = 3});
   std::map<std::string, std::pair<float, std::string_view>> found;
-  for (const auto& [texture, state] : demo_->session().textureRows())
+  for (const auto& [texture, state, blame] : demo_->session().diagnosis().textures)
     found[texture] = {state.scale.x, name(state.cause)};
   for (const char* texture : {"shadow map", "scene", "depth", "shaded scene", "picture"}) {
     EXPECT_EQ(found.at(texture), std::pair(3.F, name(Cause::Requested))) << texture;

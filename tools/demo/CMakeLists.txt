@@ -4,17 +4,20 @@ find_package(Vulkan REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET GLOBAL imgui stb)
 find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
+if(NOT TARGET renderscale::rules)
+  message(FATAL_ERROR "The demo needs renderscale::rules: install libtomlplusplus-dev, or turn RENDERSCALE_BUILD_DEMO off")
+endif()
 
 # All but main(), for the tests.
 add_library(renderscale_demo_core STATIC
   app/headless.cpp app/history.cpp app/interactive.cpp app/overlay.cpp app/panels.cpp app/session.cpp app/window.cpp
   game/game.cpp
-  host/device.cpp host/emulator.cpp host/gpu.cpp host/gpu_load.cpp host/mip_readback.cpp host/pipelines.cpp
+  host/device.cpp host/diagnosis.cpp host/emulator.cpp host/gpu.cpp host/gpu_load.cpp host/mip_readback.cpp host/pipelines.cpp
   host/programs.cpp host/screen.cpp)
 renderscale_configure(renderscale_demo_core)
 target_include_directories(renderscale_demo_core PUBLIC .)
 target_link_libraries(renderscale_demo_core
-  PUBLIC renderscale::patch renderscale::vulkan
+  PUBLIC renderscale::patch renderscale::rules renderscale::vulkan
   PRIVATE PkgConfig::demo_packages glfw Vulkan::Vulkan)
 if(NOT MSVC)
   # Vulkan's structures are written with designated initializers, which zero the rest.

@@ -83,6 +83,8 @@ std::optional<Arguments> parseArguments(int argc, const char* const* argv) {
   app.add_option("--cubes", arguments.game.cubes, "Cubes along an edge, 1 to 100 (40)")
       ->check(CLI::Range(1U, kMaxCubes))
       ->option_text("N");
+  app.add_option("--rules", arguments.game.rules, "A rule file for the game")->option_text("FILE.toml");
+  app.add_flag("--textures", arguments.listsTextures, "At the end, print each texture's scale and its cause");
   app.add_option("--scale", settings.scale, "0.25 to 16 (2)")->check(within(kMinScale, kMaxScale))->option_text("S");
   app.add_flag("--split", settings.split, "Show the left half native");
   addChoice(app, "--filter", settings.filter, kFilters);

@@ -9,6 +9,7 @@ namespace renderscale::demo {
 struct Arguments {
   GameOptions game;
   Settings settings;
+  bool listsTextures = false;
   bool headless = false;
   std::optional<uint32_t> frames;
   std::optional<Extent> window;

@@ -31,6 +31,7 @@ void runHeadless(const Arguments& arguments) {
   Headless demo(device.handles(), arguments.game);
   const uint32_t frames = arguments.frames.value_or(Headless::kSettlingFrames);
   for (uint32_t frame = 0; frame < frames; ++frame) demo.frame(arguments.settings);
+  if (arguments.listsTextures) print(demo.session().diagnosis());
   if (arguments.screenshot.empty()) return printTimings(demo.session(), frames);
   demo.screenshot(arguments.crop, arguments.window).savePng(arguments.screenshot);
 }
@@ -41,6 +42,7 @@ void runInWindow(const Arguments& arguments) {
   Interactive demo(window, device.handles(), arguments.game, arguments.settings);
   uint32_t frames = 0;
   while (frames != arguments.frames && demo.frame()) ++frames;
+  if (arguments.listsTextures) print(demo.session().diagnosis());
   if (arguments.frames) printTimings(demo.session(), frames);
 }
 
@@ -53,6 +55,9 @@ int main(int argc, char** argv) {
     if (const auto arguments = parseArguments(argc, argv))
       (arguments->headless ? runHeadless : runInWindow)(*arguments);
     return EXIT_SUCCESS;
+  } catch (const BadRules& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return EXIT_FAILURE;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "renderscale-demo: error: %s\n", error.what());
     return EXIT_FAILURE;

@@ -92,17 +92,27 @@ void showPlots(const Pacer& pacer) {
   plot("##frame time", history.frameTimes);
 }
 
+void showLog(const Diagnosis& diagnosis) {
+  ImGui::Text("%.0f conversions, %.0f of them loans", static_cast<double>(diagnosis.statistics.conversions),
+              static_cast<double>(diagnosis.statistics.loans));
+  if (!ImGui::CollapsingHeader("Log, newest first")) return;
+  for (auto line = diagnosis.log.rbegin(); line != diagnosis.log.rend(); ++line)
+    ImGui::TextWrapped("%s", line->c_str());
+}
+
 void showTextures(Session& session) {
+  const Diagnosis diagnosis = session.diagnosis();
   if (ImGui::BeginTable("textures", 4, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp)) {
     for (const char* column : {"texture", "scale", "MiB", "reason"}) ImGui::TableSetupColumn(column);
     ImGui::TableHeadersRow();
-    for (const auto& [texture, state] : session.textureRows()) {
+    for (const auto& [texture, state, blame] : diagnosis.textures) {
       const auto [native, host] = state.resolution;
       ImGui::TableNextColumn();
       ImGui::Selectable(texture.c_str(), false, ImGuiSelectableFlags_SpanAllColumns);
       if (ImGui::IsItemHovered()) {
-        ImGui::SetTooltip("%ux%u, held at %ux%u:\n%s", native.width, native.height, host.width, host.height,
-                          std::string(describe(state.cause)).c_str());
+        ImGui::SetTooltip("%ux%u, held at %ux%u, after %.0f conversions:\n%s\n%s", native.width, native.height,
+                          host.width, host.height, static_cast<double>(state.conversions),
+                          std::string(describe(state.cause)).c_str(), blame.c_str());
       }
       ImGui::TableNextColumn();
       ImGui::Text("%.2fx", state.scale.x);
@@ -117,6 +127,7 @@ void showTextures(Session& session) {
   heading("What the game reads back");
   ImGui::Text("exposure %.2f, core %.0f%% visible", session.readings().exposure, 100 * session.readings().coreVisible);
   ImGui::TextDisabled("%s", session.gpu().properties().deviceName);
+  showLog(diagnosis);
 }
 
 void markSplit() {

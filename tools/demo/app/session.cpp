@@ -5,7 +5,8 @@
 namespace renderscale::demo {
 
 Session::Machine::Machine(Gpu& gpu, const GameOptions& options)
-    : emulator(gpu, options.shaders), game(emulator, {options.size.width, options.size.height}, options.cubes) {}
+    : emulator(gpu, options.shaders, options.rules),
+      game(emulator, {options.size.width, options.size.height}, options.cubes) {}
 
 vulkan::Picture Session::Machine::render(Scale scale, const Input& input) {
   emulator.runFrame(scale, [&] { game.render(input); });

@@ -28,7 +28,7 @@ public:
   [[nodiscard]] Pacer& pacer() { return pacer_; }
   [[nodiscard]] const GpuLoad& load() const { return load_; }
   [[nodiscard]] const Readings& readings() const { return scaled_.game.readings(); }
-  [[nodiscard]] std::vector<TextureRow> textureRows() const { return scaled_.emulator.textureRows(); }
+  [[nodiscard]] Diagnosis diagnosis() const { return scaled_.emulator.diagnosis(); }
 
 private:
   struct Machine {

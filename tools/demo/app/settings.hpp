@@ -16,6 +16,7 @@ struct GameOptions {
   Extent size{640, 360};
   uint32_t cubes = 40;
   Shaders shaders = Shaders::Patched;
+  std::string rules{};  ///< the path of a rule file, or empty
 };
 
 inline constexpr float kMaxLoad = 100;

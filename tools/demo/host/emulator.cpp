@@ -9,6 +9,8 @@ namespace {
 
 using console::Format;
 
+constexpr size_t kLogLines = 50;
+
 VkImageUsageFlags usageOf(Format format) {
   if (format == Format::Depth || format == Format::Shadow) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
   return VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (format == Format::Color ? VK_IMAGE_USAGE_STORAGE_BIT : 0);
@@ -28,12 +30,23 @@ VkSamplerCreateInfo samplerOf(Format format) {
 
 }  // namespace
 
-Emulator::Emulator(Gpu& gpu, Shaders shaders)
+Emulator::Emulator(Gpu& gpu, Shaders shaders, const std::string& rules)
     : gpu_(gpu),
-      programs_(gpu, shaders),
+      programs_(gpu, shaders, rules_),
       // No descriptor outlives its frame here. A host that keeps them also needs .handlesChanged.
-      scaled_(gpu.context(), {.leaveRenderPass = [this] { leaveRenderPass(); }}) {
+      scaled_(gpu.context(), {.policy = policyOptions(), .leaveRenderPass = [this] { leaveRenderPass(); }}) {
+  if (const auto error = rules.empty() ? std::nullopt : rules_.load(rules)) throw BadRules(*error);
   for (Questions& questions : questions_) questions.query = Queries(gpu, VK_QUERY_TYPE_OCCLUSION, 1);
+}
+
+PolicyOptions Emulator::policyOptions() {
+  PolicyOptions options = gpu_.context().policyOptions();
+  options.strict = true;
+  options.log = [this](std::string_view line) {
+    log_.emplace_back(line);
+    if (log_.size() > kLogLines) log_.pop_front();
+  };
+  return options;
 }
 
 // Frames.
@@ -66,7 +79,10 @@ vulkan::Picture Emulator::picture() const { return {scaled_.view(shown_), scaled
 console::Texture Emulator::createTexture(std::string name, console::Size size, Format format) {
   const TextureId id =
       must(scaled_.create(imageInfo({size.width, size.height}, vulkanFormat(format), usageOf(format))));
-  textures_.push_back({std::move(name), id, gpu_.create(vkCreateSampler, vkDestroySampler, samplerOf(format))});
+  must(scaled_.setName(id, name));
+  const VkSamplerCreateInfo sampler = samplerOf(format);
+  textures_.push_back({std::move(name), id, gpu_.create(vkCreateSampler, vkDestroySampler, sampler),
+                       sampler.magFilter == VK_FILTER_LINEAR});
   return static_cast<console::Texture>(textures_.size() - 1);
 }
 
@@ -74,10 +90,20 @@ TextureId Emulator::idOf(std::optional<console::Texture> texture) const {
   return texture ? textures_.at(static_cast<size_t>(*texture)).id : TextureId();
 }
 
-std::vector<TextureRow> Emulator::textureRows() const {
-  std::vector<TextureRow> rows;
-  for (const Texture& texture : textures_) rows.push_back({texture.name, *scaled_.policy().state(texture.id)});
-  return rows;
+const Emulator::Texture& Emulator::textureOf(TextureId id) const {
+  return *std::ranges::find(textures_, id, &Texture::id);
+}
+
+Diagnosis Emulator::diagnosis() const {
+  const Policy& policy = scaled_.policy();
+  Diagnosis made{.statistics = policy.statistics(), .log = log_};
+  for (const TextureId id : policy.textures()) {
+    const TextureState state = *policy.state(id);
+    std::string blame = state.blame.pass != 0 ? "shader " + hashText(programs_.hashOf(state.blame)) : "";
+    if (state.blame.texture) blame += (blame.empty() ? "with " : ", with ") + textureOf(state.blame.texture).name;
+    made.textures.push_back({textureOf(id).name, state, blame});
+  }
+  return made;
 }
 
 void Emulator::clearDepth(console::Texture texture) {
@@ -102,11 +128,16 @@ std::span<const float> Emulator::readBack(console::Texture texture) {
 // Drawing.
 
 std::array<BoundTexture, 3> Emulator::texturesOf(const console::Bindings& bindings) const {
-  return {{{idOf(bindings.inputs[0]), 0, 0}, {idOf(bindings.inputs[1]), 0, 1}, {idOf(bindings.output), 0, 2}}};
+  const auto input = [&](uint32_t binding) {
+    const TextureId id = idOf(bindings.inputs[binding]);
+    return BoundTexture{.texture = id, .binding = binding, .linear = id && textureOf(id).isFiltered};
+  };
+  return {input(0), input(1), {idOf(bindings.output), 0, 2}};
 }
 
 /// Gives the pass's textures their scales, and binds all but the scale tables.
 const Decision& Emulator::prepare(const Program& program, const Pass& pass, std::span<const std::byte> constants) {
+  rules_.apply(scaled_, pass, program.hashes);
   // This may replace images and overwrite bindings, so it comes before both are used.
   const Decision& decision = *must(scaled_.prepare(gpu_.recorder(), pass));
 
@@ -126,7 +157,11 @@ void Emulator::bind(console::Program program, const console::Bindings& bindings,
   const std::array attachments{Attachment{idOf(bindings.color)},
                                Attachment{idOf(bindings.depth), /*readOnly=*/!used.writesDepth}};
   const std::array textures = texturesOf(bindings);
-  const Pass pass{attachments, used.reports, textures};
+  const Pass pass{.attachments = attachments,
+                  .shaders = used.reports,
+                  .textures = textures,
+                  .tag = used.hashes.back(),
+                  .linesOrPoints = used.drawsPoints};
   const Decision& decision = prepare(used, pass, constants);
   target_ = decision.target;
   enterRenderPass(attachments[0].texture, attachments[1].texture);
@@ -137,7 +172,10 @@ void Emulator::dispatch(console::Program kernel, const console::Bindings& bindin
                         std::span<const std::byte> constants, console::Size groups) {
   const Program& used = programs_[kernel];
   const std::array textures = texturesOf(bindings);
-  const Pass pass{.shaders = used.reports, .textures = textures, .groups = {groups.width, groups.height}};
+  const Pass pass{.shaders = used.reports,
+                  .textures = textures,
+                  .groups = {groups.width, groups.height},
+                  .tag = used.hashes.back()};
   const Decision& decision = prepare(used, pass, constants);
   must(gpu_.recorder().dispatch({used.layout.get()}, pass, decision, {groups.width, groups.height}));
 }
@@ -146,8 +184,8 @@ VkDescriptorSet Emulator::writeDescriptors(const Program& program, std::span<con
   VkDescriptorSet set = gpu_.allocateSet(program.guestSet.get());
   for (const BoundTexture& bound : textures) {
     if (!bound.texture) continue;
-    const VkDescriptorImageInfo image{std::ranges::find(textures_, bound.texture, &Texture::id)->sampler.get(),
-                                      scaled_.view(bound.texture), VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorImageInfo image{textureOf(bound.texture).sampler.get(), scaled_.view(bound.texture),
+                                      VK_IMAGE_LAYOUT_GENERAL};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
                                      .dstBinding = bound.binding,

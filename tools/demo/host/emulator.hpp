@@ -1,24 +1,27 @@
 // The console's API on Vulkan, at any scale. With programs.cpp, this is all that an emulator has to know of scaling.
 #pragma once
 
+#include <stdexcept>
 #include <vector>
 
 #include <renderscale/vulkan/output_filter.hpp>
 #include <renderscale/vulkan/textures.hpp>
 
+#include "host/diagnosis.hpp"
 #include "host/programs.hpp"
 #include "host/queries.hpp"
 
 namespace renderscale::demo {
 
-struct TextureRow {
-  std::string name;
-  TextureState state;
+/// Its message names the file and the line.
+struct BadRules : std::runtime_error {
+  using runtime_error::runtime_error;
 };
 
 class Emulator : public console::Console {
 public:
-  Emulator(Gpu& gpu, Shaders shaders);
+  /// `rules` is the path of a rule file, or empty.
+  Emulator(Gpu& gpu, Shaders shaders, const std::string& rules);
   Emulator(const Emulator&) = delete;
   Emulator& operator=(const Emulator&) = delete;
 
@@ -26,7 +29,7 @@ public:
   void runFrame(Scale scale, const std::function<void()>& guest);
   /// What the guest last showed.
   [[nodiscard]] vulkan::Picture picture() const;
-  [[nodiscard]] std::vector<TextureRow> textureRows() const;
+  [[nodiscard]] Diagnosis diagnosis() const;
 
   console::Texture createTexture(std::string name, console::Size size, console::Format format) override;
   console::Program createProgram(const console::DrawProgram& program) override { return programs_.load(program); }
@@ -45,6 +48,7 @@ private:
     std::string name;
     TextureId id;
     Owned<VkSampler> sampler;
+    bool isFiltered;
   };
   /// What one frame asked of the GPU. The answers are there when its turn comes again.
   struct Questions {
@@ -53,6 +57,8 @@ private:
     MappedBuffer texels;
   };
 
+  [[nodiscard]] PolicyOptions policyOptions();
+  [[nodiscard]] const Texture& textureOf(TextureId id) const;
   [[nodiscard]] TextureId idOf(std::optional<console::Texture> texture) const;
   [[nodiscard]] std::array<BoundTexture, 3> texturesOf(const console::Bindings& bindings) const;
   const Decision& prepare(const Program& program, const Pass& pass, std::span<const std::byte> constants);
@@ -61,6 +67,8 @@ private:
   void leaveRenderPass();
 
   Gpu& gpu_;
+  GameRules rules_;
+  std::deque<std::string> log_;
   Programs programs_;
   vulkan::Textures scaled_;
   std::vector<Texture> textures_;

@@ -14,7 +14,9 @@ constexpr uint32_t kTableSet = 1;  // the one after the guest's
 std::vector<uint32_t> Programs::patch(console::Spirv code, Program& program) {
   if (code.empty()) return {};
   const auto binding = static_cast<uint32_t>(program.reports.size());  // each stage has a table of its own
-  const Result result = patcher_.patch(code, {.table = TableAtBinding{{kTableSet, binding}}});
+  const uint64_t hash = program.hashes.emplace_back(shaderHash(std::as_bytes(code)));
+  const Result result =
+      patcher_.patch(code, {.table = TableAtBinding{{kTableSet, binding}}, .disabled = rules_.disabled(hash)});
   if (!result) throw std::runtime_error(result.error().message);
   // The result lasts only until the patcher's next call, so both parts are copied.
   const bool isPatched = shaders_ == Shaders::Patched;
@@ -22,6 +24,11 @@ std::vector<uint32_t> Programs::patch(console::Spirv code, Program& program) {
   program.reports.push_back(&reports_.back());
   if (isPatched) code = result->words;
   return {code.begin(), code.end()};
+}
+
+uint64_t Programs::hashOf(const Blame& blame) const {
+  const auto program = std::ranges::find(programs_, blame.pass, [](const Program& each) { return each.hashes.back(); });
+  return blame.shader ? program->hashes.at(*blame.shader) : blame.pass;
 }
 
 void Programs::createLayouts(Program& program) {
@@ -45,7 +52,7 @@ console::Program Programs::add(Program program) {
 }
 
 console::Program Programs::load(console::DrawProgram guest) {
-  Program program{.writesDepth = !guest.adds};
+  Program program{.writesDepth = !guest.adds, .drawsPoints = guest.points};
   const std::vector<uint32_t> vertex = patch(guest.vertex, program);
   const std::vector<uint32_t> fragment = patch(guest.fragment, program);
   guest.vertex = vertex;

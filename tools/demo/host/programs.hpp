@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include <renderscale/game_rules.hpp>
 #include <renderscale/patch.hpp>
 
 #include "game/console.hpp"
@@ -26,6 +27,8 @@ struct Program {
   VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;
   bool writesDepth = false;
   std::vector<const Report*> reports;  ///< one for each stage
+  std::vector<uint64_t> hashes;        ///< likewise
+  bool drawsPoints = false;
   Owned<VkDescriptorSetLayout> guestSet;
   Owned<VkPipelineLayout> layout;
   Owned<VkPipeline> pipeline;
@@ -33,12 +36,14 @@ struct Program {
 
 class Programs {
 public:
-  Programs(Gpu& gpu, Shaders shaders) : gpu_(gpu), shaders_(shaders) {}
+  Programs(Gpu& gpu, Shaders shaders, const GameRules& rules) : gpu_(gpu), shaders_(shaders), rules_(rules) {}
 
   console::Program load(console::DrawProgram guest);
   console::Program loadKernel(console::Spirv guest);
 
   [[nodiscard]] const Program& operator[](console::Program id) const { return programs_.at(static_cast<size_t>(id)); }
+  /// The hash of a pass's shader, or else the pass's tag, which is the hash of its last one.
+  [[nodiscard]] uint64_t hashOf(const Blame& blame) const;
 
 private:
   /// Adds the shader's report to the program.
@@ -48,6 +53,7 @@ private:
 
   Gpu& gpu_;
   Shaders shaders_;
+  const GameRules& rules_;
   Patcher patcher_;
   std::deque<Report> reports_;  ///< which never move
   std::vector<Program> programs_;
