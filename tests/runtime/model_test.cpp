@@ -16,6 +16,13 @@ constexpr const char* kPattern = R"(
   layout(location = 0) out vec4 color;
   vec4 pattern() { return vec4(block, value.z, (block.x * block.y) % 256) / 255; })";
 
+constexpr const char* kKernel = R"(
+  #define id ivec2(gl_GlobalInvocationID.xy)
+  layout(local_size_x = 4, local_size_y = 4) in;)";
+constexpr const char* kKernelEnds = R"(
+  layout(binding = 1, rgba8) uniform writeonly image2D target;
+  bool isInside() { return all(lessThan(id, min(imageSize(target), textureSize(source, 0)))); })";
+
 struct World {
   Extent size;
   std::vector<Scale> scales;
@@ -31,10 +38,12 @@ public:
   }
 
   std::vector<Bytes> play(int steps) {
-    constexpr std::array kMoves{
-        &Game::draw,     &Game::draw,        &Game::draw,        &Game::copy,     &Game::copy,     &Game::upload,
-        &Game::readback, &Game::changeScale, &Game::restructure, &Game::endFrame, &Game::endFrame, &Game::drawWithDepth,
-        &Game::lend,     &Game::lend,        &Game::clear,       &Game::blit,     &Game::read};
+    constexpr std::array kMoves{&Game::draw,        &Game::draw,     &Game::draw,     &Game::copy,
+                                &Game::copy,        &Game::upload,   &Game::readback, &Game::changeScale,
+                                &Game::restructure, &Game::endFrame, &Game::endFrame, &Game::drawWithDepth,
+                                &Game::lend,        &Game::lend,     &Game::clear,    &Game::blit,
+                                &Game::read,        &Game::dispatch, &Game::dispatch, &Game::fetchFromLevel,
+                                &Game::reinterpret, &Game::readRect};
     while (steps-- > 0) {
       (this->*kMoves[below(kMoves.size())])();
       scaledSteps +=
@@ -46,6 +55,7 @@ public:
   }
 
   int scaledSteps = 0;
+  int scaledDispatches = 0;
 
 private:
   /// One level of one layer.
@@ -53,6 +63,8 @@ private:
     TextureId id;
     TextureId image;
     Extent size;
+    TextureId levels;  ///< a view of all levels of its layer
+    uint32_t level;
   };
 
   uint32_t below(size_t bound) { return static_cast<uint32_t>(random_() % bound); }
@@ -82,8 +94,12 @@ private:
   void addTexture() {
     const TextureId image = host_.texture(world_.size, {.levels = kLevels, .layers = kLayers});
     for (uint32_t part = 0; part < kLevels * kLayers; ++part) {
-      const Surface surface{host_.view(image, {part % kLevels, part / kLevels}), image,
-                            world_.size.atLevel(part % kLevels)};
+      const uint32_t level = part % kLevels;
+      const TextureId levels =
+          must(host_.textures.createView(image, {.viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                                 .format = TextureOptions().format,
+                                                 .subresourceRange = {Part().aspect, 0, kLevels, part / kLevels, 1}}));
+      const Surface surface{host_.view(levels, {level}), image, world_.size.atLevel(level), levels, level};
       host_.upload(surface.id, anyTexels(surface.size));
       surfaces_.push_back(surface);
     }
@@ -102,6 +118,70 @@ private:
     const bool fetches = world_.isWhole && source.image != target.image;
     if (fetches) draw.textures = {source.id};
     host_.draw(fetches ? fetch_ : fill_, draw);
+  }
+
+  void fetchFromLevel() {
+    const Surface target = anySurface();
+    const Surface source = anySurface();
+    if (source.image == target.image || !world_.isWhole) return;
+    const Extent size = anySizeWithin(target.size, source.size);
+    host_.draw(fetchLevel_, {.color = target.id,
+                             .textures = {source.levels},
+                             .value = {static_cast<float>(source.level)},
+                             .scissor = VkRect2D{{}, {size.width, size.height}}});
+  }
+
+  /// A kernel that changes its image in place, or one that fills it from another, with or without shared memory.
+  void dispatch() {
+    const Surface target = anySurface();
+    const Surface source = anySurface();
+    const Extent size = anySizeWithin(target.size, source.size);
+    const Groups groups{(size.width + 3) / 4, (size.height + 3) / 4};
+    const Launch launch = below(2) == 0 ? Launch::Direct : Launch::Indirect;
+    const Program& reader = below(2) == 0 ? copyKernel_ : sharingKernel_;
+    const bool isInPlace = source.image == target.image || !world_.isWhole;
+    const Resolution resolution = isInPlace ? host_.dispatch(updateKernel_, {target.id}, groups, launch)
+                                            : host_.dispatch(reader, {source.id, target.id}, groups, launch);
+    scaledDispatches += !resolution.isNative();
+  }
+
+  /// To or from the depth buffer, or else into another surface by way of texels of another kind.
+  void reinterpret() {
+    const Surface from = anySurface();
+    const Surface to = anySurface();
+    const uint32_t kind = below(world_.block == 1 ? 5 : 3);  // the last two would split blocks
+    const Extent size = anySizeWithin(from.size, to.size);
+    const auto copy = [&](TextureId source, VkOffset3D at, TextureId target, VkOffset3D place, Extent extent) {
+      const auto partOf = [&](TextureId id) { return (id == depth_ ? kDepths : Part()).layers(); };
+      must(host_.textures.copy(host_.recorder, source, target,
+                               VkImageCopy{partOf(source), at, partOf(target), place, {extent.width, extent.height, 1}},
+                               kind == 4 ? vulkan::Samples::SideBySide : vulkan::Samples::First));
+    };
+    const VkOffset3D at = anyPlace(size, from.size);
+    const VkOffset3D place = anyPlace(size, to.size);
+    if (kind == 0) return copy(depth_, at, to.id, place, size);
+    if (kind == 1) return copy(from.id, at, depth_, place, size);
+    const Extent even{size.width & ~1U, size.height & ~1U};
+    if (kind == 4 && std::min(even.width, even.height) == 0) return;
+    const TextureId between = kind == 3
+                                  ? host_.texture({4 * world_.size.width, world_.size.height}, {VK_FORMAT_R8_UNORM})
+                                  : host_.texture(world_.size, {.samples = VK_SAMPLE_COUNT_4_BIT});
+    copy(from.id, at, between, {}, kind == 4 ? even : size);
+    copy(between, {}, to.id, place,
+         kind == 4 ? even.atLevel(1) : Extent{kind == 3 ? 4 * size.width : size.width, size.height});
+    must(host_.textures.destroy(between));
+  }
+
+  /// As the guest's logic does, which may leave the texture scaled.
+  void readRect() {
+    const Surface from = anySurface();
+    const Extent size = anySizeWithin(from.size, {8, 8});
+    const Buffer& texels = host_.buffer(noise(size));
+    must(host_.textures.readback(
+        host_.recorder, from.id, texels.handle(),
+        VkBufferImageCopy{0, 0, 0, Part().layers(), anyPlace(size, from.size), {size.width, size.height, 1}}));
+    host_.finish();
+    readbacks_.push_back(texels.read());
   }
 
   /// The surface is as large as the depth buffer.
@@ -202,6 +282,11 @@ private:
     const Surface surface = anySurface();
     const TextureId other = anySurface().id;
     if (below(8) == 0) return must(host_.textures.alias(surface.id, other));
+    if (below(4) == 0) {
+      must(host_.textures.alias(surface.id, depth_));
+      draw();
+      return must(host_.textures.unalias(surface.id, depth_));
+    }
     if (below(4) == 0) return must(host_.textures.alias(anySurfaceOrDepth(), host_.texture(world_.size)));
     if (below(3) == 0) {
       must(host_.textures.destroy(surface.image));
@@ -229,21 +314,41 @@ private:
                    "void main() { color = pattern(); gl_FragDepth = (block.x + block.y + value.z) / 512; }",
        .state = {.depth = kDepthFormat}});
   const Program& fetch_ = host_.program({painting("texelFetch(source, p + ivec2(value.xy), 0).gbar", kSource)});
+  const Program& fetchLevel_ = host_.program({painting("texelFetch(source, p, int(value.x)).bgar", kSource)});
+  const Program& updateKernel_ = host_.program({.compute = std::string(kKernel) + R"(
+    layout(binding = 1, rgba8) uniform image2D target;
+    void main() { if (all(lessThan(id, imageSize(target)))) imageStore(target, id, 1 - imageLoad(target, id).argb); })"});
+  const Program& copyKernel_ = host_.program({.compute = std::string(kKernel) + kSource + kKernelEnds + R"(
+    void main() { if (isInside()) imageStore(target, id, texelFetch(source, id, 0).abgr); })"});
+  const Program& sharingKernel_ = host_.program({.compute = std::string(kKernel) + kSource + kKernelEnds + R"(
+    shared vec4 texels[16];
+    void main() {
+      texels[gl_LocalInvocationIndex] = isInside() ? texelFetch(source, id, 0) : vec4(0);
+      barrier();
+      if (isInside()) imageStore(target, id, texels[gl_LocalInvocationIndex ^ 5]);
+    })"});
   TextureId depth_ = host_.texture(world_.size, {kDepthFormat});
   std::vector<Surface> surfaces_;
   std::vector<Bytes> readbacks_;
 };
 
 void expectSameAsNative(const World& world) {
-  constexpr int kSteps = 400;
-  for (uint32_t seed = 1; seed <= 4; ++seed) {
+  constexpr int kSteps = 500;
+  const char* asked = std::getenv("RENDERSCALE_MODEL_SEEDS");
+  const auto seeds = static_cast<uint32_t>(asked != nullptr ? std::stoul(asked) : 4);
+  uint32_t scaledSteps = 0;
+  int scaledDispatches = 0;
+  for (uint32_t seed = 1; seed <= seeds; ++seed) {
     const std::vector<Bytes> native = Game(world, seed, false).play(kSteps);
     Game game(world, seed, true);
     const std::vector<Bytes> scaled = game.play(kSteps);
-    EXPECT_GT(game.scaledSteps, kSteps / 6);
+    scaledSteps += static_cast<uint32_t>(game.scaledSteps);
+    scaledDispatches += game.scaledDispatches;
     for (size_t i = 0; i < native.size(); ++i)
       ASSERT_TRUE(same(scaled[i], native[i])) << "seed " << seed << ", readback " << i;
   }
+  EXPECT_GT(scaledSteps, seeds * kSteps / 4);
+  EXPECT_GT(scaledDispatches, 0);
 }
 
 TEST(Model, AtWholeScales) { expectSameAsNative({{44, 36}, {2, 1, 3, 4, {2, 3}}, true}); }
