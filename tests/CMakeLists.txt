@@ -15,6 +15,7 @@ endfunction()
 
 renderscale_add_test(harness_tests SOURCES support/harness_test.cpp)
 add_subdirectory(capi)
+add_subdirectory(docs)
 add_subdirectory(pacing)
 add_subdirectory(patch)
 add_subdirectory(runtime)

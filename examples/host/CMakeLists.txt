@@ -2,16 +2,17 @@ find_package(Vulkan REQUIRED)
 find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
 
 # They stand for what an emulator's recompiler makes, so they are compiled and not yet patched.
-foreach(shader guest.vert guest.frag)
+foreach(shader screen.vert badge.frag disc.frag mirror.frag)
   add_custom_command(OUTPUT ${shader}.inc
     COMMAND ${RENDERSCALE_GLSLANG} --quiet -V -x -o ${shader}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
     DEPENDS ${shader}
     VERBATIM)
+  list(APPEND compiled ${shader}.inc)
 endforeach()
-add_custom_target(example-shaders DEPENDS guest.vert.inc guest.frag.inc)
+add_custom_target(example-shaders DEPENDS ${compiled})
 
 function(add_example_host name)
-  add_executable(${name} main.cpp plain_vulkan.cpp)
+  add_executable(${name} main.cpp emulator.cpp plain_vulkan.cpp)
   add_dependencies(${name} example-shaders)
   renderscale_configure(${name})
   target_link_libraries(${name} PRIVATE renderscale::patch renderscale::vulkan Vulkan::Vulkan)
@@ -37,6 +38,6 @@ if(RENDERSCALE_BUILD_TESTS)
   set_tests_properties(example_host PROPERTIES
     LABELS runtime
     ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
-    PASS_REGULAR_EXPRESSION "at 960x540.*covers 201[0-9][0-9] pixels, 4[0-9][0-9] of them in part"
+    PASS_REGULAR_EXPRESSION "at 320x180.*at 480x270.*at 960x540.*cover 203[0-9][0-9] pixels, 4[0-9][0-9] of them in part"
     FAIL_REGULAR_EXPRESSION "Validation")
 endif()

@@ -43,24 +43,57 @@ PlainVulkan::PlainVulkan() {
   const VkDeviceCreateInfo deviceInfo{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
   check(vkCreateDevice(physical, &deviceInfo, nullptr, &device));
 
-  const VkAttachmentDescription color{.format = kFormat,
-                                      .samples = VK_SAMPLE_COUNT_1_BIT,
-                                      .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                      .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
-  const VkAttachmentReference first{0, VK_IMAGE_LAYOUT_GENERAL};
-  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &first};
-  renderPass =
-      make(vkCreateRenderPass, vkDestroyRenderPass,
-           VkRenderPassCreateInfo{VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &color, 1, &subpass});
-
-  VkCommandPool pool =
-      make(vkCreateCommandPool, vkDestroyCommandPool,
-           VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, kQueueFamily});
+  createRenderPass();
+  createDescriptorObjects();
+  VkCommandPool pool = make(vkCreateCommandPool, vkDestroyCommandPool,
+                            VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, kQueueFamily});
   const VkCommandBufferAllocateInfo one{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
   check(vkAllocateCommandBuffers(device, &one, &commands));
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  check(vkBeginCommandBuffer(commands, &begin));
+  begin();
+}
+
+void PlainVulkan::createRenderPass() {
+  const VkAttachmentDescription color{.format = kFormat,
+                                      .samples = VK_SAMPLE_COUNT_1_BIT,
+                                      .initialLayout = kRestingLayout,
+                                      .finalLayout = kRestingLayout};
+  const VkAttachmentReference first{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &first};
+  constexpr VkPipelineStageFlags kStages =
+      VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  constexpr VkAccessFlags kWrite = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+  constexpr VkAccessFlags kAccess = kWrite | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT;
+  const std::array order{VkSubpassDependency{VK_SUBPASS_EXTERNAL, 0, kStages, kStages, kWrite, kAccess},
+                         VkSubpassDependency{0, VK_SUBPASS_EXTERNAL, kStages, kStages, kWrite, kAccess}};
+  renderPass = make(vkCreateRenderPass, vkDestroyRenderPass,
+                    VkRenderPassCreateInfo{VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &color, 1,
+                                           &subpass, order.size(), order.data()});
+}
+
+void PlainVulkan::createDescriptorObjects() {
+  constexpr uint32_t kMostSets = 16;
+  const VkDescriptorSetLayoutBinding texture{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
+                                             VK_SHADER_STAGE_FRAGMENT_BIT};
+  const VkDescriptorPoolSize room{texture.descriptorType, kMostSets};
+  const auto setLayout = [&](uint32_t bindings) {
+    return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
+                                                bindings, &texture});
+  };
+  oneTexture = setLayout(1);
+  emptySet = setLayout(0);
+  sampler_ = make(vkCreateSampler, vkDestroySampler, VkSamplerCreateInfo{VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO});
+  descriptors_ =
+      make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+           VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr,
+                                      VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT, kMostSets, 1, &room});
+}
+
+void PlainVulkan::begin() const {
+  const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(vkBeginCommandBuffer(commands, &info));
 }
 
 PlainVulkan::~PlainVulkan() {
@@ -81,9 +114,9 @@ VkImageCreateInfo PlainVulkan::targetInfo(VkExtent2D size) {
 }
 
 MappedBuffer PlainVulkan::createBuffer(size_t size) {
-  VkBuffer buffer = make(
-      vkCreateBuffer, vkDestroyBuffer,
-      VkBufferCreateInfo{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+  VkBuffer buffer = make(vkCreateBuffer, vkDestroyBuffer,
+                         VkBufferCreateInfo{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size,
+                                            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device, buffer, &needs);
   VkPhysicalDeviceMemoryProperties offered;
@@ -97,12 +130,13 @@ MappedBuffer PlainVulkan::createBuffer(size_t size) {
   check(vkBindBufferMemory(device, buffer, memory, 0));
   void* bytes = nullptr;
   check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &bytes));
-  return {buffer, {static_cast<const uint8_t*>(bytes), size}};
+  return {buffer, {static_cast<uint8_t*>(bytes), size}};
 }
 
-VkPipelineLayout PlainVulkan::createLayout(VkDescriptorSetLayout set) {
+VkPipelineLayout PlainVulkan::createLayout(std::span<const VkDescriptorSetLayout> sets) {
   return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-              VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set});
+              VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0,
+                                         static_cast<uint32_t>(sets.size()), sets.data()});
 }
 
 VkPipeline PlainVulkan::createPipeline(std::span<const uint32_t> vertex, std::span<const uint32_t> fragment,
@@ -138,21 +172,35 @@ VkPipeline PlainVulkan::createPipeline(std::span<const uint32_t> vertex, std::sp
                                            nullptr, &blend, &dynamic, layout, renderPass});
 }
 
-void PlainVulkan::beginRenderPass(VkImageView target, VkExtent2D size) {
-  VkFramebuffer framebuffer = make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                                   VkFramebufferCreateInfo{VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0,
-                                                           renderPass, 1, &target, size.width, size.height, 1});
-  const VkRenderPassBeginInfo begin{
-      VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, renderPass, framebuffer, {{0, 0}, size}};
-  vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+VkFramebuffer PlainVulkan::createFramebuffer(VkImageView target, VkExtent2D size) const {
+  const VkFramebufferCreateInfo info{
+      VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, renderPass, 1, &target, size.width, size.height, 1};
+  VkFramebuffer framebuffer = VK_NULL_HANDLE;
+  check(vkCreateFramebuffer(device, &info, nullptr, &framebuffer));
+  return framebuffer;
 }
 
-void PlainVulkan::endRenderPass() const {
-  vkCmdEndRenderPass(commands);
-  const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
-                                VK_ACCESS_SHADER_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                       0, 1, &written, 0, nullptr, 0, nullptr);
+VkDescriptorSet PlainVulkan::createSet(VkImageView texture) const {
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors_, 1,
+                                         &oneTexture};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  check(vkAllocateDescriptorSets(device, &info, &set));
+  const VkDescriptorImageInfo image{sampler_, texture, kRestingLayout};
+  const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,    nullptr, set, 0, 0, 1,
+                                   VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &image};
+  vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+  return set;
+}
+
+void PlainVulkan::release(VkFramebuffer framebuffer, VkDescriptorSet set) const {
+  vkDestroyFramebuffer(device, framebuffer, nullptr);
+  vkFreeDescriptorSets(device, descriptors_, 1, &set);
+}
+
+void PlainVulkan::beginRenderPass(VkFramebuffer framebuffer, VkExtent2D size) const {
+  const VkRenderPassBeginInfo info{
+      VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, renderPass, framebuffer, {{0, 0}, size}};
+  vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
 }
 
 void PlainVulkan::submitAndWait() const {
@@ -163,4 +211,5 @@ void PlainVulkan::submitAndWait() const {
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
   check(vkQueueSubmit(queue, 1, &submission, VK_NULL_HANDLE));
   check(vkQueueWaitIdle(queue));
+  begin();
 }

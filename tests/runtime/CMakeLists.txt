@@ -4,7 +4,7 @@ renderscale_add_test(policy_tests LIBRARIES renderscale::policy SOURCES
 renderscale_add_test(runtime_tests LIBRARIES renderscale_scaling_host SOURCES
   draw_test.cpp failure_test.cpp faulty_loader.cpp model_test.cpp table_test.cpp transfer_test.cpp)
 renderscale_add_test(vulkan_tests LIBRARIES renderscale_scaling_host SOURCES
-  device_test.cpp image_test.cpp output_test.cpp reinterpretation_test.cpp)
+  device_test.cpp image_test.cpp output_test.cpp own_images_test.cpp reinterpretation_test.cpp)
 renderscale_add_test(runtime_allocation_tests LIBRARIES renderscale_scaling_host renderscale_count_allocations
   SOURCES allocation_test.cpp)
 if(TARGET renderscale::rules)

@@ -108,12 +108,17 @@ TextureId Host::view(TextureId parent, Part part) {
                                            .subresourceRange = {part.aspect, part.level, 1, part.layer, 1}}));
 }
 
-VkDescriptorSet Host::descriptors(const Program& program, std::span<const TextureId> ids) {
+VkDescriptorSet Host::allocateSet(const Program& program) {
   VkDescriptorSetLayout layout = program.textureLayout();
   const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
                                          submissions_.back().descriptors.get(), 1, &layout};
   VkDescriptorSet set = VK_NULL_HANDLE;
   check(vkAllocateDescriptorSets(device.handle(), &info, &set));
+  return set;
+}
+
+VkDescriptorSet Host::descriptors(const Program& program, std::span<const TextureId> ids) {
+  VkDescriptorSet set = allocateSet(program);
   for (const BoundTexture& bound : boundTo(program, ids)) {
     const VkDescriptorImageInfo image{sampler_.get(), textures.view(bound.texture), VK_IMAGE_LAYOUT_GENERAL};
     const auto binding = std::ranges::find(program.bindings(), bound.binding, &VkDescriptorSetLayoutBinding::binding);

@@ -72,6 +72,8 @@ public:
   const Program& program(const Source& source) { return programs_.emplace_back(device, context, source); }
   /// Mapped, and alive as long as the host.
   const Buffer& buffer(const Bytes& content) { return buffers_.emplace_back(device, content, Memory::Mappable); }
+  /// Both last until the frame has finished.
+  VkDescriptorSet allocateSet(const Program& program);
   VkDescriptorSet descriptors(const Program& program, std::span<const TextureId> ids);
 
   /// These two return the pass's resolution.
