@@ -25,5 +25,6 @@ run bench-c-api "${repeated[@]}" --benchmark_report_aggregates_only=true
 run cli.sh "$root/build/bin/renderscale" "$sources" "$modules"
 run bench-runtime
 run bench-gpu
+run bench-driver "$modules"
 run pacing-bench --cpu-ms 10 --gpu-ms 20 --frames 150
 run pacing-bench --cpu-ms 2 --gpu-ms 4 --refresh-hz 60
