@@ -15,9 +15,11 @@ template <>
 const char* capi::flaw(const renderscale_patch_options& options) {
   if (options.table > RENDERSCALE_PLACE_IN_PUSH_CONSTANTS) return "has an unknown place for the table";
   if (!areAmong(kAllFeatures, options.disabled)) return "disables an unknown feature";
+  if (!areAmong(Options().primitives, options.primitives)) return "has an unknown primitive";
   if (!isArray(options.slots, options.slotCount) || !isArray(options.exemptBindings, options.exemptBindingCount) ||
       !isArray(options.exemptInstructions, options.exemptInstructionCount) ||
-      !isArray(options.unnormalizedBindings, options.unnormalizedBindingCount)) {
+      !isArray(options.unnormalizedBindings, options.unnormalizedBindingCount) ||
+      !isArray(options.specialization, options.specializationCount)) {
     return kBadArray;
   }
   return nullptr;
@@ -27,6 +29,7 @@ namespace renderscale::capi {
 
 TWIN_OF(renderscale_binding, Binding)
 TWIN_OF(renderscale_slot, Slot)
+TWIN_OF(renderscale_specialization, Specialization)
 
 }  // namespace renderscale::capi
 
@@ -51,6 +54,8 @@ void assign(Options& to, const renderscale_patch_options& from) {
   assignArray(to.unnormalizedBindings, unwrap(from.unnormalizedBindings), from.unnormalizedBindingCount);
   to.levelQueries = !from.noLevelQueries;
   to.explain = from.explain;
+  to.primitives = orDefault(Flags<Primitive>::fromBits(from.primitives), Options().primitives);
+  assignArray(to.specialization, unwrap(from.specialization), from.specializationCount);
 }
 
 renderscale_result resultOf(ErrorCode code) {

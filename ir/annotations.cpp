@@ -6,7 +6,8 @@
 
 namespace renderscale::ir {
 
-Decorations::Decorations(const Module& module, std::initializer_list<spv::Decoration> kinds) : values_(module.pool()) {
+Decorations::Decorations(const Module& module, std::initializer_list<spv::Decoration> kinds)
+    : values_(module.pool()), rareBuiltIns_(module.pool()) {
   for (const spv::Decoration kind : kinds) kinds_ |= uint64_t{1} << word(kind);
   for (const Instruction annotation : module.section(Section::Annotations)) {
     switch (annotation.op()) {
@@ -32,8 +33,13 @@ inline void Decorations::add(Id target, uint32_t member, Instruction decoration,
 void Decorations::set(Id target, uint32_t member, Word kind, Word value) {
   values_[key(target, kind, member)] = value;
   found_ |= uint64_t{1} << kind;
-  if (kind != word(spv::Decoration::BuiltIn) || value >= 32) return;
-  builtIns_ |= static_cast<spv::BuiltIn>(value);
+  if (kind == word(spv::Decoration::DescriptorSet) && value < 32) descriptorSets_ |= 1U << value;
+  if (kind != word(spv::Decoration::BuiltIn)) return;
+  if (value < kCommonBuiltIns) {
+    commonBuiltIns_ |= static_cast<spv::BuiltIn>(value);
+  } else {
+    rareBuiltIns_.add(static_cast<spv::BuiltIn>(value));
+  }
   if (value == word(spv::BuiltIn::WorkgroupSize)) workgroupSize_ = target;
 }
 
@@ -62,14 +68,15 @@ Vector<SourceLine> sourceLines(const Module& module, llvm::ArrayRef<Offset> inst
       line = instruction[2];
     } else if (instruction.is(Op::OpNoLine) || instruction.is(Op::OpFunctionEnd)) {
       file = line = 0;
-    } else if (instruction.is(Op::OpExtInst) && instruction[4] == NonSemanticShaderDebugInfo100DebugLine &&
-               instruction.operand(3).string(2) == "NonSemantic.Shader.DebugInfo.100") {
-      file = instruction.operand(5)[5];
-      line = integerConstant(instruction.operand(6)).value_or(0);
+    } else if (const as::ExtInst call(instruction);
+               call.is(Op::OpExtInst) && call.number() == NonSemanticShaderDebugInfo100DebugLine &&
+               as::Import(module.definition(call.set())).name() == "NonSemantic.Shader.DebugInfo.100") {
+      file = as::ExtInst(module.definition(call.argument(0))).argument(0);
+      line = integerConstant(module.definition(call.argument(1))).value_or(0);
     }
     if (lines.size() < instructions.size() && instructions[lines.size()] == instruction.offset()) {
-      const Instruction name = module.find(file);
-      lines.push({name.is(Op::OpString) ? name.string(2) : "", line});
+      const as::Name name = module.find(file);
+      lines.push({name.is(Op::OpString) ? name.text() : "", line});
     }
   }
   return lines;

@@ -3,7 +3,7 @@
 
 #include <renderscale/flags.hpp>
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace renderscale::ir {
 
@@ -27,21 +27,33 @@ public:
   [[nodiscard]] spv::BuiltIn builtIn(Id target, uint32_t member = kWhole) const {
     return static_cast<spv::BuiltIn>(find(target, spv::Decoration::BuiltIn, member).value_or(word(spv::BuiltIn::Max)));
   }
-  /// Whether anything is one of these built-ins, which are numbered below 32.
-  [[nodiscard]] bool mentions(Flags<spv::BuiltIn> builtIns) const { return builtIns_.hasAny(builtIns); }
+  /// Whether anything is this built-in.
+  [[nodiscard]] bool mentions(spv::BuiltIn builtIn) const {
+    return word(builtIn) < kCommonBuiltIns ? commonBuiltIns_.has(builtIn) : rareBuiltIns_.has(builtIn);
+  }
+  /// A bit for each descriptor set below 32 that is named.
+  [[nodiscard]] uint32_t descriptorSets() const { return descriptorSets_; }
   /// The constant that is gl_WorkGroupSize, or 0.
   [[nodiscard]] Id workgroupSize() const { return workgroupSize_; }
 
 private:
-  static Map::Key key(Id target, Word kind, uint32_t member) { return {target, member << 16 | kind}; }
+  static constexpr Word kCommonBuiltIns = 32;
+
+  struct Key {
+    Id target;
+    Word memberAndKind;
+  };
+  static Key key(Id target, Word kind, uint32_t member) { return {target, member << 16 | kind}; }
   void add(Id target, uint32_t member, Instruction decoration, uint32_t kindWord);
   void set(Id target, uint32_t member, Word kind, Word value);
   void applyGroup(Id group, Id target, uint32_t member);
 
-  Map values_;
+  Map<Key, Word> values_;
   uint64_t kinds_ = 0;
   uint64_t found_ = 0;
-  Flags<spv::BuiltIn> builtIns_;
+  Flags<spv::BuiltIn> commonBuiltIns_;
+  Set<spv::BuiltIn> rareBuiltIns_;
+  uint32_t descriptorSets_ = 0;
   Id workgroupSize_ = 0;
 };
 

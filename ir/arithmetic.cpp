@@ -40,6 +40,7 @@ Value operator-(Operand a, Operand b) { return binary(a, b, Op::OpISub, Op::OpIS
 Value operator*(Operand a, Operand b) { return binary(a, b, Op::OpIMul, Op::OpIMul, Op::OpFMul); }
 Value operator/(Operand a, Operand b) { return binary(a, b, Op::OpSDiv, Op::OpUDiv, Op::OpFDiv); }
 Value operator|(Operand a, Operand b) { return binary(a, b, Op::OpLogicalOr, Op::OpNop, Op::OpNop); }
+Value operator&(Operand a, Operand b) { return binary(a, b, Op::OpLogicalAnd, Op::OpNop, Op::OpNop); }
 
 Value operator<<(Operand a, Operand b) {
   return binary(a, b, Op::OpShiftLeftLogical, Op::OpShiftLeftLogical, Op::OpNop);
@@ -54,11 +55,11 @@ Value less(Operand a, Operand b) {
 }
 
 Value equal(Operand a, Operand b) { return binary(a, b, Op::OpIEqual, Op::OpIEqual, Op::OpFOrdEqual, Scalar::Bool); }
-Value all(Value lanes) { return lanes.builder->compute(Op::OpAll, kBool, lanes.id); }
-Value isNan(Value x) { return x.builder->compute(Op::OpIsNan, x.shape.of(Scalar::Bool), x.id); }
+Value all(Value lanes) { return lanes.shape.lanes == 1 ? lanes : lanes.builder->compute(Op::OpAll, kBool, lanes.id); }
 
 Value select(Value condition, Operand then, Operand otherwise) {
   Value model = widest(then, otherwise);
+  if (!model) model = {condition.builder, 0, kFloat};
   model.shape.lanes = std::max(model.shape.lanes, condition.shape.lanes);
   return model.builder->compute(Op::OpSelect, model.shape,
                                 {Operand(condition).like(model).id, then.like(model).id, otherwise.like(model).id});
@@ -82,10 +83,16 @@ Value abs(Value x) { return glsl(x.shape.isFloat() ? GLSLstd450FAbs : GLSLstd450
 Value floor(Value x) { return glsl(GLSLstd450Floor, x, {x}); }
 Value ceil(Value x) { return glsl(GLSLstd450Ceil, x, {x}); }
 Value fract(Value x) { return glsl(GLSLstd450Fract, x, {x}); }
+Value round(Value x) { return glsl(GLSLstd450RoundEven, x, {x}); }
+Value exp2(Value x) { return glsl(GLSLstd450Exp2, x, {x}); }
 Value log2(Value x) { return glsl(GLSLstd450Log2, x, {x}); }
 
 Value length(Value x) {
   return x.builder->compute(Op::OpExtInst, kFloat, {x.builder->glslImport(), GLSLstd450Length, x.id});
+}
+
+Value derivative(Value x, uint32_t axis) {
+  return x.builder->compute(axis == 0 ? Op::OpDPdx : Op::OpDPdy, x.shape, x.id);
 }
 
 Value convert(Value x, Scalar to) {

@@ -27,11 +27,12 @@ Value operator/(Operand a, Operand b);
 Value operator<<(Operand a, Operand b);
 Value operator>>(Operand a, Operand b);
 Value operator|(Operand a, Operand b);  ///< of booleans
+Value operator&(Operand a, Operand b);  ///< of booleans
 
 Value less(Operand a, Operand b);
 Value equal(Operand a, Operand b);
 Value all(Value lanes);
-Value isNan(Value x);
+/// Two numbers count as floats.
 Value select(Value condition, Operand then, Operand otherwise);
 
 Value min(Operand a, Operand b);
@@ -41,8 +42,12 @@ Value abs(Value x);
 Value floor(Value x);
 Value ceil(Value x);
 Value fract(Value x);
+Value round(Value x);
+Value exp2(Value x);
 Value log2(Value x);
 Value length(Value x);
+/// The change to the next pixel in x (axis 0) or y (1).
+Value derivative(Value x, uint32_t axis);
 
 /// Floats lose their fraction.
 Value convert(Value x, Scalar to);

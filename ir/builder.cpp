@@ -37,14 +37,14 @@ Builder::Builder(const Module& module)
       signatures_(module.pool()),
       helpers_(module.pool()) {
   for (const Offset offset : module.uniqueTypes()) {
-    const Instruction declaration = module.at(offset);
+    const as::Named declaration = module.at(offset);
     if (!declaration.is(Op::OpTypeFunction)) {
       const Shape shape = shapeOf(declaration);
       if (shape.width == 32 && (shape != kVoid || declaration.is(Op::OpTypeVoid)))
-        types_[slotOf(shape)] = declaration[1];
+        types_[slotOf(shape)] = declaration.id();
     } else {
-      Map::Key key{hashOf(declaration.from(2)), 1};
-      while (functionTypes_.find(key) && key.second < kMaxCollisions) ++key.second;
+      SignatureKey key{hashOf(declaration.from(2)), 1};
+      while (functionTypes_.find(key) && key.attempt < kMaxCollisions) ++key.attempt;
       functionTypes_[key] = signatures_.size();
       signatures_.push(declaration.size() - 2);
       signatures_.append(declaration.from(1));
@@ -62,8 +62,8 @@ void Builder::writeType(Shape shape, Id lane, void (Editor::*sink)(Op, Words, Wo
 }
 
 Id Builder::typeAtCursor(Shape shape) {
-  const Instruction declaration = module().find(types_[slotOf(shape)]);
-  if (declaration && declaration.offset() < cursor().offset()) return declaration[1];
+  const as::Named declaration = module().find(types_[slotOf(shape)]);
+  if (declaration && declaration.offset() < cursor().offset()) return declaration.id();
   if (declaration) {
     const CursorAt restore(*this, cursor());
     replace(declaration);
@@ -73,7 +73,7 @@ Id Builder::typeAtCursor(Shape shape) {
 }
 
 Id Builder::pointerTo(Id pointee, spv::StorageClass storage) {
-  Id& id = pointers_[{pointee, word(storage)}];
+  Id& id = pointers_[{pointee, storage}];
   if (id == 0) {
     id = newId();
     declare(Op::OpTypePointer, {id, word(storage), pointee});
@@ -83,8 +83,8 @@ Id Builder::pointerTo(Id pointee, spv::StorageClass storage) {
 
 /// Each signature is kept as its length, the type's id, the result type and the parameter types.
 Id Builder::functionType(Words signature) {
-  Map::Key key{hashOf(signature), 1};
-  for (; const auto at = functionTypes_.find(key); ++key.second) {
+  SignatureKey key{hashOf(signature), 1};
+  for (; const auto at = functionTypes_.find(key); ++key.attempt) {
     if (Words(signatures_.begin() + *at + 2, signatures_[*at]) == signature) return signatures_[*at + 1];
   }
   const Id id = newId();
@@ -98,7 +98,7 @@ Id Builder::functionType(Words signature) {
 Value Builder::constant(Shape shape, double number) {
   const Word bits = shape.isFloat() ? std::bit_cast<Word>(static_cast<float>(number))
                                     : static_cast<Word>(static_cast<int64_t>(number));
-  const Map::Key key{type(shape), bits};
+  const ConstantKey key{type(shape), bits};
   if (const auto known = constants_.find(key)) return {this, *known, shape};
   Value made{this, 0, shape};
   if (shape.lanes > 1) {
@@ -107,9 +107,9 @@ Value Builder::constant(Shape shape, double number) {
   } else {
     made.id = newId();
     if (shape == kBool) {
-      declare(bits != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, {key.first, made.id});
+      declare(bits != 0 ? Op::OpConstantTrue : Op::OpConstantFalse, {key.type, made.id});
     } else {
-      declare(Op::OpConstant, {key.first, made.id, bits});
+      declare(Op::OpConstant, {key.type, made.id, bits});
     }
   }
   constants_[key] = made.id;
@@ -138,14 +138,11 @@ Value Builder::import(Id id, Instruction itsType) {
   return from.scalar == Scalar::UInt ? compute(Op::OpBitcast, from.of(Scalar::Int), value.id) : value;
 }
 
-Id Builder::exportAs(Instruction resultType, Value value, Id id) {
+Id Builder::exportAs(as::Named resultType, Value value) {
   const Shape to = shapeOf(resultType);
-  if (id == 0 && to == value.shape) return value.id;
-  if (id == 0) id = newId();
+  if (to == value.shape) return value.id;
   const Op resize = to.isFloat() ? Op::OpFConvert : to.scalar == Scalar::Int ? Op::OpSConvert : Op::OpUConvert;
-  const Op convert = to == value.shape ? Op::OpCopyObject : to.width == 32 ? Op::OpBitcast : resize;
-  emit(convert, {resultType[1], id, value.id});
-  return id;
+  return compute(to.width == 32 ? Op::OpBitcast : resize, resultType.id(), value.id);
 }
 
 Variable Builder::privateVariable(std::string_view itsName, Value initial) {
@@ -165,6 +162,7 @@ Variable Builder::localVariable(Function function, std::string_view itsName, Val
 
 Value Builder::oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> make) {
   const Function function = module().functionAround(cursor().offset());
+  if (function.begin == 0 || cursor() < startOf(function)) return make();
   if (const auto id = perFunction_.find({function.begin, key})) return {this, *id, shape};
   const CursorAt at(*this, startOf(function));
   const Value value = make();
@@ -198,6 +196,7 @@ Id Builder::function(std::string_view itsName, Shape result, llvm::ArrayRef<Para
 Value Builder::call(std::string_view itsName, Shape result, std::initializer_list<Argument> arguments,
                     llvm::function_ref<Value(llvm::ArrayRef<Value>)> body) {
   const size_t count = arguments.size();
+  assert(count <= kMaxHelperParameters);
   std::array<Id, 1 + kMaxHelperParameters> operands{};
   llvm::transform(arguments, operands.begin() + 1, [](const Argument& argument) { return argument.value.id; });
   const Helper* known = llvm::find_if(helpers_, [&](const Helper& helper) { return helper.name == itsName; });
@@ -220,6 +219,7 @@ Value Builder::call(std::string_view itsName, Shape result, std::initializer_lis
 }
 
 void Builder::startBlock(Id label) {
+  assert(cursor().offset() > module().endOf(Section::Functions) && "the module's own blocks are never split");
   emit(Op::OpLabel, label);
   block_ = label;
 }
@@ -235,21 +235,20 @@ void Builder::when(Value condition, llvm::function_ref<void()> body) {
   startBlock(merge);
 }
 
-void Builder::loop(Value begin, Value end, llvm::function_ref<void(Value)> body) {
+void Builder::loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::function_ref<Value(Value)> body) {
   const std::array ids{newId(), newId(), newId(), newId(), newId()};
   const auto [header, inside, step, merge, next] = ids;
   const Id entry = block_;
   emit(Op::OpBranch, header);
   startBlock(header);
-  const Value counter = compute(Op::OpPhi, kInt, {begin.id, entry, next, step});
-  const Value more = compute(Op::OpSLessThan, kBool, {counter.id, end.id});
+  const Value counter = compute(Op::OpPhi, first.shape, {first.id, entry, next, step});
+  const Value more = holds(counter);
   emit(Op::OpLoopMerge, {merge, step, word(spv::LoopControlMask::DontUnroll)});
   emit(Op::OpBranchConditional, {more.id, inside, merge});
   startBlock(inside);
-  body(counter);
+  emit(Op::OpCopyObject, {type(first.shape), next, body(counter).id});
   emit(Op::OpBranch, step);
   startBlock(step);
-  emit(Op::OpIAdd, {type(kInt), next, counter.id, constant(kInt, 1).id});
   emit(Op::OpBranch, header);
   startBlock(merge);
 }

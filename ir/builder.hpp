@@ -70,16 +70,16 @@ public:
   /// A value of the module, converted to 32 bits a lane. Integers come as signed ones.
   Value import(Id id) { return import(id, module().typeOf(id)); }
   Value import(Id id, Instruction itsType);
-  /// The way back: defines `id`, or a new id, as the value converted to one of the module's types.
-  Id exportAs(Instruction resultType, Value value, Id id = 0);
+  /// The way back: the value converted to one of the module's types.
+  Id exportAs(as::Named resultType, Value value);
 
   Variable privateVariable(std::string_view itsName, Value initial);
   Variable localVariable(Function function, std::string_view itsName, Value initial);
   Value load(Variable variable) { return compute(Op::OpLoad, variable.shape, variable.id); }
   void store(Variable variable, Value value) { emit(Op::OpStore, {variable.id, value.id}); }
 
-  /// A value that `make` writes once, at the start of the function that holds the cursor. `key` is a new id that stands
-  /// for it.
+  /// A value that `make` writes once, at the start of the function that holds the cursor. `key` is an id that stands
+  /// for it. In a prologue or a new function, it is written at the cursor.
   Value oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> make);
 
   struct Parameter {
@@ -100,13 +100,30 @@ public:
 
   // Control flow, for new functions only.
   void when(Value condition, llvm::function_ref<void()> body);
-  /// Runs `body` for each integer from `begin` up to `end`.
-  void loop(Value begin, Value end, llvm::function_ref<void(Value)> body);
+  /// Runs `body` while `holds` is true of a counter. It gets the counter, and returns the next.
+  void loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::function_ref<Value(Value)> body);
 
 private:
   struct Helper {
     std::string_view name;
     Id function;
+  };
+
+  struct PointerKey {
+    Id pointee;
+    spv::StorageClass storage;
+  };
+  struct ConstantKey {
+    Id type;
+    Word bits;
+  };
+  struct FunctionValueKey {
+    Offset function;
+    Id value;
+  };
+  struct SignatureKey {
+    Word hash;
+    uint32_t attempt;  ///< counts the signatures that have this hash
   };
 
   static size_t slotOf(Shape shape) { return word(shape.scalar) * size_t{5} + shape.lanes; }
@@ -115,10 +132,10 @@ private:
   void startBlock(Id label);
 
   std::array<Id, 25> types_{};
-  Map pointers_;
-  Map constants_;
-  Map perFunction_;
-  Map functionTypes_;  // from a hash of the signature to where it is in signatures_
+  Map<PointerKey, Id> pointers_;
+  Map<ConstantKey, Id> constants_;
+  Map<FunctionValueKey, Id> perFunction_;
+  Map<SignatureKey, uint32_t> functionTypes_;  // where each is in signatures_
   Vector<Word> signatures_;
   Vector<Helper> helpers_;
   Id block_ = 0;

@@ -14,6 +14,7 @@ Companions::Companions(const Flow& flow, Builder& builder)
     : flow_(flow), builder_(builder), made_(flow.module().pool()), promises_(flow.module().pool()) {}
 
 Id& Companions::made(NodeId node, Field field) {
+  assert(field < kMaxFields && node < flow_.size() && "the graph is complete before code is written");
   if (endOfField_[field] == 0) {
     endOfField_[field] = made_.size() + flow_.size();
     made_.resize(endOfField_[field]);
@@ -97,10 +98,11 @@ void Companions::keep(const Promise& promised) {
       builder_.store({id, shape}, of(write.from, field));
     }
   } else if (flow_[node].form == Form::Phi) {
-    const Instruction phi = flow_.module().find(flow_[node].value.id);
+    const as::Phi phi = flow_.module().find(flow_[node].value.id);
     builder_.moveTo(Point::before(phi));
     Vector<Word> operands(flow_.module().pool());
-    for (const Edge& edge : flow_.inputs(node)) operands.append({of(edge.from, field).id, phi[4 + operands.size()]});
+    for (const Edge& edge : flow_.inputs(node))
+      operands.append({of(edge.from, field).id, phi.block(operands.size() / 2)});
     builder_.emit(Op::OpPhi, {builder_.type(shape), id}, operands);
   } else {
     builder_.moveTo(flow_[node].point);

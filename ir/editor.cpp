@@ -41,7 +41,7 @@ Point Editor::variablesOf(Function function) {
 }
 
 Offset Editor::pastVariables(Function function) {
-  uint32_t& start = functionStarts_[{function.begin}];
+  uint32_t& start = functionStarts_[function.begin];
   if (start == 0) {
     start = variablesOf(function).offset();
     for (const Instruction instruction : module_.between(start, start != 0 ? function.end : 0)) {
@@ -71,13 +71,6 @@ void Editor::jumpTo(Point point) {
 void Editor::replace(Instruction instruction) {
   jumpTo({instruction.offset(), Point::Rank::Instead});
   cursorDropped_ = instruction.size();
-}
-
-Id Editor::renumber(Instruction instruction) {
-  const Id id = newId();
-  replace(instruction);
-  emit(instruction.op(), {instruction.type(), id}, instruction.from(3));
-  return id;
 }
 
 void Editor::decorate(Id target, spv::Decoration decoration, Words operands) {
@@ -138,7 +131,7 @@ Id Editor::declareVariable(Id pointerType, spv::StorageClass storage, Id initial
 }
 
 void Editor::updateEntryPoints() {
-  const auto redirected = [&](Id function) { return redirections_.find({function}).value_or(function); };
+  const auto redirected = [&](Id function) { return redirections_.find(function).value_or(function); };
   const auto byFunction = [](Input a, Input b) { return a.entryFunction < b.entryFunction; };
   std::sort(inputs_.begin(), inputs_.end(), [](Input a, Input b) {
     return std::tie(a.entryFunction, a.variable) < std::tie(b.entryFunction, b.variable);
@@ -146,7 +139,7 @@ void Editor::updateEntryPoints() {
   Vector<Word> operands(module_.pool());
   for (const EntryPoint entry : entryPoints(module_)) {
     operands.truncate(0);
-    operands.append({entry[1], redirected(entry.function())});
+    operands.append({word(entry.model()), redirected(entry.function())});
     operands.append(entry.from(3));
     const auto list = [&](Id variable) {
       if (variable >= module_.idBound() || !llvm::is_contained(entry.variables(), variable)) operands.push(variable);
@@ -163,16 +156,16 @@ void Editor::updateEntryPoints() {
   }
   if (redirections_.empty()) return;
   // The name goes with the role, or a translation to source would have two functions called main.
-  for (const Instruction name : module_.section(Section::Names)) {
-    if (!name.is(Op::OpName) || redirected(name[1]) == name[1]) continue;
+  for (const as::Name name : module_.section(Section::Names)) {
+    if (!name.is(Op::OpName) || redirected(name.target()) == name.target()) continue;
     replace(name);
-    emit(Op::OpName, redirected(name[1]), name.from(2));
-    encodeText(code_, Op::OpName, name[1], "rs_kernel");
+    emit(Op::OpName, redirected(name.target()), name.textWords());
+    encodeText(code_, Op::OpName, name.target(), "rs_kernel");
   }
-  for (const Instruction mode : module_.section(Section::ExecutionModes)) {
+  for (const as::ExecutionMode mode : module_.section(Section::ExecutionModes)) {
     if (!mode.is(Op::OpExecutionMode) && !mode.is(Op::OpExecutionModeId)) continue;
     replace(mode);
-    emit(mode.op(), redirected(mode[1]), mode.from(2));
+    emit(mode.op(), redirected(mode.function()), mode.from(2));
   }
 }
 
@@ -202,7 +195,8 @@ void Editor::sortEdits() {
   }
 }
 
-Vector<Word> Editor::write() {
+Vector<Word> Editor::write(Words input) {
+  assert(input.size() == module_.words().size());
   updateEntryPoints();
   for (const auto& [section, stream] : {std::pair{Section::Names, &names_},
                                         {Section::Annotations, &annotations_},
@@ -214,7 +208,6 @@ Vector<Word> Editor::write() {
   if (module_.fault()) return Vector<Word>(module_.pool());
   sortEdits();
 
-  const Words input = module_.words();
   Vector<Word> output(module_.pool());
   Word* out = output.extend(input.size() + code_.size());
   size_t copied = 0;

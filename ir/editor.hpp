@@ -13,6 +13,8 @@ public:
   Point() = default;
   static Point after(Instruction instruction) { return Point(instruction.end(), Rank::After); }
   static Point before(Instruction instruction) { return Point(instruction.offset(), Rank::Before); }
+  /// Between an instruction and all that comes after() it.
+  static Point resultOf(Instruction instruction) { return Point(instruction.offset(), Rank::Result); }
 
   [[nodiscard]] Offset offset() const { return key_ / kRanks; }
   friend auto operator<=>(Point, Point) = default;
@@ -20,7 +22,7 @@ public:
 private:
   friend class Editor;
   /// The order of what goes between two instructions.
-  enum class Rank : uint8_t { After, Prologue, Start, Before, Instead };
+  enum class Rank : uint8_t { After, Prologue, Start, Before, Instead, Result };
   static constexpr uint32_t kRanks = 8;
   Point(Offset offset, Rank rank) : key_(offset * kRanks + word(rank)) {}
 
@@ -50,10 +52,6 @@ public:
   /// Drops an instruction and moves the cursor to its place.
   void replace(Instruction instruction);
 
-  /// Writes an instruction again in its place with a fresh result id, which it returns. The caller then defines the
-  /// old one.
-  Id renumber(Instruction instruction);
-
   /// Writes an instruction at the cursor.
   void emit(Op op, Words operands, Words more = {}) { encode(code_, op, operands, more); }
   /// The same for a type, constant or global variable.
@@ -72,10 +70,10 @@ public:
   /// Says that an entry point's function now uses an input.
   void useInput(Id entryFunction, Id variable) { inputs_.push({entryFunction, variable}); }
   /// Starts the entry points of one function at another.
-  void redirectEntry(Id from, Id to) { redirections_[{from}] = to; }
+  void redirectEntry(Id from, Id to) { redirections_[from] = to; }
 
-  /// The edited module.
-  Vector<Word> write();
+  /// The edits spliced into `input`: the module's own words, or others with the same instructions in the same places.
+  Vector<Word> write(Words input);
 
 private:
   struct Edit {
@@ -122,8 +120,8 @@ private:
   Vector<spv::Capability> capabilities_;
   Vector<Id> sharedVariables_;
   Vector<Input> inputs_;
-  Map redirections_;
-  Map functionStarts_;
+  Map<Id, Id> redirections_;
+  Map<Offset, Offset> functionStarts_;
 };
 
 /// Moves the cursor for a while.

@@ -25,7 +25,8 @@ Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
       sources_(module.pool()),
       parameters_(module.pool()),
       arguments_(module.pool()),
-      callFacts_(module.pool()),
+      needed_(module.pool()),
+      lastParameterOf_(module.pool()),
       blockOfId_(module.pool()),
       blocks_(module.pool()),
       otherLanes_(module.pool()),
@@ -38,41 +39,48 @@ Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
 bool Flow::spend(uint32_t work) { return (budget_ -= work) > 0; }
 
 std::optional<Flow::Source> Flow::movedFrom(Instruction instruction, uint32_t lane) const {
-  // The lanes that the literal indices from `firstIndex` on select in a composite.
-  const auto part = [&](Id composite, uint32_t firstIndex) {
+  // The lanes that the literal indices select in a composite.
+  const auto part = [&](Id composite, Words indices) {
     Instruction type = module_.typeOf(composite);
-    Extent extent;
-    if (lanes_.count(type) == 0) return extent;
-    for (const Word index : instruction.from(firstIndex)) {
-      extent.first += lanes_.first(type, index);
+    LaneRange range;
+    if (lanes_.count(type) == 0) return range;
+    for (const Word index : indices) {
+      range.first += lanes_.first(type, index);
       type = partType(module_, type, index);
     }
-    extent.count = lanes_.count(type);
-    return extent;
+    range.count = lanes_.count(type);
+    return range;
   };
+  const as::Operation operation(instruction);
+  if (instruction.is(kOpConstructReplicate)) {
+    return Source{{operation.argument(0), lane % std::max(1U, lanes_.count(module_.typeOf(operation.argument(0))))}};
+  }
   switch (instruction.op()) {
     case Op::OpUndef: return Source{.lane = {}, .leaf = kUndefined};
     case Op::OpCopyObject:
-    case Op::OpCopyLogical: return Source{{instruction[3], lane}};
+    case Op::OpCopyLogical: return Source{{operation.argument(0), lane}};
     case Op::OpCompositeExtract: {
-      const Extent extent = part(instruction[3], 4);
-      if (extent.count != 0) return Source{{instruction[3], extent.first + lane}};
-      return Source{.lane = {}, .leaf = module_.isGlobal(instruction.operand(3)) ? kConstant : kUnknown};
+      const as::Extract extract(instruction);
+      const LaneRange range = part(extract.composite(), extract.indices());
+      if (range.count != 0) return Source{{extract.composite(), range.first + lane}};
+      return Source{.lane = {},
+                    .leaf = module_.isGlobal(module_.definition(extract.composite())) ? kConstant : kUnknown};
     }
     case Op::OpCompositeInsert: {
-      const Extent extent = part(instruction[4], 5);
-      if (extent.count == 0) return Source{};
-      return lane - extent.first < extent.count ? Source{{instruction[3], lane - extent.first}}
-                                                : Source{{instruction[4], lane}};
+      const as::Insert insert(instruction);
+      const LaneRange range = part(insert.composite(), insert.indices());
+      if (range.count == 0) return Source{};
+      return lane - range.first < range.count ? Source{{insert.object(), lane - range.first}}
+                                              : Source{{insert.composite(), lane}};
     }
     case Op::OpCompositeConstruct: {
       const Instruction type = module_.typeOf(instruction);
       if (lanes_.count(type) == 0) return Source{};
       if (!type.is(Op::OpTypeVector)) {
         const uint32_t index = lanes_.partAt(type, lane);
-        return Source{{instruction[3 + index], lane - lanes_.first(type, index)}};
+        return Source{{operation.argument(index), lane - lanes_.first(type, index)}};
       }
-      for (const Id piece : instruction.from(3).take_front(4)) {
+      for (const Id piece : operation.arguments().take_front(4)) {
         const uint32_t count = lanes_.count(module_.typeOf(piece));
         if (lane < count) return Source{{piece, lane}};
         lane -= count;
@@ -80,19 +88,20 @@ std::optional<Flow::Source> Flow::movedFrom(Instruction instruction, uint32_t la
       return Source{};
     }
     case Op::OpVectorShuffle: {
-      const Word index = instruction[5 + lane];
-      const uint32_t count = lanes_.count(module_.typeOf(instruction[3]));
+      const as::Shuffle shuffle(instruction);
+      const Word index = shuffle.pick(lane);
+      const uint32_t count = lanes_.count(module_.typeOf(shuffle.first()));
       if (index == ~Word{0}) return Source{.lane = {}, .leaf = kUndefined};
-      return index < count ? Source{{instruction[3], index}} : Source{{instruction[4], index - count}};
+      return index < count ? Source{{shuffle.first(), index}} : Source{{shuffle.second(), index - count}};
     }
     case Op::OpLoad: {
-      if (!isLocal(module_, instruction.operand(3))) return std::nullopt;
-      const Extent extent = extentOf(module_, lanes_, instruction[3]);
-      if (extent.count == 0 || extent.termCount != 0) return std::nullopt;
-      const auto [store, storedLane] =
-          writes_.lastStore(instruction, rootOf(module_, instruction[3]), extent.first + lane);
+      const Id pointer = as::Load(instruction).pointer();
+      if (!isLocal(module_, module_.definition(pointer))) return std::nullopt;
+      const LaneRange range = lanesBehind(module_, lanes_, pointer);
+      if (range.count == 0 || range.termCount != 0) return std::nullopt;
+      const auto [store, storedLane] = writes_.lastStore(instruction, rootOf(module_, pointer), range.first + lane);
       if (store == 0) return std::nullopt;
-      return Source{{module_.at(store)[2], storedLane}};
+      return Source{{as::Store(module_.at(store)).value(), storedLane}};
     }
     default: return std::nullopt;
   }
@@ -147,7 +156,7 @@ NodeId& Flow::nodeFor(Form form, Lane lane) const {
 }
 
 NodeId Flow::origin(NodeId node) const {
-  for (int moves = 0; moves < kMaxMoves && nodes_[node].form > Form::Operation && inputs(node).size() == 1; ++moves) {
+  for (int moves = 0; moves < kMaxMoves && isJoin(nodes_[node].form) && inputs(node).size() == 1; ++moves) {
     node = input(node, 0);
   }
   return node;
@@ -169,6 +178,7 @@ NodeId Flow::pending(Form form, Lane value, Point point) {
 }
 
 void Flow::link(NodeId from, NodeId to, Point point) {
+  assert(!isLeaf(to) && (nodes_[to].inputCount == 0 || inputs(to).end() == edges_.end()) && "inputs lie in one run");
   if (nodes_[to].inputCount++ == 0) nodes_[to].firstInput = edges_.size();
   edges_.push({from, point, to, std::exchange(nodes_[from].firstUse, edges_.size() + 1)});
   --budget_;
@@ -220,29 +230,41 @@ void Flow::expand(NodeId node, llvm::function_ref<void(NodeId)> describe) {
   const uint32_t lane = value.index;
   const Point point = nodes_[node].point;
   const Instruction instruction = module_.find(value.id);
-  const auto operand = [&](uint32_t index, uint32_t itsLane) {
-    return trace(instruction, {instruction[index], itsLane});
-  };
+  const auto operand = [&](Id id, uint32_t itsLane) { return trace(instruction, {id, itsLane}); };
   switch (instruction.op()) {
-    case Op::OpPhi:
+    case Op::OpPhi: {
+      const as::Phi phi(instruction);
       nodes_[node].form = Form::Phi;
-      for (uint32_t index = 3; index + 1 < instruction.size(); index += 2) link(operand(index, lane), node);
+      for (const uint32_t index : llvm::seq(0U, phi.count())) link(operand(phi.value(index), lane), node);
       return;
-    case Op::OpSelect:
-      nodes_[node].value = {instruction[3], lane};
-      return connect(node, Form::Select, {operand(4, lane), operand(5, lane)});
-    case Op::OpVectorInsertDynamic:
-      nodes_[node].value = {instruction[5], lane};
-      return connect(node, Form::Pick, {operand(4, 0), operand(3, lane)});
+    }
+    case Op::OpSelect: {
+      describe(node);
+      if (!inputs(node).empty()) return;
+      const as::Select select(instruction);
+      nodes_[node].value = {select.condition(), lane};
+      return connect(node, Form::Select, {operand(select.ifTrue(), lane), operand(select.ifFalse(), lane)});
+    }
+    case Op::OpVectorInsertDynamic: {
+      const as::Insert insert(instruction);
+      nodes_[node].value = {insert.dynamicIndex(), lane};
+      return connect(node, Form::Pick, {operand(insert.object(), 0), operand(insert.composite(), lane)});
+    }
     case Op::OpVectorExtractDynamic: {
-      const uint32_t length = lanes_.count(module_.typeOf(instruction[3]));
-      return connect(node, Form::Copy, pick(instruction[4], length, point, [&](uint32_t i) { return operand(3, i); }));
+      const as::Extract extract(instruction);
+      const uint32_t length = lanes_.count(module_.typeOf(extract.composite()));
+      const auto element = [&](uint32_t index) { return operand(extract.composite(), index); };
+      return connect(node, Form::Copy, pick(extract.dynamicIndex(), length, point, element));
     }
     case Op::OpFunctionParameter: return connect(node, Form::Read, cell(value.id, lane));
-    case Op::OpFunctionCall: needCall(instruction); return connect(node, Form::Read, cell(instruction[3], lane));
-    case Op::OpLoad:
-      if (!isLocal(module_, instruction.operand(3))) return describe(node);
-      return connect(node, Form::Copy, read({instruction, point, instruction[3]}, lane));
+    case Op::OpFunctionCall:
+      needCall(instruction);
+      return connect(node, Form::Read, cell(as::Call(instruction).function(), lane));
+    case Op::OpLoad: {
+      const Id pointer = as::Load(instruction).pointer();
+      if (!isLocal(module_, module_.definition(pointer))) return describe(node);
+      return connect(node, Form::Copy, read({instruction, point, pointer}, lane));
+    }
     default: break;
   }
   const auto moved = movedFrom(instruction, lane);

@@ -8,11 +8,7 @@
 
 namespace renderscale::ir {
 
-struct Lane {
-  Id id = 0;
-  uint32_t index = 0;
-};
-
+using Lane = Part;
 using NodeId = uint32_t;
 
 enum class Form : uint16_t {
@@ -27,6 +23,9 @@ enum class Form : uint16_t {
   Select,     ///< the first input if the boolean lane `value` is true, else the second
   Pick,       ///< the first input if the integer `value.id` equals `value.index`, else the second
 };
+
+/// Whether a node is any one of its inputs, and computes nothing.
+constexpr bool isJoin(Form form) { return within(form, Form::Copy, Form::Pick); }
 
 struct Node {
   Lane value{};
@@ -51,6 +50,9 @@ public:
   static constexpr NodeId kConstant = 1;
   static constexpr NodeId kUnknown = 2;
 
+  /// All graphs share these three.
+  static constexpr bool isLeaf(NodeId node) { return node <= kUnknown; }
+
   Flow(const Module& module, Lanes& lanes, Writes& writes);
 
   /// The node for a lane of one of `user`'s operands, each time that it runs. Passes start the graph with this.
@@ -66,7 +68,8 @@ public:
   /// The lane of a constant that an operand is certain to be, or none with id 0.
   [[nodiscard]] Lane constantBehind(Instruction user, Lane operand) const { return sourceOf(user, operand).constant; }
 
-  /// Follows all traced lanes to their sources. `describe` gets each Operation, and may call define() on it.
+  /// Follows all traced lanes to their sources. `describe` gets each Operation, and may call define() on it. It also
+  /// gets each OpSelect first, which stays a Select unless it is defined.
   void complete(llvm::function_ref<void(NodeId)> describe);
   void define(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
   /// An Operation for an intermediate result inside another.
@@ -80,6 +83,10 @@ public:
     return {edges_.begin() + nodes_[node].firstInput, nodes_[node].inputCount};
   }
   [[nodiscard]] NodeId input(NodeId node, size_t index) const { return inputs(node)[index].from; }
+  /// The argument with which a parameter's cell is written by one call.
+  [[nodiscard]] static bool isArgumentOf(const Edge& edge, Instruction call) {
+    return edge.point == Point::before(call);
+  }
   /// The node behind any that have only one source.
   [[nodiscard]] NodeId origin(NodeId node) const;
 
@@ -88,11 +95,10 @@ public:
   template <class Facts, class FactsOf>
   Vector<Facts> forward(FactsOf factsOf) const {
     Vector<Facts> facts(module_.pool(), size());
-    for (NodeId leaf = 0; leaf <= kUnknown; ++leaf) facts[leaf] = factsOf(leaf, facts);
+    for (NodeId leaf = 0; isLeaf(leaf); ++leaf) facts[leaf] = factsOf(leaf, facts);
     // Sources come before their users, as far as the order of discovery tells.
     spread(true, [&](NodeId node, auto revisit) {
-      const bool isJoin = nodes_[node].form > Form::Operation;
-      if (node > kUnknown && !isJoin && !absorb(facts[node], factsOf(node, facts))) return;
+      if (!isLeaf(node) && !isJoin(nodes_[node].form) && !absorb(facts[node], factsOf(node, facts))) return;
       for (uint32_t use = nodes_[node].firstUse; use != 0; use = edges_[use - 1].nextUse) {
         const NodeId user = edges_[use - 1].to;
         if (nodes_[user].form == Form::Operation || absorb(facts[user], facts[node])) revisit(user);
@@ -137,7 +143,7 @@ private:
         if (std::exchange(isDone[other], false)) again.push(other);
       });
     };
-    for (NodeId i = 0; i < size(); ++i) run(newestFirst && i > kUnknown ? size() + kUnknown - i : i);
+    for (NodeId i = 0; i < size(); ++i) run(newestFirst && !isLeaf(i) ? size() + kUnknown - i : i);
     while (!again.empty()) run(again.pop());
   }
 
@@ -172,7 +178,7 @@ private:
     uint32_t previous;  ///< of the same function, counted from 1
     bool byPointer;
   };
-  void needCall(Instruction call);
+  void needCall(as::Call call);
   void needEveryRunOf(Instruction instruction);
   void openParameter(NodeId cell, Instruction parameter);
   void addArgument(Parameter parameter, Instruction call);
@@ -187,14 +193,14 @@ private:
   Vector<NodeId> pending_;
   Vector<Edge> sources_;  // of the node being expanded
   Vector<Parameter> parameters_;
-  Vector<Edge> arguments_;  // of open cells, as lists from Node::firstInput through Edge::nextUse
-  enum CallFact : uint8_t { kIsNeeded, kLastParameter };
-  Map callFacts_;  // of calls and functions; a function is needed if all its calls are
+  Vector<Edge> arguments_;             // of open cells, as lists from Node::firstInput through Edge::nextUse
+  Set<Id> needed_;                     // calls, and the functions whose calls all are
+  Map<Id, uint32_t> lastParameterOf_;  // a function, counted from 1
   Function lastNeeded_;
   // The node of each lane, or 0. Looking one up makes its place.
   mutable Vector<uint32_t> blockOfId_;
   mutable Vector<NodeId> blocks_;
-  mutable Map otherLanes_;
+  mutable Map<Lane, NodeId> otherLanes_;
   int64_t budget_;
 };
 

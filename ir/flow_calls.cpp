@@ -6,9 +6,9 @@
 
 namespace renderscale::ir {
 
-void Flow::needCall(Instruction call) {
-  if (std::exchange(callFacts_[{call.result(), kIsNeeded}], 1) != 0) return;
-  for (uint32_t at = callFacts_.find({call[3], kLastParameter}).value_or(0); at != 0 && budget_ > 0;
+void Flow::needCall(as::Call call) {
+  if (!needed_.add(call.result())) return;
+  for (uint32_t at = lastParameterOf_.find(call.function()).value_or(0); at != 0 && budget_ > 0;
        at = parameters_[at - 1].previous) {
     addArgument(parameters_[at - 1], call);
   }
@@ -21,7 +21,7 @@ void Flow::needEveryRunOf(Instruction instruction) {
   Vector<Offset> callers(module_.pool());
   for (Offset inside = instruction.offset(); inside != 0; inside = callers.empty() ? 0 : callers.pop()) {
     const Instruction function = module_.at(module_.functionAround(inside).begin);
-    if (!function || std::exchange(callFacts_[{function.result(), kIsNeeded}], 1) != 0) continue;
+    if (!function || !needed_.add(function.result())) continue;
     writes_.forEachCall(function.result(), [&](Instruction call, uint32_t) {
       needCall(call);
       callers.push(call.offset());
@@ -52,12 +52,12 @@ void Flow::openParameter(NodeId cell, Instruction parameter) {
   }
   for (const Edge& write : sources_) addSource(cell, write);
   const auto earlier = llvm::count_if(all, [&](Instruction other) { return other.offset() < parameter.offset(); });
-  const Parameter opened{cell, kFirstArgumentWord + static_cast<uint32_t>(earlier),
-                         std::exchange(callFacts_[{function.result(), kLastParameter}], parameters_.size() + 1),
+  const Parameter opened{cell, as::Call::kFirstArgumentWord + static_cast<uint32_t>(earlier),
+                         std::exchange(lastParameterOf_[function.result()], parameters_.size() + 1),
                          isLocal(module_, parameter)};
   parameters_.push(opened);
   writes_.forEachCall(function.result(), [&](Instruction call, uint32_t) {
-    if (spend(1) && callFacts_.find({call.result(), kIsNeeded})) addArgument(opened, call);
+    if (spend(1) && needed_.has(call.result())) addArgument(opened, call);
   });
 }
 

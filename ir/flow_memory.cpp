@@ -8,61 +8,62 @@ NodeId Flow::cell(Id owner, uint32_t lane) { return pending(Form::Cell, {owner, 
 
 NodeId Flow::read(const Site& site, uint32_t lane) {
   const Instruction root = rootOf(module_, site.pointer);
-  const Extent extent = extentOf(module_, lanes_, site.pointer);
+  const LaneRange range = lanesBehind(module_, lanes_, site.pointer);
   if (!root.is(Op::OpVariable) && !root.is(Op::OpFunctionParameter)) return kUnknown;
   if (!isLocal(module_, root)) return kUnknown;
-  if (root.is(Op::OpVariable) && !writes_.isWritten(root)) return root.size() > 4 ? kConstant : kUndefined;
-  if (extent.count == 0) return kUnknown;
+  if (root.is(Op::OpVariable) && !writes_.isWritten(root))
+    return as::Variable(root).initializer() != 0 ? kConstant : kUndefined;
+  if (range.count == 0) return kUnknown;
 
   const auto readLane = [&](uint32_t at) {
     // A plain load has been offered its last store already.
-    if (!site.instruction.is(Op::OpLoad) || extent.termCount != 0) {
+    if (!site.instruction.is(Op::OpLoad) || range.termCount != 0) {
       const auto [store, storedLane] = writes_.lastStore(site.instruction, root, at);
-      if (store != 0) return trace(module_.at(store), {module_.at(store)[2], storedLane});
+      if (store != 0) return trace(module_.at(store), {as::Store(module_.at(store)).value(), storedLane});
     }
     return add(Form::Read, {}, site.point, cell(root.result(), at));
   };
   const auto along = [&](uint32_t term, uint32_t at, auto inner) {
-    const Extent::Term& by = extent.terms[term];
-    if (term >= extent.termCount) return inner(at);
+    const LaneRange::Term& by = range.terms[term];
+    if (term >= range.termCount) return inner(at);
     return pick(by.index, by.length, site.point, [&](uint32_t choice) { return inner(at + choice * by.stride); });
   };
-  return along(0, extent.first + lane, [&](uint32_t at) { return along(1, at, readLane); });
+  return along(0, range.first + lane, [&](uint32_t at) { return along(1, at, readLane); });
 }
 
 void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
   const Lane target = nodes_[node].value;
-  const Extent extent = extentOf(module_, lanes_, write[pointerWord]);
+  const LaneRange range = lanesBehind(module_, lanes_, write[pointerWord]);
   const bool isCall = write.is(Op::OpFunctionCall);
   const Point point = isCall ? Point::after(write) : Point::before(write);
-  if (extent.count == 0) return sources_.push({kUnknown, point});
+  if (range.count == 0) return sources_.push({kUnknown, point});
 
   // Which values of the indices make the write cover this lane, and with which of its own lanes.
-  if (target.index < extent.first) return;
-  uint32_t lane = target.index - extent.first;
+  if (target.index < range.first) return;
+  uint32_t lane = target.index - range.first;
   std::array<uint32_t, 2> choices{};
-  for (uint32_t term = 0; term < extent.termCount; ++term) {
-    choices[term] = lane / extent.terms[term].stride;
-    lane %= extent.terms[term].stride;
-    if (choices[term] >= extent.terms[term].length) return;
+  for (uint32_t term = 0; term < range.termCount; ++term) {
+    choices[term] = lane / range.terms[term].stride;
+    lane %= range.terms[term].stride;
+    if (choices[term] >= range.terms[term].length) return;
   }
-  if (lane >= extent.count) return;
+  if (lane >= range.count) return;
 
   NodeId value = kUnknown;
   if (write.is(Op::OpStore)) {
-    value = trace(write, {write[2], lane});
+    value = trace(write, {as::Store(write).value(), lane});
   } else if (write.is(Op::OpCopyMemory)) {
-    value = read({write, point, write[2]}, lane);
+    value = read({write, point, as::Store(write).value()}, lane);
   } else if (isCall) {
-    const Vector<Instruction> parameters = module_.parametersAround(write.operand(3));
-    const uint32_t index = pointerWord - kFirstArgumentWord;
+    const Vector<Instruction> parameters = module_.parametersAround(module_.definition(as::Call(write).function()));
+    const uint32_t index = pointerWord - as::Call::kFirstArgumentWord;
     if (!spend(parameters.size()) || index >= parameters.size() || !writes_.isWritten(parameters[index])) return;
     needCall(write);
     value = add(Form::Read, {}, point, cell(parameters[index].result(), lane));
   }
-  for (uint32_t term = 0; term < extent.termCount; ++term) {
+  for (uint32_t term = 0; term < range.termCount; ++term) {
     const NodeId unchanged = add(Form::Read, {}, point, node);
-    value = add(Form::Pick, {extent.terms[term].index, choices[term]}, point, {value, unchanged});
+    value = add(Form::Pick, {range.terms[term].index, choices[term]}, point, {value, unchanged});
   }
   sources_.push({value, point});
 }
@@ -72,8 +73,8 @@ void Flow::expandCell(NodeId node) {
   const Instruction owner = module_.definition(target.id);
   sources_.truncate(0);
   if (owner.is(Op::OpFunction)) {
-    writes_.forEachReturn(owner, [&](Instruction exit, uint32_t) {
-      if (spend(1)) sources_.push({trace(exit, {exit[1], target.index}), Point::before(exit)});
+    writes_.forEachReturn(owner, [&](as::Return exit, uint32_t) {
+      if (spend(1)) sources_.push({trace(exit, {exit.value(), target.index}), Point::before(exit)});
     });
   } else if (isLocal(module_, owner)) {
     writes_.forEachWrite(owner, target.index, [&](Instruction write, uint32_t pointerWord) {
@@ -82,7 +83,7 @@ void Flow::expandCell(NodeId node) {
     });
   }
   if (owner.is(Op::OpFunctionParameter)) return openParameter(node, owner);
-  if (owner.is(Op::OpVariable) && owner.size() > 4) sources_.push({kConstant, {}});
+  if (owner.is(Op::OpVariable) && as::Variable(owner).initializer() != 0) sources_.push({kConstant, {}});
 
   if (budget_ <= 0) {
     nodes_[node].form = Form::Unknown;

@@ -51,8 +51,8 @@ uint32_t ImageInstruction::wordOfPresent(ImageOperand which) const {
   return maskWord() + 1 + static_cast<uint32_t>(std::popcount(earlier)) + ((earlier & word(ImageOperand::Grad)) != 0);
 }
 
-Instruction imageTypeIn(const Module& module, Instruction type) {
-  if (type.is(Op::OpTypeSampledImage)) type = type.operand(2);
+as::ImageType imageTypeIn(const Module& module, Instruction type) {
+  if (type.is(Op::OpTypeSampledImage)) type = as::SampledImageType(type).imageType();
   return type.is(Op::OpTypeImage) ? type : module.at(0);
 }
 

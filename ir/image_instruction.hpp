@@ -1,7 +1,7 @@
 // One view of the thirty or so opcodes that read, write or measure an image.
 #pragma once
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace renderscale::ir {
 
@@ -22,9 +22,12 @@ using ImageOperand = spv::ImageOperandsMask;
 class ImageInstruction : public Instruction {
 public:
   /// For an instruction in Role::Image.
-  explicit ImageInstruction(Instruction instruction) : Instruction(instruction) {}
+  ImageInstruction(const Instruction& instruction) : Instruction(instruction) {}
 
   [[nodiscard]] ImageAction action() const { return opcode().action; }
+  using Instruction::is;
+  [[nodiscard]] bool is(ImageAction other) const { return action() == other; }
+  [[nodiscard]] bool compares() const { return opcode().compares; }
   [[nodiscard]] bool projects() const { return opcode().projects; }
   [[nodiscard]] bool isSparse() const { return opcode().sparse; }
 
@@ -37,12 +40,15 @@ public:
   }
   /// Where an optional operand starts, or 0.
   [[nodiscard]] uint32_t wordOf(ImageOperand which) const {
-    const bool hasMask = action() <= ImageAction::Write && maskWord() < size();
+    const bool hasMask = !is(ImageAction::QuerySize) && !is(ImageAction::TexelPointer) && maskWord() < size();
     return hasMask && ((*this)[maskWord()] & word(which)) != 0 ? wordOfPresent(which) : 0;
   }
 
   [[nodiscard]] Id image() const { return (*this)[imageWord()]; }
   [[nodiscard]] Id coordinate() const { return (*this)[coordinateWord()]; }
+  [[nodiscard]] uint32_t texelWord() const { return coordinateWord() + 1; }
+  /// What a store writes, or the depth that a sample is compared with.
+  [[nodiscard]] Id texel() const { return (*this)[texelWord()]; }
   /// An optional operand, or 0.
   [[nodiscard]] Id optional(ImageOperand which) const {
     const uint32_t index = wordOf(which);
@@ -50,6 +56,11 @@ public:
   }
   /// The level that a fetch, store, query or explicit sample names, or 0.
   [[nodiscard]] Id level() const { return is(Op::OpImageQuerySizeLod) ? (*this)[4] : optional(ImageOperand::Lod); }
+  /// One of the two explicit gradients, or 0.
+  [[nodiscard]] Id gradient(uint32_t axis) const {
+    const uint32_t index = wordOf(ImageOperand::Grad);
+    return index != 0 ? (*this)[index + axis] : 0;
+  }
   /// The one offset of all texels, or 0.
   [[nodiscard]] Id texelOffset() const { return optional(ImageOperand::ConstOffset) | optional(ImageOperand::Offset); }
   /// A gather's array of four offsets, or 0.
@@ -65,10 +76,6 @@ private:
 };
 
 /// The OpTypeImage in an image type or a sampled image type; inert for other types.
-Instruction imageTypeIn(const Module& module, Instruction type);
-
-inline spv::Dim dimensionOf(Instruction imageType) {
-  return imageType ? static_cast<spv::Dim>(imageType[3]) : spv::Dim::Max;
-}
+as::ImageType imageTypeIn(const Module& module, Instruction type);
 
 }  // namespace renderscale::ir

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/views.hpp"
+
 namespace renderscale::ir {
 namespace {
 
@@ -21,8 +23,9 @@ std::string_view Instruction::string(uint32_t index) const {
 
 GLSLstd450 Module::glslOpcode(Instruction instruction) const {
   if (!instruction.is(Op::OpExtInst)) return GLSLstd450Bad;
-  const bool isGlsl = instruction[3] == glslImport_ || instruction.operand(3).string(2) == "GLSL.std.450";
-  return isGlsl && instruction[4] < GLSLstd450Count ? static_cast<GLSLstd450>(instruction[4]) : GLSLstd450Bad;
+  const as::ExtInst call(instruction);
+  const bool isGlsl = call.set() == glslImport_ || as::Import(definition(call.set())).name() == "GLSL.std.450";
+  return isGlsl && call.number() < GLSLstd450Count ? static_cast<GLSLstd450>(call.number()) : GLSLstd450Bad;
 }
 
 Function Module::functionAround(Offset offset) const {

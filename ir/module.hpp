@@ -9,8 +9,8 @@
 
 #include <llvm/ADT/iterator_range.h>
 
+#include "ir/map.hpp"
 #include "ir/opcodes.hpp"
-#include "ir/pool.hpp"
 
 namespace renderscale::ir {
 
@@ -129,11 +129,16 @@ public:
   [[nodiscard]] llvm::ArrayRef<Offset> loads() const { return loads_; }
   /// Instructions in the roles Effect and Foreign.
   [[nodiscard]] llvm::ArrayRef<Offset> effects() const { return effects_; }
-  /// Instructions in the roles Image, Atomic, Cooperation and Foreign.
-  [[nodiscard]] llvm::ArrayRef<Offset> landmarks() const { return landmarks_; }
+  [[nodiscard]] llvm::ArrayRef<Offset> imageInstructions() const { return imageInstructions_; }
+  [[nodiscard]] llvm::ArrayRef<Offset> atomics() const { return atomics_; }
+  /// Barriers and subgroup operations.
+  [[nodiscard]] llvm::ArrayRef<Offset> cooperation() const { return cooperation_; }
+  /// Those in functions whose meaning we don't know, from unknown extended sets too.
+  [[nodiscard]] llvm::ArrayRef<Offset> foreign() const { return foreign_; }
   [[nodiscard]] llvm::ArrayRef<Function> functions() const { return functions_; }
   /// The function that holds an instruction; empty for a global one.
   [[nodiscard]] Function functionAround(Offset offset) const;
+  [[nodiscard]] Function functionNamed(Id id) const { return functionAround(find(id).offset()); }
 
   /// The OpFunctionParameters of the function that holds or is an instruction.
   [[nodiscard]] Vector<Instruction> parametersAround(Instruction instruction) const;
@@ -155,7 +160,8 @@ private:
   bool scanDeclarations(Indexer& indexer);
   bool scanFunctions(Indexer& indexer);
   bool checkDefinitions(uint32_t results);
-  bool noteLandmark(Instruction instruction);
+  bool noteRare(Instruction instruction);
+  bool noteBoundary(Instruction instruction);
   void defineForeignResults();
   bool checkCompleteness();
   void readImports();
@@ -171,7 +177,10 @@ private:
   Vector<Offset> uniqueTypes_;
   Vector<Offset> loads_;
   Vector<Offset> effects_;
-  Vector<Offset> landmarks_;
+  Vector<Offset> imageInstructions_;
+  Vector<Offset> atomics_;
+  Vector<Offset> cooperation_;
+  Vector<Offset> foreign_;
   Vector<Function> functions_;
   std::array<Offset, word(Section::Functions) + 1> sectionEnds_{};
   Id glslImport_ = 0;

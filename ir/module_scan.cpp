@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SwapByteOrder.h>
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace renderscale::ir {
 namespace {
@@ -81,7 +81,10 @@ Module::Module(std::span<const Word> words, Pool& pool)
       uniqueTypes_(pool),
       loads_(pool),
       effects_(pool),
-      landmarks_(pool),
+      imageInstructions_(pool),
+      atomics_(pool),
+      cooperation_(pool),
+      foreign_(pool),
       functions_(pool) {
   if (!readHeader()) return;
   Indexer indexer(*this);
@@ -162,9 +165,9 @@ bool Module::reject(Offset offset) const {
       if (!indexer.advance(resultWord)) return reject(offset);
       loads.addIf(role == Role::Load, offset);
       effects.addIf(role == Role::Effect, offset);
-      if (role <= Role::Effect) continue;
+      if (isCommon(role)) continue;
       effects.addIf(role == Role::Foreign, offset);
-      if (!noteLandmark(at(offset))) return false;
+      if (!noteRare(at(offset))) return false;
     }
   }
   return true;
@@ -186,20 +189,31 @@ bool Module::checkDefinitions(uint32_t results) {
 
 /// For opcodes newer than our headers: where a type leads, a result follows.
 void Module::defineForeignResults() {
-  for (const Offset offset : landmarks_) {
-    const Instruction landmark = at(offset);
-    if (landmark.role() != Role::Foreign || landmark.size() < 3 || traits(find(landmark[1]).op()).resultWord != 1)
-      continue;
-    if (landmark[2] != 0 && landmark[2] < idBound() && !find(landmark[2])) definitions_[landmark[2]] = offset;
-  }
+  const auto define = [&](Instruction unknown) {
+    if (unknown.role() != Role::Foreign || unknown.size() < 3 || traits(find(unknown.type()).op()).resultWord != 1)
+      return;
+    const Id id = unknown.result();
+    if (id != 0 && id < idBound() && !find(id)) definitions_[id] = unknown.offset();
+  };
+  for (const Instruction declaration : section(Section::Declarations)) define(declaration);
+  for (const Offset offset : foreign_) define(at(offset));
 }
 
-bool Module::noteLandmark(Instruction instruction) {
+bool Module::noteRare(Instruction instruction) {
+  const Role role = instruction.role();
+  if (role == Role::Boundary) return noteBoundary(instruction);
+  hasForeign_ |= role == Role::Foreign;
+  (role == Role::Image         ? imageInstructions_
+   : role == Role::Atomic      ? atomics_
+   : role == Role::Cooperation ? cooperation_
+                               : foreign_)
+      .push(instruction.offset());
+  return true;
+}
+
+bool Module::noteBoundary(Instruction instruction) {
   const bool insideFunction = !functions_.empty() && functions_.back().end == 0;
-  hasForeign_ |= instruction.role() == Role::Foreign;
-  if (instruction.role() != Role::Boundary) {
-    landmarks_.push(instruction.offset());
-  } else if (instruction.is(Op::OpFunction) == insideFunction) {
+  if (instruction.is(Op::OpFunction) == insideFunction) {
     fail(instruction.offset(), insideFunction ? "a function starts inside another" : "no function is open to end");
   } else if (insideFunction) {
     functions_.back().end = instruction.end();
@@ -236,21 +250,21 @@ bool Module::checkCompleteness() {
 
 /// Instructions from sets that we don't know are as foreign as unknown opcodes.
 void Module::readImports() {
-  Map unknownSets(pool());
-  for (const Instruction import : section(Section::Imports)) {
+  Set<Id> unknownSets(pool());
+  for (const as::Import import : section(Section::Imports)) {
     if (!import.is(Op::OpExtInstImport)) continue;
-    const std::string_view name = import.string(2);
+    const std::string_view name = import.name();
     if (name == "GLSL.std.450") {
-      glslImport_ = import[1];
+      glslImport_ = import.id();
     } else if (!name.starts_with("NonSemantic.") && !name.ends_with("DebugInfo.100")) {
-      unknownSets[{import[1]}] = 1;
+      unknownSets.add(import.id());
     }
   }
   if (unknownSets.empty()) return;
   for (const Offset offset : effects_) {
-    if (at(offset).is(Op::OpExtInst) && unknownSets.find({at(offset)[3]})) landmarks_.push(offset);
+    if (at(offset).is(Op::OpExtInst) && unknownSets.has(as::ExtInst(at(offset)).set())) foreign_.push(offset);
   }
-  std::sort(landmarks_.begin(), landmarks_.end());
+  std::sort(foreign_.begin(), foreign_.end());
 }
 
 }  // namespace renderscale::ir

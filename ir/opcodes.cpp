@@ -8,6 +8,9 @@ namespace {
 Role roleOf(Op op) {
   if (isImageOpcode(op)) return Role::Image;
   if (within(op, Op::OpTypeVoid, Op::OpTypeVector) || op == Op::OpTypeFunction) return Role::UniqueType;
+  // Like subpass inputs, these read the fragment's own pixel.
+  if (within(op, kOpColorAttachmentRead, kOpStencilAttachmentRead)) return Role::None;
+  if (within(op, kOpConstantReplicate, kOpConstructReplicate)) return Role::None;
   if (within(op, Op::OpAtomicLoad, Op::OpAtomicXor)) return Role::Atomic;
   if (within(op, Op::OpGroupAll, Op::OpGroupSMax) ||
       within(op, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap)) {
@@ -69,6 +72,9 @@ OpcodeTraits traitsOf(Op op) {
   bool hasResult = false;
   bool hasType = false;
   spv::HasResultAndType(op, &hasResult, &hasType);
+  hasType |= op == kOpUntypedVariable || within(op, kOpColorAttachmentRead, kOpStencilAttachmentRead) ||
+             within(op, kOpConstantReplicate, kOpConstructReplicate);
+  hasResult |= hasType || op == kOpTypeUntypedPointer;
   return {static_cast<uint8_t>(hasResult + hasType), roleOf(op), sectionOf(op)};
 }
 

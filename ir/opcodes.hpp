@@ -19,8 +19,14 @@ constexpr Word word(Enum value) {
   return static_cast<Word>(value);
 }
 
-/// Of an OpFunctionCall.
-inline constexpr uint32_t kFirstArgumentWord = 4;
+// Opcodes that are newer than the oldest headers that we build with.
+inline constexpr Op kOpColorAttachmentRead{4160};
+inline constexpr Op kOpStencilAttachmentRead{4162};
+inline constexpr Op kOpTypeUntypedPointer{4417};
+inline constexpr Op kOpUntypedVariable{4418};
+inline constexpr Op kOpConstantReplicate{4461};
+inline constexpr Op kOpSpecConstantReplicate{4462};
+inline constexpr Op kOpConstructReplicate{4463};
 
 /// The parts of a module, in the order that SPIR-V prescribes.
 enum class Section : uint8_t {
@@ -36,7 +42,7 @@ enum class Section : uint8_t {
   Functions,
 };
 
-/// Which instructions the scan notes.
+/// Which instructions the scan notes; the common ones first.
 enum class Role : uint8_t {
   None,
   Variable,
@@ -55,6 +61,9 @@ struct alignas(4) OpcodeTraits {
   Role role = Role::Foreign;
   Section section = Section::Declarations;
 };
+
+/// Whether the scan needs to do no more than note where it is.
+constexpr bool isCommon(Role role) { return role <= Role::Effect; }
 
 /// Higher opcodes are all Foreign, and share the last row.
 inline constexpr Word kOpcodeRows = 8192;

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <memory>
 #include <new>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -78,16 +78,26 @@ public:
   [[nodiscard]] T* end() { return data_ + size_; }
   [[nodiscard]] const T* begin() const { return data_; }
   [[nodiscard]] const T* end() const { return data_ + size_; }
-  T& operator[](size_t index) { return data_[index]; }
-  const T& operator[](size_t index) const { return data_[index]; }
+  T& operator[](size_t index) {
+    assert(index < size_);
+    return data_[index];
+  }
+  const T& operator[](size_t index) const {
+    assert(index < size_);
+    return data_[index];
+  }
   T& back() { return data_[size_ - 1]; }
-  operator llvm::ArrayRef<T>() const { return {data_, size_}; }
+  operator llvm::ArrayRef<T>() const { return llvm::ArrayRef<T>(data_, size_); }
 
   void push(T value) { std::construct_at(extend(1), value); }
-  T pop() { return data_[--size_]; }
+  T pop() {
+    assert(!empty());
+    return data_[--size_];
+  }
   void append(llvm::ArrayRef<T> values) { std::copy(values.begin(), values.end(), extend(values.size())); }
   /// Adds value-initialized elements up to `count`.
   void resize(size_t count) {
+    assert(count >= size_);
     const size_t more = count - size_;
     std::uninitialized_value_construct_n(extend(more), more);
   }
@@ -124,65 +134,6 @@ private:
   // Wider than the elements that are stored most, so that the compiler knows that those stores leave them alone.
   size_t size_ = 0;
   size_t bytes_ = 0;
-};
-
-/// A hash map from a pair of words to a word. It can't be iterated, so no output depends on its order.
-class Map {
-public:
-  struct Key {
-    uint32_t first = 0;
-    uint32_t second = 0;
-    friend bool operator==(Key, Key) = default;
-  };
-
-  explicit Map(Pool& pool) : slots_(pool) {}
-
-  [[nodiscard]] bool empty() const { return count_ == 0; }
-
-  [[nodiscard]] std::optional<uint32_t> find(Key key) const {
-    if (empty()) return std::nullopt;
-    const Slot& slot = slots_[position(pack(key))];
-    return slot.used != 0 ? std::optional(slot.value) : std::nullopt;
-  }
-
-  /// The value for `key`, 0 at first. The reference holds until the next insertion.
-  uint32_t& operator[](Key key) {
-    if (count_ * 2 >= slots_.size()) [[unlikely]]
-      grow();
-    Slot& slot = slots_[position(pack(key))];
-    count_ += 1 - std::exchange(slot.used, 1);
-    slot.key = pack(key);
-    return slot.value;
-  }
-
-private:
-  struct Slot {
-    uint64_t key;
-    uint32_t value;
-    uint32_t used;
-  };
-
-  static uint64_t pack(Key key) { return uint64_t{key.second} << 32 | key.first; }
-
-  [[nodiscard]] size_t position(uint64_t key) const {
-    const size_t mask = slots_.size() - 1;
-    auto index = static_cast<size_t>((key ^ key >> 27) * 0x9E3779B97F4A7C15 >> std::countl_zero(uint64_t{mask}));
-    while ((slots_[index].used & (slots_[index].key != key)) != 0) index = (index + 1) & mask;
-    return index;
-  }
-
-  [[gnu::noinline]] void grow() {
-    const Vector<Slot> old = std::move(slots_);
-    slots_ = Vector<Slot>(old.pool());
-    const size_t count = std::max<size_t>(64, old.size() * size_t{2});
-    std::memset(slots_.extend(count), 0, count * sizeof(Slot));
-    for (const Slot& slot : old) {
-      if (slot.used != 0) slots_[position(slot.key)] = slot;
-    }
-  }
-
-  Vector<Slot> slots_;
-  uint32_t count_ = 0;
 };
 
 }  // namespace renderscale::ir

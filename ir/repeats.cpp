@@ -20,11 +20,11 @@ bool mayBeInLoop(const Module& module, Offset offset, Function function) {
 }  // namespace
 
 bool mayRepeat(const Module& module, Writes& writes, Point point) {
-  Map seen(module.pool());
+  Set<Offset> seen(module.pool());
   for (Offset offset = point.offset(); offset != 0;) {
     const Function function = module.functionAround(offset);
     if (function.begin == 0) return false;
-    if (std::exchange(seen[{function.begin}], 1) != 0 || mayBeInLoop(module, offset, function)) return true;
+    if (!seen.add(function.begin) || mayBeInLoop(module, offset, function)) return true;
     uint32_t calls = 0;
     offset = 0;
     writes.forEachCall(module.at(function.begin).result(), [&](Instruction call, uint32_t) {

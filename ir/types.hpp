@@ -24,13 +24,14 @@ struct alignas(4) Shape {
 inline Shape shapeOf(Instruction type) {
   Word lanes = 1;
   if (type.is(Op::OpTypeVector)) {
-    lanes = type[3];
-    type = type.operand(2);
+    lanes = as::SequenceType(type).count();
+    type = as::SequenceType(type).element();
   }
   if (lanes == 0 || lanes > 4 || !within(type.op(), Op::OpTypeBool, Op::OpTypeFloat)) return {};
   if (type.is(Op::OpTypeBool)) return {Scalar::Bool, static_cast<uint8_t>(lanes)};
-  const Scalar scalar = type.is(Op::OpTypeFloat) ? Scalar::Float : type[3] != 0 ? Scalar::Int : Scalar::UInt;
-  return {scalar, static_cast<uint8_t>(lanes), static_cast<uint8_t>(type[2])};
+  const as::NumberType number(type);
+  const Scalar scalar = type.is(Op::OpTypeFloat) ? Scalar::Float : number.isSigned() ? Scalar::Int : Scalar::UInt;
+  return {scalar, static_cast<uint8_t>(lanes), static_cast<uint8_t>(number.width())};
 }
 
 inline bool isArray(Instruction type) { return type.is(Op::OpTypeArray) || type.is(Op::OpTypeRuntimeArray); }
@@ -42,43 +43,53 @@ inline bool isAggregate(Instruction type) {
 /// The value of an integer constant that specialization can't change; the low word, if it has two.
 inline std::optional<uint32_t> integerConstant(Instruction constant) {
   if (constant.is(Op::OpConstantNull)) return 0;
-  return constant.is(Op::OpConstant) ? std::optional(constant[3]) : std::nullopt;
+  return constant.is(Op::OpConstant) ? std::optional(as::Operation(constant).argument(0)) : std::nullopt;
 }
 
 /// The same for one lane of a 32-bit scalar or vector constant, taking integers as signed.
 std::optional<double> numericConstant(const Module& module, Id id, uint32_t lane);
 
+/// The result of a 32-bit integer or logical operation on two values, for the common ones.
+std::optional<Word> fold(Op op, Word a, Word b);
+
 /// The length of an array, if it is fixed.
-std::optional<uint32_t> lengthOf(Instruction arrayType);
+std::optional<uint32_t> lengthOf(as::SequenceType arrayType);
 
 /// The type of a composite's member or element; inert if the type is no composite.
 inline Instruction partType(const Module& module, Instruction type, uint32_t index) {
-  if (type.is(Op::OpTypeStruct)) return type.operand(2 + std::min(index, 0xFFFFU));
-  return isAggregate(type) || type.is(Op::OpTypeVector) ? type.operand(2) : module.at(0);
+  if (type.is(Op::OpTypeStruct)) return module.definition(as::StructType(type).memberId(index));
+  return isAggregate(type) || type.is(Op::OpTypeVector) ? as::SequenceType(type).element() : module.at(0);
 }
 
 /// spv::StorageClass::Max if the type is no pointer.
 inline spv::StorageClass storageOf(Instruction type) {
-  return type.is(Op::OpTypePointer) ? static_cast<spv::StorageClass>(type[2]) : spv::StorageClass::Max;
+  return type.is(Op::OpTypePointer) || type.is(kOpTypeUntypedPointer) ? as::PointerType(type).storage()
+                                                                      : spv::StorageClass::Max;
 }
 
 /// The type that a pointer points to; inert if the value is no pointer.
 inline Instruction pointeeOf(const Module& module, Instruction pointer) {
   const Instruction type = module.typeOf(pointer);
-  return type.is(Op::OpTypePointer) ? type.operand(3) : module.at(0);
+  return type.is(Op::OpTypePointer) ? as::PointerType(type).pointee() : module.at(0);
 }
 
 /// The element type under any arrays.
 Instruction innermost(Instruction type);
 
+/// A member of a struct, or a lane of a value.
+struct Part {
+  Id id = 0;
+  uint32_t index = 0;
+};
+
 /// A value's *lanes* are its scalars and images, in order, with all nesting flattened.
 class Lanes {
 public:
-  explicit Lanes(const Module& module) : module_(module), sizes_(module.pool()) {}
+  explicit Lanes(const Module& module) : module_(module), counts_(module.pool()), firstLanes_(module.pool()) {}
 
   /// 0 for a type that is huge, or whose size is not known.
   [[nodiscard]] uint32_t count(Instruction type) {
-    if (type.is(Op::OpTypeVector)) return type[3] <= 4 ? type[3] : 0;
+    if (type.is(Op::OpTypeVector)) return as::SequenceType(type).count() <= 4 ? as::SequenceType(type).count() : 0;
     return isAggregate(type) ? countAggregate(type) : !!type;
   }
   /// The first lane of a composite's member or element.
@@ -91,7 +102,8 @@ private:
   void measureAggregates();
 
   const Module& module_;
-  Map sizes_;  // (type, 0) holds its count, and (struct, member + 1) that member's first lane
+  Map<Id, uint32_t> counts_;
+  Map<Part, uint32_t> firstLanes_;  // of the members of structs
   bool measured_ = false;
 };
 
@@ -102,6 +114,6 @@ struct ByteRange {
 };
 
 /// Needs the decorations Offset, ArrayStride, MatrixStride and RowMajor.
-ByteRange bytesOfMember(const Module& module, const Decorations& layout, Instruction block, uint32_t member);
+ByteRange bytesOfMember(const Module& module, const Decorations& layout, as::StructType block, uint32_t member);
 
 }  // namespace renderscale::ir

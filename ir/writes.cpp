@@ -7,7 +7,6 @@ namespace {
 // finds its own.
 constexpr uint32_t kNarrowLanes = 4;
 constexpr uint32_t kWideWrites = ~0U;
-constexpr uint32_t kSortedByLane = kWideWrites - 1;
 
 // An effect's target is the id of the root that it stores to, if any, with these marks.
 constexpr Id kIdMask = kMaxIdBound;
@@ -34,6 +33,7 @@ Writes::Writes(const Module& module, Lanes& lanes, uint32_t lookAround)
       listOfId_(module.pool()),
       spans_(module.pool()),
       listOfLane_(module.pool()),
+      sortedByLane_(module.pool()),
       returnsOf_(module.pool()),
       targets_(module.pool()) {}
 
@@ -60,17 +60,14 @@ std::pair<uint32_t, uint32_t> Writes::writtenWords(Instruction instruction) cons
   switch (instruction.op()) {
     case Op::OpStore:
     case Op::OpCopyMemory: return {1, 2};
-    case Op::OpFunctionCall: return {kFirstArgumentWord, instruction.size()};
+    case Op::OpFunctionCall: return {as::Call::kFirstArgumentWord, instruction.size()};
     case Op::OpLabel:
     case Op::OpBranch:
     case Op::OpBranchConditional:
     case Op::OpSwitch:
     case Op::OpReturnValue: return {};
-    case Op::OpExtInst: {
-      const Word opcode = instruction[4];
-      const bool writes = (opcode == GLSLstd450Modf || opcode == GLSLstd450Frexp) && module_.glslOpcode(instruction);
-      return {6, writes ? 7 : 6};
-    }
+    case Op::OpExtInst:
+      return {pointerWordOf(instruction), pointerWordOf(instruction) + writesSecondResult(module_, instruction)};
     default: return {1, instruction.size()};
   }
 }
@@ -88,7 +85,7 @@ void Writes::noteBranch(Instruction branch) {
 
 /// A function's first block is entered from before everything.
 Writes::Span Writes::branchesTo(Instruction label) const {
-  const uint32_t span = listOfId_[label[1]];
+  const uint32_t span = listOfId_[as::Named(label).id()];
   return span != 0 ? spans_[span - 1] : Span{0, 0};
 }
 
@@ -102,7 +99,7 @@ void Writes::listWritesIn(Function function) {
   // The first block runs before all others.
   const auto endBlock = [&](Offset end) {
     for (; firstOfBlock < entries_.size(); ++firstOfBlock)
-      entries_[firstOfBlock].reach = blocks == 1 ? function.end : end;
+      entries_[firstOfBlock].dominatesUntil = blocks == 1 ? function.end : end;
     ++blocks;
   };
   for (uint32_t at = effectsBefore(function.begin); at < effects.size() && effects[at] < function.end; ++at) {
@@ -146,16 +143,16 @@ void Writes::forEachWrite(Instruction root, uint32_t lane, Visit visit) {
   listWritesTo(root);
   const Id id = root.result();
   if (lanes_.count(pointeeOf(module_, root)) <= kNarrowLanes) return visitList(listOfId_[id], visit);
-  if (std::exchange(listOfLane_[{id, kSortedByLane}], 1) == 0) {
+  if (sortedByLane_.add(id)) {
     visitList(listOfId_[id], [&](Instruction write, uint32_t pointerWord) {
-      const Extent extent = extentOf(module_, lanes_, write[pointerWord]);
+      const LaneRange range = lanesBehind(module_, lanes_, write[pointerWord]);
       const bool narrow =
-          extent.termCount == 0 && extent.count != 0 && extent.count <= kNarrowLanes && extent.first < kSortedByLane;
-      add(listOfLane_[{id, narrow ? extent.first : kWideWrites}], write.offset(), pointerWord);
+          range.termCount == 0 && range.count != 0 && range.count <= kNarrowLanes && range.first < kWideWrites;
+      add(listOfLane_[{id, narrow ? range.first : kWideWrites}], write.offset(), pointerWord);
     });
   }
   visitList(listOfLane_.find({id, kWideWrites}).value_or(0), visit);
-  for (uint32_t back = 0; back < kNarrowLanes && back <= lane && lane < kSortedByLane; ++back) {
+  for (uint32_t back = 0; back < kNarrowLanes && back <= lane && lane < kWideWrites; ++back) {
     visitList(listOfLane_.find({id, lane - back}).value_or(0), visit);
   }
 }
@@ -165,23 +162,23 @@ void Writes::forEachCall(Id function, Visit visit) {
     listOfId_.resize(module_.idBound());
     // The scan has checked that each names a function.
     for (const Offset offset : module_.effects()) {
-      if (module_.at(offset).is(Op::OpFunctionCall)) add(listOfId_[module_.at(offset)[3]], offset, 3);
+      if (module_.at(offset).is(Op::OpFunctionCall)) add(listOfId_[as::Call(module_.at(offset)).function()], offset, 3);
     }
   }
   visitList(listOfId_[function], visit);
 }
 
 void Writes::forEachReturn(Instruction function, Visit visit) {
-  if (!returnsOf_.find({function.result()})) {
+  if (!returnsOf_.find(function.result())) {
     const Function body = module_.functionAround(function.offset());
     const uint32_t first = effectsBefore(body.begin);
-    uint32_t& list = returnsOf_[{function.result()}];
+    uint32_t& list = returnsOf_[function.result()];
     for (uint32_t at = effectsBefore(body.end); at > first;) {
       const Offset offset = module_.effects()[--at];
       if (module_.at(offset).is(Op::OpReturnValue)) add(list, offset, 1);
     }
   }
-  visitList(returnsOf_[{function.result()}], visit);
+  visitList(returnsOf_[function.result()], visit);
 }
 
 /// For an effect that is no store to the root itself.
@@ -198,11 +195,11 @@ bool Writes::mayWrite(uint32_t effect, Instruction root) const {
   return false;
 }
 
-std::optional<Writes::Stored> Writes::laneOf(Instruction store, uint32_t lane) const {
-  const Extent extent = extentOf(module_, lanes_, store[1]);
-  if (extent.count == 0 || extent.termCount != 0) return Stored{};
-  if (lane - extent.first >= extent.count) return std::nullopt;
-  return Stored{store.offset(), lane - extent.first};
+std::optional<Writes::Stored> Writes::laneOf(as::Store store, uint32_t lane) const {
+  const LaneRange range = lanesBehind(module_, lanes_, store.pointer());
+  if (range.count == 0 || range.termCount != 0) return Stored{};
+  if (lane - range.first >= range.count) return std::nullopt;
+  return Stored{store.offset(), lane - range.first};
 }
 
 /// Whether the code from a store to a reader can be entered only through the store. Branches from further down widen
@@ -225,7 +222,7 @@ Writes::Stored Writes::lastStore(Instruction reader, Instruction root, uint32_t 
   // Most variables of unoptimized code have just one write.
   if (const Entry& only = entries_[listOfId_[root.result()] - 1]; only.next == 0 && root.is(Op::OpVariable)) {
     const Instruction write = module_.at(only.instruction);
-    const bool precedes = only.instruction < reader.offset() && reader.offset() < only.reach;
+    const bool precedes = only.instruction < reader.offset() && reader.offset() < only.dominatesUntil;
     return precedes && write.is(Op::OpStore) ? laneOf(write, lane).value_or(Stored{}) : Stored{};
   }
   const Id wanted = root.result();

@@ -39,7 +39,7 @@ private:
     Offset instruction;
     uint32_t pointerWord;
     uint32_t next;
-    Offset reach = 0;  ///< it is certain to have run before any later instruction up to here
+    Offset dominatesUntil = 0;  ///< it is certain to have run before any later instruction up to here
   };
 
   /// Where the branches to some blocks are.
@@ -53,7 +53,7 @@ private:
   [[nodiscard]] Span branchesTo(Instruction label) const;
   [[nodiscard]] bool mayWrite(uint32_t effect, Instruction root) const;
   /// None if the store leaves the lane alone, and an empty one if it may or may not.
-  [[nodiscard]] std::optional<Stored> laneOf(Instruction store, uint32_t lane) const;
+  [[nodiscard]] std::optional<Stored> laneOf(as::Store store, uint32_t lane) const;
   [[nodiscard]] bool isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const;
   void add(uint32_t& list, Offset instruction, uint32_t pointerWord);
   void visitList(uint32_t list, Visit visit);
@@ -71,8 +71,9 @@ private:
   Vector<Entry> entries_;
   Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls; for a label, its span
   Vector<Span> spans_;
-  Map listOfLane_;
-  Map returnsOf_;
+  Map<Part, uint32_t> listOfLane_;
+  Set<Id> sortedByLane_;
+  Map<Id, uint32_t> returnsOf_;
   Vector<Id> targets_;  // for each effect in a listed function, what it stores to
   Function lastListed_;
   bool listedCalls_ = false;

@@ -15,6 +15,7 @@ public:
   }
   void add(Binding binding) { add(uint64_t{binding.set} << 32 | binding.binding); }
   void add(Slot slot) { addAll(slot.binding, slot.slot); }
+  void add(Specialization constant) { addAll(constant.id, constant.value); }
   void add(DefaultTable /*placement*/) {}
   void add(TableAtBinding placement) { add(placement.binding); }
   void add(TableInBuffer placement) { addAll(placement.binding, placement.offset); }
@@ -44,10 +45,10 @@ std::string_view version() { return kVersion; }
 uint64_t cacheKey(const Options& options) {
   // Naming every member makes a new one a compile error until it is hashed too.
   const auto& [table, slots, unsizedEntries, disabled, exemptBindings, exemptInstructions, unnormalized, levelQueries,
-               explain] = options;
+               explain, primitives, specialization] = options;
   Hash hash;
   hash.addAll(kSourceHash, table, slots, unsizedEntries, disabled.bits(), exemptBindings, exemptInstructions,
-              unnormalized, levelQueries);
+              unnormalized, levelQueries, primitives.bits(), specialization);
   return hash.value();
 }
 

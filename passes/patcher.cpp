@@ -1,12 +1,13 @@
-// The pipeline: index, analyse, lay out the table, rewrite.
+// The pipeline: index, analyse, plan, lay out the table, rewrite.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
 #include <renderscale/patch.hpp>
 
-#include "passes/emit/marker.hpp"
+#include "ir/specialize.hpp"
 #include "passes/reporter.hpp"
-#include "passes/rewrite/rewriter.hpp"
+#include "passes/rewrite/rewrites.hpp"
+#include "passes/table/marker.hpp"
 
 namespace renderscale {
 
@@ -30,25 +31,35 @@ std::optional<Error> faultOf(const Module& module) {
 std::optional<Error> planAndRewrite(const Module& module, const Options& options, Reporter& reporter,
                                     std::optional<Builder>& builder) {
   const Shader shader(module, options);
-  Plan plan(shader);
+  const Findings findings(shader);
+  Plan plan = planRewrites(findings);
 
   // A patched module still has what it was patched for, so only such modules need the search.
   const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
-  if (!plan.features.empty() || llvm::any_of(plan.textures.uses, stores)) {
+  if (!plan.features().empty() || llvm::any_of(findings.images.uses, stores)) {
     if (const Offset marker = findMarker(module)) {
       return errorAt(ErrorCode::AlreadyPatched, marker, "the module is already patched; start from the original");
     }
   }
 
-  std::optional<Table> table;
-  if (!plan.features.empty() && !module.fault()) {
-    auto layout = layOutTable(shader, plan.textures.descriptors);
-    if (Error* problem = std::get_if<Error>(&layout)) return std::move(*problem);
-    table = std::get<TableLayout>(layout).table;
-    rewrite(shader, plan, std::get<TableLayout>(layout), builder.emplace(module));
+  while (!plan.features().empty() && !module.fault()) {
+    auto layout = layOutTable(shader, findings.images.descriptors, plan.needsEntry());
+    if (const TableLayout* found = std::get_if<TableLayout>(&layout)) {
+      Rewriter(findings, plan, *found, builder.emplace(module)).run();
+      reporter.describe(findings, plan, found);
+      return faultOf(module);
+    }
+    if (!plan.features().hasAny(kDispensable)) return std::move(std::get<Error>(layout));
+    plan.remove(kDispensable);
   }
-  reporter.describe(shader, plan, table);
+  reporter.describe(findings, plan, nullptr);
   return faultOf(module);
+}
+
+Vector<Word> specialized(const Module& module, const Options& options) {
+  Map<Word, Word> values(module.pool());
+  for (const Specialization constant : options.specialization) values[constant.id] = constant.value;
+  return specialize(module, [&](Word id) { return values.find(id); });
 }
 
 }  // namespace
@@ -62,9 +73,19 @@ struct Patcher::State {
 
     const Module module(words, pool);
     if (module.fault()) return faultOf(module);
+    if (chosen.specialization.empty()) return patch(module, module.words(), words, chosen);
+    const Vector<Word> view = specialized(module, chosen);
+    if (module.fault()) return faultOf(module);
+    return patch(Module({view.begin(), view.size()}, pool), module.words(), words, chosen);
+  }
+
+  /// Works out the changes on `module`, and makes them to `input`.
+  std::optional<Error> patch(const Module& module, Words input, std::span<const uint32_t>& words,
+                             const Options& chosen) {
+    if (module.fault()) return faultOf(module);
     const auto endBuilder = llvm::make_scope_exit([&] { builder.reset(); });
     if (auto problem = planAndRewrite(module, chosen, reporter, builder); problem || !builder) return problem;
-    output = builder->write();
+    output = builder->write(input);
     words = {output.begin(), output.size()};
     return faultOf(module);
   }

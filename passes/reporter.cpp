@@ -6,33 +6,51 @@
 namespace renderscale::passes {
 namespace {
 
-static_assert(word(Fact::Untraced) - word(Fact::Centre) == word(PhaseStep::Untraced));
-
 Flags<PhaseStep> stepsOf(Facts facts) {
   Flags<PhaseStep> steps;
-  for (const Fact fact : facts& kHistory) {
-    if (fact != Fact::Rescaled) steps |= static_cast<PhaseStep>(word(fact) - word(Fact::Centre));
-  }
+#define RENDERSCALE_STEP(number, name, ...) steps |= when(facts.has(Fact::name), PhaseStep::name);
+  RENDERSCALE_PHASE_STEPS(RENDERSCALE_STEP)
+#undef RENDERSCALE_STEP
   if (!steps.empty()) return steps;
   return facts.has(Fact::Continuous) ? PhaseStep::Untraced : PhaseStep::Centre;
 }
 
-}  // namespace
-
-void Reporter::describe(const Shader& shader, const Plan& plan, std::optional<Table> table) {
-  report_.changed = !plan.features.empty();
-  report_.features = plan.features;
-  report_.dispatch = plan.resolution.dispatch;
-  report_.dispatchReason = plan.resolution.dispatchReason;
-  report_.reason = plan.resolution.passReason;
-  report_.table = table;
-  listTextures(shader, plan);
-  report_.accesses.clear();
-  if (shader.options.explain) listAccesses(shader, plan);
+/// What a use means for the choice of scales, beyond its opcode.
+Flags<Usage> effectOf(const Findings& findings, const Plan& plan, uint32_t index) {
+  const ImageUse& use = findings.images.uses[index];
+  const Flags<Usage> rewritten = when(plan.featuresOf(index).has(Feature::TexelCopy), Usage::Copy) |
+                                 when(plan.featuresOf(index).has(Feature::Unnormalized), Usage::Unnormalized);
+  // The rest would hold for all of an array's elements.
+  if (!findings.isScaled(use) ||
+      (use.origins.isOne() && findings.images.descriptors[use.origins.descriptor].count != 1))
+    return rewritten;
+  if (!findings.hasPixels())
+    return when(use.readsTexel() && !findings.shader.stages.has(Stage::Compute), Usage::Lookup);
+  if (!findings.mayRunScaled()) return rewritten;
+  const Flags<Fate> fates = findings.grid.fates[index];
+  const bool picksTexels = use.is(ImageAction::Sample) && fates.hasAny({Fate::Weighted, Fate::Unpacked}) &&
+                           findings.shader.stages.has(Stage::Fragment) && findings.shader.wants(Feature::HandFilter);
+  return rewritten | when(picksTexels, Usage::NativeTexels) |
+         when(fates.has(Fate::Blurred), Usage::Blur | when(findings.grid.onlyBlurs, Usage::OnlyBlur));
 }
 
-void Reporter::listTextures(const Shader& shader, const Plan& plan) {
-  const Vector<Descriptor>& descriptors = plan.textures.descriptors;
+}  // namespace
+
+void Reporter::describe(const Findings& findings, const Plan& plan, const TableLayout* layout) {
+  report_.changed = layout != nullptr;
+  report_.features = plan.features();
+  report_.dispatch = findings.scaling.dispatch;
+  report_.dispatchReason = findings.scaling.dispatchReason;
+  report_.reason = findings.scaling.passReason;
+  report_.table = layout != nullptr ? std::optional(layout->table) : std::nullopt;
+  report_.sets = findings.shader.decorations.descriptorSets();
+  listTextures(findings, plan, layout);
+  report_.accesses.clear();
+  if (findings.shader.options.explain) listAccesses(findings, plan);
+}
+
+void Reporter::listTextures(const Findings& findings, const Plan& plan, const TableLayout* layout) {
+  const Vector<Descriptor>& descriptors = findings.images.descriptors;
   std::vector<Texture>& textures = report_.textures;
   const auto moveLast = [](std::vector<Texture>& from, std::vector<Texture>& to) {
     to.push_back(std::move(from.back()));
@@ -43,6 +61,8 @@ void Reporter::listTextures(const Shader& shader, const Plan& plan) {
   textures.resize(descriptors.size());
   if (textures.empty()) return;
 
+  const auto effects =
+      findings.images.perDescriptor<Flags<Usage>>([&](uint32_t use) { return effectOf(findings, plan, use); });
   for (const uint32_t index : llvm::seq(0U, descriptors.size())) {
     const Descriptor& descriptor = descriptors[index];
     Texture& texture = textures[index];
@@ -50,36 +70,44 @@ void Reporter::listTextures(const Shader& shader, const Plan& plan) {
     texture.set = descriptor.binding.set;
     texture.binding = descriptor.binding.binding;
     texture.count = descriptor.count;
-    texture.slot = descriptor.slot;
-    texture.usage = descriptor.usage;
-    texture.reason = descriptor.reason;
+    texture.slot = layout != nullptr ? layout->slots[index] : std::nullopt;
+    texture.usage = descriptor.usage | effects[index];
+    texture.reason = findings.reasons[index];
   }
+  nameTextures(findings);
+}
+
+void Reporter::nameTextures(const Findings& findings) {
+  const Shader& shader = findings.shader;
+  const Vector<Descriptor>& descriptors = findings.images.descriptors;
   uint32_t unnamed = descriptors.size();
   const Offset first = descriptors[0].variable.offset();
   const Offset span = descriptors[unnamed - 1].variable.offset() - first;
-  for (const Instruction name : shader.module.section(Section::Names)) {
-    const Instruction target = shader.module.find(name[name.size() > 1]);
+  for (const as::Name name : shader.module.section(Section::Names)) {
+    const Instruction target = shader.module.find(name.size() > 1 ? name.target() : 0);
     if (target.offset() - first > span || !target.is(Op::OpVariable) || !name.is(Op::OpName)) continue;
-    const auto index = plan.textures.indexOf(target);
+    const auto index = findings.images.indexOf(target);
     if (!index) continue;
-    textures[*index].name = name.string(2);
+    report_.textures[*index].name = name.text();
     if (--unnamed == 0) break;
   }
 }
 
-void Reporter::listAccesses(const Shader& shader, const Plan& plan) {
+void Reporter::listAccesses(const Findings& findings, const Plan& plan) {
+  const Shader& shader = findings.shader;
   Vector<Offset> offsets(shader.module.pool());
-  for (const uint32_t index : llvm::seq(0U, plan.rewrites.size())) {
-    if (!plan.rewrites[index].hasAny({Feature::TexelFetch, Feature::ImageStore})) continue;
-    const ImageUse& use = plan.textures.uses[index];
+  for (const uint32_t index : llvm::seq(0U, findings.images.uses.size())) {
+    if (!plan.featuresOf(index).hasAny({Feature::TexelFetch, Feature::ImageStore})) continue;
+    const ImageUse& use = findings.images.uses[index];
     Access& access = report_.accesses.emplace_back();
     access.usage = *(use.usage & Flags{Usage::Fetch, Usage::Read, Usage::Write}).begin();
     access.id = use.readsTexel() ? use.instruction.result() : 0;
     access.offset = use.instruction.offset();
-    if (use.origins.isOne()) access.texture = use.origins.texture;
+    if (use.origins.isOne()) access.texture = use.origins.descriptor;
+    const bool hasPhase = findings.hasPixels() && !plan.featuresOf(index).has(Feature::HandFilter);
     for (const uint32_t axis : {0U, 1U}) {
-      const Coordinates& traced = plan.coordinates;
-      access.phase[axis] = plan.hasPixels ? stepsOf(traced.facts[traced.position[index][axis]]) : PhaseStep::Centre;
+      const Coordinates& traced = findings.coordinates;
+      access.phase[axis] = hasPhase ? stepsOf(traced.facts[traced.position[index][axis]]) : PhaseStep::Centre;
     }
     offsets.push(access.offset);
   }

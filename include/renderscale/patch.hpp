@@ -53,9 +53,17 @@ struct Slot {
   uint32_t slot = 0;
 };
 
+/// The value of one specialization constant, as its 32 bits; a boolean is 0 or 1.
+struct Specialization {
+  uint32_t id = 0;
+  uint32_t value = 0;
+};
+
+enum class Primitive : uint8_t { Points, Lines, Triangles };
+
 struct Options {
   TablePlacement table{};
-  /// The host's own slots, so that stages can share a table. Other textures go after the highest.
+  /// The caller's own slots, so that stages can share a table. Other textures go after the highest.
   std::vector<Slot> slots{};
   /// The entries set aside for each descriptor array of unknown length.
   uint32_t unsizedArrayEntries = 65536;
@@ -75,6 +83,12 @@ struct Options {
 
   /// Fills Report::accesses. The patched words stay the same.
   bool explain = false;
+
+  /// What the pipeline may draw. Without points, gl_PointSize is left alone; without triangles, so is gl_Position.
+  Flags<Primitive> primitives{Primitive::Points, Primitive::Lines, Primitive::Triangles};
+  /// Values that the pipeline will give to specialization constants. They fix the lengths of arrays, and rule out code
+  /// that would keep the pass native. The patched shader is right only with these values.
+  std::vector<Specialization> specialization{};
 };
 
 enum class ErrorCode : uint8_t {

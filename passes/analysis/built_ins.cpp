@@ -1,35 +1,21 @@
 #include "passes/analysis/built_ins.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
-namespace {
 
 bool isInterface(const Module& module, Id pointer) {
   const spv::StorageClass storage = storageOf(module.typeOf(pointer));
   return storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
 }
 
-Flags<BuiltIn> builtInsBehind(const Shader& shader, Id pointer) {
-  if (!isInterface(shader.module, pointer)) return {};
-  const InterfacePart part = interfacePartOf(shader, pointer);
-  // Only x and y depend on the resolution.
-  if (integerConstant(shader.module.find(part.component)).value_or(0) > 1) return {};
-  Flags<BuiltIn> builtIns = asFlags(part.builtIn);
-  const Instruction block = innermost(part.type);
-  for (const uint32_t member : llvm::seq(0U, builtInMembers(block)))
-    builtIns |= asFlags(shader.decorations.builtIn(block[1], member));
-  return builtIns;
-}
-
-}  // namespace
-
 InterfacePart partOf(const Shader& shader, InterfacePart whole, uint32_t index) {
   InterfacePart part = whole;
   part.type = partType(shader.module, whole.type, index);
   if (whole.type.is(Op::OpTypeStruct)) {
-    part.builtIn = shader.decorations.builtIn(whole.type[1], index);
-    part.flat |= shader.decorations.has(whole.type[1], spv::Decoration::Flat, index);
+    part.builtIn = shader.decorations.builtIn(whole.type.id(), index);
+    part.flat |= shader.decorations.has(whole.type.id(), spv::Decoration::Flat, index);
   }
   return part;
 }
@@ -46,33 +32,65 @@ InterfacePart interfacePartOf(const Shader& shader, Id pointer) {
   return part;
 }
 
-Vector<BuiltInAccess> findBuiltInAccesses(const Shader& shader, Flags<BuiltIn> wanted) {
+bool holds(const Shader& shader, InterfacePart part, BuiltIn builtIn) {
+  if (integerConstant(shader.module.find(part.component)).value_or(0) > 1) return false;
+  const as::StructType block = innermost(part.type);
+  return part.builtIn == builtIn || llvm::any_of(llvm::seq(0U, builtInMembers(block)), [&](uint32_t member) {
+           return shader.decorations.builtIn(block.id(), member) == builtIn;
+         });
+}
+
+void forEachAccess(const Shader& shader, BuiltIn builtIn, llvm::function_ref<void(Instruction)> visit) {
   const Module& module = shader.module;
-  Vector<BuiltInAccess> accesses(module.pool());
-  if (!shader.decorations.mentions(wanted)) return accesses;
-  const auto note = [&](Instruction instruction, Flags<BuiltIn> builtIns) {
-    if (builtIns.hasAny(wanted)) accesses.push({instruction, builtIns & wanted});
+  if (!shader.decorations.mentions(builtIn)) return;
+  const auto leadsThere = [&](Id pointer) {
+    return isInterface(module, pointer) && holds(shader, interfacePartOf(shader, pointer), builtIn);
   };
   for (const Offset offset : module.effects()) {
-    const Instruction effect = module.at(offset);
-    if (effect.is(Op::OpStore)) note(effect, builtInsBehind(shader, effect[1]));
-    if (effect.is(Op::OpCopyMemory))
-      note(effect, builtInsBehind(shader, effect[1]) | builtInsBehind(shader, effect[2]));
+    const as::Store store = module.at(offset);
+    const bool copies = store.is(Op::OpCopyMemory);
+    if (!copies && !store.is(Op::OpStore)) continue;
+    if (leadsThere(store.pointer()) || (copies && leadsThere(store.value()))) visit(store);
   }
   for (const Offset offset : module.loads()) {
-    const Instruction load = module.at(offset);
-    if (!shader.isExempt(load.result())) note(load, builtInsBehind(shader, load[3]));
+    const as::Load load = module.at(offset);
+    if (leadsThere(load.pointer()) && !shader.isExempt(load.result())) visit(load);
   }
-  return accesses;
+}
+
+void forEachVariable(const Shader& shader, BuiltIn builtIn, llvm::function_ref<void(as::Variable)> visit) {
+  if (!shader.decorations.mentions(builtIn)) return;
+  for (const Offset offset : shader.module.globalVariables()) {
+    const as::Variable variable = shader.module.at(offset);
+    if (isInterface(shader.module, variable.result()) &&
+        holds(shader, interfacePartOf(shader, variable.result()), builtIn))
+      visit(variable);
+  }
+}
+
+bool isCaptured(const Shader& shader, BuiltIn builtIn) {
+  if (!shader.anyEntryHas(spv::ExecutionMode::Xfb)) return false;
+  const Decorations offsets(shader.module, {spv::Decoration::Offset});
+  bool captured = false;
+  forEachVariable(shader, builtIn, [&](as::Variable variable) {
+    captured |= offsets.has(variable.result(), spv::Decoration::Offset);
+    const as::StructType block = pointeeOf(shader.module, variable);
+    for (const uint32_t member : llvm::seq(0U, builtInMembers(block))) {
+      captured |= shader.decorations.builtIn(block.id(), member) == builtIn &&
+                  offsets.has(block.id(), spv::Decoration::Offset, member);
+    }
+  });
+  return captured;
 }
 
 GroupSize groupSizeOf(const Shader& shader, EntryPoint kernel) {
   const Module& module = shader.module;
   GroupSize size;
-  if (const Instruction mode = shader.modeOf(kernel, spv::ExecutionMode::LocalSize)) {
-    size.fixed = {mode[3], mode[4]};
+  // A mode's sizes lie where a constant's lanes do.
+  if (const as::Operation mode = shader.modeOf(kernel, spv::ExecutionMode::LocalSize)) {
+    size.fixed = {mode.argument(0), mode.argument(1)};
   }
-  Instruction holder = shader.modeOf(kernel, spv::ExecutionMode::LocalSizeId);
+  as::Operation holder = shader.modeOf(kernel, spv::ExecutionMode::LocalSizeId);
   // A constant that is gl_WorkGroupSize overrides the modes.
   if (const Instruction constant = module.find(shader.decorations.workgroupSize());
       constant.is(Op::OpConstantComposite) || constant.is(Op::OpSpecConstantComposite)) {
@@ -81,8 +99,8 @@ GroupSize groupSizeOf(const Shader& shader, EntryPoint kernel) {
   }
   for (const uint32_t axis : {0U, 1U}) {
     if (!holder) break;
-    size.constants[axis] = holder[3 + axis];
-    size.fixed[axis] = integerConstant(holder.operand(3 + axis)).value_or(0);
+    size.constants[axis] = holder.argument(axis);
+    size.fixed[axis] = integerConstant(module.definition(holder.argument(axis))).value_or(0);
   }
   return size;
 }

@@ -26,20 +26,34 @@ bool mayWriteBuffers(const Shader& shader) {
          llvm::any_of(module.globalVariables(), [&](Offset at) { return shader.isStorageBuffer(module.at(at)); });
 }
 
-bool takesBuffer(const Module& module, Instruction foreign) {
-  if (foreign.is(Op::OpPtrAccessChain)) return false;
+/// An instruction with no result is there for its effect. On a resource of an unknown type, such as a tensor, that
+/// may be a write.
+bool mayWriteResource(const Module& module, Instruction foreign) {
+  if (foreign.is(Op::OpPtrAccessChain) || foreign.is(Op::OpExtInst)) return false;
+  const bool hasResult = foreign.size() > 2 && module.find(foreign.result()).offset() == foreign.offset();
   return llvm::any_of(foreign.from(1), [&](Word id) {
-    const Instruction value = module.find(id);
-    return value.offset() < foreign.offset() && isBuffer(storageOf(module.typeOf(value)));
+    const as::Load value = module.find(id);
+    if (value.offset() >= foreign.offset()) return false;
+    if (isBuffer(storageOf(module.typeOf(value)))) return true;
+    if (hasResult || !value.is(Op::OpLoad) || (module.typeOf(value) && module.typeOf(value).role() != Role::Foreign))
+      return false;
+    return storageOf(module.typeOf(value.pointer())) == StorageClass::UniformConstant;
   });
 }
 
-bool isAnyUsed(const Module& module, const Map& results) {
+/// Doing these again changes nothing.
+bool isIdempotent(Instruction atomic) {
+  return within(atomic.op(), Op::OpAtomicSMin, Op::OpAtomicOr) || atomic.is(Op::OpAtomicFMinEXT) ||
+         atomic.is(Op::OpAtomicFMaxEXT);
+}
+
+bool isAnyUsed(const Module& module, const Set<Id>& results) {
   if (results.empty()) return false;
   for (const Instruction instruction : module.section(Section::Functions)) {
     if (instruction.is(Op::OpLine)) continue;
-    const uint32_t firstOperand = instruction.is(Op::OpExtInst) ? 5 : module.traits(instruction.op()).resultWord + 1U;
-    if (llvm::any_of(instruction.from(firstOperand), [&](Word id) { return results.find({id}); })) return true;
+    const uint32_t firstOperand = instruction.is(Op::OpExtInst) ? as::ExtInst(instruction).firstWord()
+                                                                : module.traits(instruction.op()).resultWord + 1U;
+    if (llvm::any_of(instruction.from(firstOperand), [&](Word id) { return results.has(id); })) return true;
   }
   return false;
 }
@@ -51,21 +65,33 @@ SideEffects findSideEffects(const Shader& shader) {
   SideEffects effects{Vector<Offset>(module.pool())};
   // Other stages run as often as they did.
   if (!shader.stages.hasAny({Stage::Fragment, Stage::Compute})) return effects;
-  for (const Offset offset : module.landmarks()) {
-    const Instruction landmark = module.at(offset);
-    if (landmark.role() == Role::Foreign) effects.hasUnknown |= takesBuffer(module, landmark);
-    if (landmark.role() != Role::Atomic || landmark.is(Op::OpAtomicLoad)) continue;
-    if (storageOf(module.typeOf(landmark[pointerWordOf(landmark)])) == StorageClass::Workgroup) continue;
-    effects.hasAtomics = true;
-    effects.bufferWrites.push(offset);
+  effects.hasUnknown =
+      llvm::any_of(module.foreign(), [&](Offset at) { return mayWriteResource(module, module.at(at)); });
+  for (const Offset offset : module.atomics()) {
+    const Instruction atomic = module.at(offset);
+    const bool isShared = storageOf(module.typeOf(atomic[pointerWordOf(atomic)])) == StorageClass::Workgroup;
+    if (!isShared && !atomic.is(Op::OpAtomicLoad)) effects.bufferWrites.push(offset);
   }
   if (!mayWriteBuffers(shader)) return effects;
   for (const Offset offset : module.effects()) {
     const Instruction effect = module.at(offset);
-    const bool writes = effect.is(Op::OpStore) || effect.is(Op::OpCopyMemory);
-    if (writes && mayBeBuffer(module, effect[1])) effects.bufferWrites.push(offset);
+    const bool writes = effect.is(Op::OpStore) || effect.is(Op::OpCopyMemory) || writesSecondResult(module, effect);
+    if (writes && mayBeBuffer(module, effect[pointerWordOf(effect)])) effects.bufferWrites.push(offset);
   }
   return effects;
+}
+
+std::optional<Reason> whyNotRepeated(const Shader& shader, const SideEffects& effects) {
+  const Module& module = shader.module;
+  Set<Id> results(module.pool());
+  for (const Offset offset : effects.bufferWrites) {
+    const Instruction write = module.at(offset);
+    if (write.role() != Role::Atomic) return Reason::BufferWrite;
+    if (!isIdempotent(write)) return Reason::Atomics;
+    results.add(write.result());
+  }
+  if (isAnyUsed(module, results)) return Reason::Atomics;
+  return effects.hasUnknown ? std::optional(Reason::UnknownInstruction) : std::nullopt;
 }
 
 std::optional<Reason> whyNotOnce(const Shader& shader, const SideEffects& effects) {
@@ -73,30 +99,31 @@ std::optional<Reason> whyNotOnce(const Shader& shader, const SideEffects& effect
   if (effects.hasUnknown) return Reason::UnknownInstruction;
   if (effects.bufferWrites.empty()) return std::nullopt;
 
-  Map written(module.pool());
-  Map results(module.pool());
+  Set<Binding> written(module.pool());
+  Set<Id> results(module.pool());
   for (const Offset offset : effects.bufferWrites) {
     const Instruction write = module.at(offset);
     const Instruction root = rootOf(module, write[pointerWordOf(write)]);
     // The write moves to a function of its own, which must be able to name the buffer and take the value.
-    const bool narrow = write.is(Op::OpStore) && shapeOf(module.typeOf(write[2])).width < 32;
-    if (!root.is(Op::OpVariable) || write.is(Op::OpCopyMemory) || narrow) {
+    const bool narrow = write.is(Op::OpStore) && shapeOf(module.typeOf(as::Store(write).value())).width < 32;
+    if (!root.is(Op::OpVariable) || write.is(Op::OpCopyMemory) || write.is(Op::OpExtInst) || narrow) {
       return write.role() == Role::Atomic ? Reason::Atomics : Reason::BufferWrite;
     }
-    written[keyOf(shader.bindingOf(root.result()))] = 1;
-    if (pointerWordOf(write) == 3) results[{write.result()}] = 1;
+    written.add(shader.bindingOf(root.result()));
+    if (pointerWordOf(write) == 3) results.add(write.result());
   }
   if (isAnyUsed(module, results)) return Reason::Atomics;
 
-  // The other copies would read it before or after the write, by chance.
+  // The other copies would read it before or after the write, by chance. One buffer may be at two bindings.
   const auto readsWritten = [&](Id pointer) {
     if (!mayBeBuffer(module, pointer)) return false;
     const Instruction root = rootOf(module, pointer);
-    return !root.is(Op::OpVariable) || written.find(keyOf(shader.bindingOf(root.result())));
+    return !root.is(Op::OpVariable) || written.has(shader.bindingOf(root.result())) || shader.isStorageBuffer(root);
   };
   for (const Instruction read : module.section(Section::Functions)) {
     const bool loads = read.is(Op::OpLoad) || read.is(Op::OpAtomicLoad);
-    if ((loads && readsWritten(read[3])) || (read.is(Op::OpCopyMemory) && readsWritten(read[2]))) {
+    if ((loads && readsWritten(as::Load(read).pointer())) ||
+        (read.is(Op::OpCopyMemory) && readsWritten(as::Store(read).value()))) {
       return Reason::BufferUpdate;
     }
   }
@@ -106,16 +133,14 @@ std::optional<Reason> whyNotOnce(const Shader& shader, const SideEffects& effect
 bool cooperates(const Shader& shader) {
   const Module& module = shader.module;
   const auto isShared = [&](Offset offset) {
-    const Instruction variable = module.at(offset);
+    const as::Variable variable = module.at(offset);
     const BuiltIn builtIn = shader.decorations.builtIn(variable.result());
-    return variable[3] == word(StorageClass::Workgroup) ||
-           (builtIn != BuiltIn::Max && !asFlags(builtIn).hasAny(kKernelIds));
+    return variable.storage() == StorageClass::Workgroup ||
+           (builtIn != BuiltIn::Max && !llvm::is_contained(kKernelIds, builtIn));
   };
-  const auto mayCooperate = [&](Offset offset) {
-    const Instruction landmark = module.at(offset);
-    return landmark.role() != Role::Image && !landmark.is(Op::OpPtrAccessChain);
-  };
-  return llvm::any_of(module.globalVariables(), isShared) || llvm::any_of(module.landmarks(), mayCooperate) ||
+  const auto mayCooperate = [&](Offset offset) { return !module.at(offset).is(Op::OpPtrAccessChain); };
+  return llvm::any_of(module.globalVariables(), isShared) || !module.cooperation().empty() ||
+         !module.atomics().empty() || llvm::any_of(module.foreign(), mayCooperate) ||
          module.declares(spv::Capability::ComputeDerivativeGroupQuadsNV) ||
          module.declares(spv::Capability::ComputeDerivativeGroupLinearNV);
 }

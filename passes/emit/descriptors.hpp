@@ -2,27 +2,31 @@
 #pragma once
 
 #include "ir/companions.hpp"
-#include "passes/analysis/textures.hpp"
+#include "passes/table/layout.hpp"
 
 namespace renderscale::passes {
 
 class Descriptors final : public Companions {
 public:
-  Descriptors(const Textures& textures, Builder& builder) : Companions(textures.flow, builder), textures_(textures) {}
+  Descriptors(const Images& images, const TableLayout& layout, Builder& builder)
+      : Companions(images.flow, builder), images_(images), layout_(layout) {}
 
-  Value slot(const ImageUse& use) { return of(use.source, kSlot); }
-  /// An index into Textures::descriptors.
-  Value texture(const ImageUse& use) { return of(use.source, kTexture); }
-  Value element(const ImageUse& use) { return of(use.source, kElement); }
+  Value slot(const ImageUse& use) { return fieldOf(use, kSlot); }
+  /// An index into Images::descriptors.
+  Value descriptor(const ImageUse& use) { return fieldOf(use, kDescriptor); }
+  Value element(const ImageUse& use) { return fieldOf(use, kElement); }
 
 private:
-  enum : Field { kSlot, kTexture, kElement };
+  enum : Field { kSlot, kDescriptor, kElement };
 
+  Value fieldOf(const ImageUse& use, Field field);
+  Value ofVariable(uint32_t descriptor, Field field);
   [[nodiscard]] Description describe(Field field) const override;
   Value shortcut(NodeId node, Field field) override;
   Value compute(NodeId operation, Field field) override;
 
-  const Textures& textures_;
+  const Images& images_;
+  const TableLayout& layout_;
 };
 
 }  // namespace renderscale::passes

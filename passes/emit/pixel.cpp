@@ -15,8 +15,9 @@ struct PartVariable {
 };
 
 // In the order of Pixel::Part.
-constexpr std::array<PartVariable, 10> kParts{{
+constexpr std::array<PartVariable, word(Pixel::Part::GroupCount) + 1> kParts{{
     {"rs_pixelPhase", kVec2, 0.5},
+    {"rs_toCentre", kVec2, 0},
     {"rs_hostPixel", kIVec2, 0},
     {"rs_copy", kIVec2, 0},
     {"rs_copies", kIVec2, 1},
@@ -28,16 +29,13 @@ constexpr std::array<PartVariable, 10> kParts{{
     {"rs_groupCount", kIVec2, 0},
 }};
 
-/// For counts, which are never negative: unsigned division is the cheaper one.
-Value divide(Value count, Value by) {
-  const Value dividend = toUInt(count);
-  return toInt(dividend / toUInt(by));
-}
+/// For counts below a million, which floats divide far more cheaply than integers.
+Value divide(Value count, Value by) { return toInt((toFloat(count) + 0.5) / by); }
 
 }  // namespace
 
-Pixel::Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Dispatch dispatch)
-    : shader_(shader), builder_(builder), table_(table), dispatch_(dispatch), newInputs_(shader.module.pool()) {}
+Pixel::Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Setting setting)
+    : shader_(shader), builder_(builder), table_(table), setting_(setting), newInputs_(shader.module.pool()) {}
 
 Variable Pixel::variable(Part part) {
   Variable& known = variables_[word(part)];
@@ -55,6 +53,12 @@ Value Pixel::phase(uint32_t axis) {
   return builder_.oncePerFunction(axisKeys_[axis], kFloat, [&] { return phase()[axis]; });
 }
 
+Value Pixel::toleranceIfEnlarged(double tolerance) {
+  const Value scale = table_.targetScale();
+  const Value across = scale[0];
+  return min(max(across, scale[1]) - 1, tolerance);
+}
+
 void Pixel::set(Part part, llvm::function_ref<Value()> make) {
   if (const Variable target = variables_[word(part)]) builder_.store(target, make());
 }
@@ -62,20 +66,20 @@ void Pixel::set(Part part, llvm::function_ref<Value()> make) {
 /// The x and y of a built-in as the device gives it. An entry point may have only one variable for each.
 Value Pixel::input(EntryPoint entry, BuiltIn builtIn, Shape shape) {
   const Module& module = shader_.module;
-  const auto loadAs = [&](Id pointer, Instruction type) {
-    return builder_.import(builder_.compute(Op::OpLoad, type[1], pointer), type).xy();
+  const auto loadAs = [&](Id pointer, as::Named type) {
+    return builder_.import(builder_.compute(Op::OpLoad, type.id(), pointer), type).xy();
   };
   for (const Id id : shader_.decorations.mentions(builtIn) ? entry.variables() : Words()) {
-    const Instruction type = pointeeOf(module, module.definition(id));
+    const as::StructType type = pointeeOf(module, module.definition(id));
     if (shader_.decorations.builtIn(id) == builtIn) return loadAs(id, type);
     for (const uint32_t member : llvm::seq(0U, builtInMembers(type))) {
-      if (shader_.decorations.builtIn(type[1], member) != builtIn) continue;
-      const Id pointerType = builder_.pointerTo(type[2 + member], spv::StorageClass::Input);
+      if (shader_.decorations.builtIn(type.id(), member) != builtIn) continue;
+      const Id pointerType = builder_.pointerTo(type.memberId(member), spv::StorageClass::Input);
       return loadAs(builder_.compute(Op::OpAccessChain, pointerType, {id, builder_.constant(kInt, member).id}),
-                    type.operand(2 + member));
+                    module.definition(type.memberId(member)));
     }
   }
-  Id& id = newInputs_[{word(builtIn)}];
+  Id& id = newInputs_[builtIn];
   if (id == 0) {
     const Id pointerType = builder_.pointerTo(builder_.type(shape), spv::StorageClass::Input);
     id = builder_.newId();
@@ -97,33 +101,43 @@ Value Pixel::groupSize(EntryPoint entry) {
 
 void Pixel::writeFragmentPrologue(EntryPoint entry) {
   const Value host = input(entry, BuiltIn::FragCoord, kVec4);
-  const Value native = host / table_.target().xy();
+  const Value scale = table_.targetScale();
+  const Value native = nativePosition(host, scale);
   set(Part::FragCoord, [&] { return native; });
-  // This is fract(), but drivers share its two conversions with those of the usual fetch.
-  set(Part::Phase, [&] { return native - toFloat(toInt(native)); });
+  set(Part::Phase, [&] { return fract(native); });
+  // Under sample shading a fragment is off centre at scale 1 too, and must stay where it is.
+  set(Part::ToCentre, [&] {
+    const Value toCentre = 0.5 - fract(native);
+    return select(equal(scale, 1), 0, toCentre);
+  });
   set(Part::HostPosition, [&] { return toInt(host); });
 }
 
 void Pixel::writeScaledEntry(EntryPoint entry) {
   const Id wrapper = builder_.function("", kVoid, {}, [&](Words) {
-    const Value target = table_.target();
-    const Value scale = target.xy();
+    const Value scale = gridScale();
     const Value size = groupSize(entry);
     const Value host = input(entry, BuiltIn::GlobalInvocationId, kUVec3);
-    const Value id = ownerOf(host, scale);
+    const Value native = nativePosition(toFloat(host) + 0.5, scale);
+    const Value id = toInt(native);
     // An entry with scale 1 need not hold the counts, and then no invocation is past the grid.
-    const Value count = toInt(target.zw());
-    const Value isNative = equal(scale, 1);
-    set(Part::Phase, [&] {
-      const Value texel = toFloat(id);
-      return phaseIn(texel, toFloat(host), scale);
-    });
+    const Value target = table_.target();
+    const Value count = target.zw();
+    const Value isNative = equal(target.xy(), 1);
+    const auto group = [&] {
+      const Value dividend = toUInt(id);
+      return toInt(dividend / toUInt(size));
+    };
+    set(Part::Phase, [&] { return fract(native); });
     set(Part::HostPosition, [&] { return host; });
     set(Part::GlobalId, [&] { return id; });
-    set(Part::LocalId, [&] { return id - divide(id, size) * size; });
-    set(Part::GroupId, [&] { return divide(id, size); });
-    set(Part::GroupCount, [&] { return select(isNative, input(entry, BuiltIn::NumWorkgroups, kUVec3), count); });
-    builder_.when(all(less(id, count * size) | isNative),
+    set(Part::LocalId, [&] { return id - group() * size; });
+    set(Part::GroupId, group);
+    set(Part::GroupCount, [&] {
+      const Value launched = input(entry, BuiltIn::NumWorkgroups, kUVec3);
+      return select(isNative, launched, toInt(count));
+    });
+    builder_.when(all(less(native, count * toFloat(size)) | isNative),
                   [&] { builder_.compute(Op::OpFunctionCall, kVoid, entry.function()); });
     return Value();
   });
@@ -131,25 +145,22 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
 }
 
 void Pixel::writeReplicatedPrologue(EntryPoint entry) {
-  const Value target = table_.target();
-  const Value scale = target.xy();
-  const Value copies = toInt(ceil(scale));
+  const Value scale = table_.targetScale();
+  const Value copies = ceil(scale);
   // Copies of a group are neighbours, so they find each other's texels in the cache.
   const Value launched = input(entry, BuiltIn::WorkgroupId, kUVec3);
   const Value group = divide(launched, copies);
-  const Value copy = launched - group * copies;
+  const Value copy = launched - group * toInt(copies);
   const Value local = input(entry, BuiltIn::LocalInvocationId, kUVec3);
   const Value id = group * groupSize(entry) + local;
   set(Part::Phase, [&] {
-    // A copy for which the texel has no host texel left repeats the last. Below scale 1 it may have none at all.
-    const Value texel = toFloat(id);
-    const Value last = firstOwnedTexel(texel + 1, scale) - 1;
-    const Value first = firstOwnedTexel(texel, scale);
-    const Value phase = phaseIn(texel, min(first + toFloat(copy), last), scale);
-    return select(less(last, first), 0.5, phase);
+    // Copy n has the nth host texel of any native one, or the last if there are fewer. Below scale 1 there may be none.
+    const Value least = max(scale, 1);
+    const Value ofCopy = min(toFloat(copy) + 0.5, least - 0.5) / least;
+    return setting_.phaseIsOfCopy ? ofCopy : exactPhase(toFloat(id), ofCopy, scale);
   });
   set(Part::Copy, [&] { return copy; });
-  set(Part::Copies, [&] { return copies; });
+  set(Part::Copies, [&] { return toInt(copies); });
   set(Part::GlobalId, [&] { return id; });
   set(Part::LocalId, [&] { return local; });
   set(Part::GroupId, [&] { return group; });
@@ -158,16 +169,16 @@ void Pixel::writeReplicatedPrologue(EntryPoint entry) {
 
 void Pixel::writePrologues() {
   const Module& module = shader_.module;
-  if (dispatch_ != Dispatch::Scaled && llvm::none_of(variables_, [](Variable used) { return !!used; })) return;
-  Map done(module.pool());
+  if (setting_.dispatch != Dispatch::Scaled && llvm::none_of(variables_, [](Variable used) { return !!used; })) return;
+  Set<Id> done(module.pool());
   for (const EntryPoint entry : shader_.entries) {
-    const bool isKernel = stageOf(entry) == Stage::Compute && dispatch_ != Dispatch::Native;
-    if ((!isKernel && stageOf(entry) != Stage::Fragment) || std::exchange(done[{entry.function()}], 1) != 0) continue;
-    builder_.moveTo(builder_.prologueOf(module.functionAround(module.find(entry.function()).offset())));
+    const bool isKernel = stageOf(entry) == Stage::Compute && setting_.dispatch != Dispatch::Native;
+    if ((!isKernel && stageOf(entry) != Stage::Fragment) || !done.add(entry.function())) continue;
+    builder_.moveTo(builder_.prologueOf(module.functionNamed(entry.function())));
     set(Part::HasPixels, [&] { return builder_.constant({Scalar::Bool, 2}, 1); });
     if (!isKernel) {
       writeFragmentPrologue(entry);
-    } else if (dispatch_ == Dispatch::Scaled) {
+    } else if (setting_.dispatch == Dispatch::Scaled) {
       writeScaledEntry(entry);
     } else {
       writeReplicatedPrologue(entry);

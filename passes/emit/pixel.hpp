@@ -3,7 +3,7 @@
 #pragma once
 
 #include "passes/analysis/built_ins.hpp"
-#include "passes/emit/scale_table.hpp"
+#include "passes/table/scale_table.hpp"
 
 namespace renderscale::passes {
 
@@ -12,6 +12,7 @@ public:
   /// Each has two lanes, for x and y.
   enum class Part : uint8_t {
     Phase,
+    ToCentre,      ///< from a fragment to the centre of its native pixel, in native pixels; 0 at scale 1
     HostPosition,  ///< in a fragment shader or a scaled kernel
     Copy,          ///< which copy of a replicated group this is
     Copies,
@@ -23,7 +24,16 @@ public:
     GroupCount,
   };
 
-  Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Dispatch dispatch);
+  struct Setting {
+    Dispatch dispatch = Dispatch::Native;
+    /// The table entry with the scale of the grid that fragments or a scaled kernel cover.
+    uint32_t gridSlot = 0;
+    /// Whether all invocations of a replicated group have one phase, that of their copy. Otherwise each has the exact
+    /// phase of the texel at its global id, which differs at fractional scales.
+    bool phaseIsOfCopy = false;
+  };
+
+  Pixel(const Shader& shader, Builder& builder, ScaleTable& table, Setting setting);
 
   /// Loads a part at the cursor.
   Value load(Part part) { return builder_.load(variable(part)); }
@@ -31,6 +41,11 @@ public:
   /// The pixel's own phase, loaded once at the start of the function that holds the cursor.
   Value phase();
   Value phase(uint32_t axis);
+
+  [[nodiscard]] bool phaseIsOfCopy() const { return setting_.phaseIsOfCopy; }
+  Value gridScale() { return table_.scale(setting_.gridSlot); }
+  /// The tolerance, or none at all where the target is not enlarged, for a rule that must then do nothing.
+  Value toleranceIfEnlarged(double tolerance);
 
   /// Sets the parts that were asked for. A scaled kernel also gets its exit for invocations past the native grid.
   void writePrologues();
@@ -47,10 +62,10 @@ private:
   const Shader& shader_;
   Builder& builder_;
   ScaleTable& table_;
-  Dispatch dispatch_;
+  Setting setting_;
   std::array<Variable, word(Part::GroupCount) + 1> variables_{};
   std::array<Id, 2> axisKeys_{};
-  Map newInputs_;
+  Map<BuiltIn, Id> newInputs_;
 };
 
 }  // namespace renderscale::passes

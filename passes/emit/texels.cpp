@@ -3,57 +3,62 @@
 namespace renderscale::passes {
 
 using namespace ir;
-using Values = llvm::ArrayRef<Value>;
 
 namespace {
 
-// In host texels. Up to 32768 of them, all rounding errors in a position add up to less, so keeping this far inside
-// a native texel does the work of an integer clamp without a division.
+// A centre exactly on an edge belongs to the texel after it. A scale that is smaller by this much, 4 units in the last
+// place, moves each edge back by more than all rounding adds up to; Vulkan allows a division 2.5 of them.
+constexpr double kNudged = 1 - 1.0 / (1 << 21);
+
+// In host texels. Below scale 1, keeping this far inside a native texel outweighs the rounding of a position.
 constexpr double kMargin = 1.0 / 128;
 
-// A centre exactly on an edge belongs to the texel after it. This relative nudge outweighs the rounding errors that
-// could put it before.
-constexpr double kNudge = 1.0 / (1 << 21);
-
-// Past any image's edge. It keeps a wild coordinate from owning a long run of texels.
-constexpr double kFarOutside = 65536;
-
-Value sizeAt(Value base, Value level) { return toFloat(max(level ? base >> level : base, 1)); }
+Value sizeAt(Value base, Value level) { return max(level ? toFloat(toInt(base) >> level) : floor(base), 1); }
 
 }  // namespace
 
-Value nativeSize(Value entry, Value level) { return sizeAt(toInt(entry.zw()), level); }
+Value nativeSize(Value entry, Value level) { return sizeAt(entry.zw(), level); }
 
 Value hostSize(Value entry, Value level) {
   const Value scale = entry.xy();
-  return sizeAt(toInt(scale * entry.zw() + 0.5), level);
+  return sizeAt(scale * entry.zw() + 0.5, level);
 }
 
 Value levelScale(Value entry, Value level) {
-  return entry.builder->call("rs_levelScale", kVec2, {{"entry", entry}, {"level", level}}, [](Values in) {
-    const Value host = hostSize(in[0], in[1]);
-    return host / nativeSize(in[0], in[1]);
-  });
-}
-
-Value hostTexel(Value texel, Value phase, Value scale) {
-  return texel.builder->call("rs_hostTexel", kIVec2, {{"texel", texel}, {"phase", phase}, {"scale", scale}},
-                             [](Values in) {
-                               const Value far = in[2] - kMargin;
-                               const Value inside = clamp(in[1] * in[2], kMargin, far);
-                               return toInt(floor(toFloat(in[0]) * in[2] + inside));
+  return entry.builder->call("rs_levelScale", kVec2, {{"entry", entry}, {"level", level}},
+                             [](llvm::ArrayRef<Value> in) {
+                               const Value host = hostSize(in[0], in[1]);
+                               return host / nativeSize(in[0], in[1]);
                              });
 }
 
-Value firstOwnedTexel(Value texel, Value scale) { return ceil(texel * (scale * (1 - kNudge)) - 0.5); }
-
-Value ownedTexels(Value texel, Value scale) {
-  const Value edge = toFloat(clamp(texel, -1, kFarOutside));
-  return toInt(join({firstOwnedTexel(edge, scale), firstOwnedTexel(edge + 1, scale)}));
+// A whole scale has no centre on an edge, so it stays exact.
+Value nativePosition(Value host, Value scale) {
+  const Value nudged = scale * kNudged;
+  return host / max(nudged, floor(scale));
 }
 
-Value ownerOf(Value host, Value scale) { return toInt((toFloat(host) + 0.5) / scale * (1 + kNudge)); }
+Value firstOwnedTexel(Value texel, Value scale) { return ceil(texel * (scale * kNudged) - 0.5); }
 
-Value phaseIn(Value texel, Value host, Value scale) { return (host + 0.5) / scale - texel; }
+// Half a host texel inside the edges are the centres of the first and the last that it owns.
+Value hostTexel(Value texel, Value phase, Value scale) {
+  const auto body = [](llvm::ArrayRef<Value> in) {
+    const Value width = in[2] * kNudged;
+    const Value margin = select(less(in[2], 1), kMargin, 0.5);
+    const Value far = width - margin;
+    const Value inside = min(max(in[1] * in[2], margin), far);
+    return floor(in[0] * width + inside);
+  };
+  if (texel.shape.lanes == 1) return body({texel, phase, scale});
+  return texel.builder->call("rs_hostTexel", kVec2, {{"texel", texel}, {"phase", phase}, {"scale", scale}}, body);
+}
+
+Value middleHostTexel(Value texel, Value scale) { return floor((texel + 0.5) * scale); }
+
+Value exactPhase(Value texel, Value phase, Value scale) {
+  const Value centre = floor(texel * (scale * kNudged) + phase * scale) + 0.5;
+  const Value exact = centre / scale - texel;
+  return select(less(abs(exact - 0.5), 0.5 + kMargin), exact, 0.5);
+}
 
 }  // namespace renderscale::passes

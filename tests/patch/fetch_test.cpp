@@ -175,7 +175,7 @@ TEST(Fetch, LeavesImagesThatAreNotTwoDimensionalAlone) {
                      layout(binding = 12) uniform sampler3D volume;
                      layout(binding = 13) uniform samplerBuffer texels;
                      layout(binding = 14, rgba8) uniform readonly imageCube cube;)"};
-  const Report report = patch(shader(Stage::Vertex, code).words).report;
+  const Report report = patch(shader(Stage::Vertex, code).words, {.disabled = Feature::ScreenEdge}).report;
   EXPECT_FALSE(report.changed);
   for (const uint32_t binding : {11U, 12U, 13U, 14U}) {
     EXPECT_EQ(texture(report, binding).reason, Reason::NotTwoDimensional);

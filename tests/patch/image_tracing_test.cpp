@@ -187,7 +187,7 @@ TEST(ImageTracing, ReportsWhatEachTextureIsUsedFor) {
                              textureOffset(other, uv, ivec2(1)) + texelFetch(sources[one], p, 0) +
                              imageLoad(storageSource, p);
                      imageStore(stored, p, color);)"};
-  const Report report = patch(fragment(code).words).report;
+  const Report report = patch(fragment(code).words, {.disabled = {Feature::TexelCopy, Feature::Gather}}).report;
   using Usages = Flags<Usage>;
   EXPECT_EQ(texture(report, Source).usage, (Usages{Usage::Sample, Usage::Gather}));
   EXPECT_EQ(texture(report, Layered).usage, Usage::SizeQuery);

@@ -42,7 +42,7 @@ TEST(Module, OfAnyVersionListsTheTableAsThatVersionRequires) {
 
 TEST(Module, ThatNeedsNothingComesBackAsTheSameWords) {
   const Words& words = fullScreenTriangle().words;
-  Patcher patcher;
+  Patcher patcher({.primitives = Primitive::Lines});
   const Result result = patcher.patch(words);
   ASSERT_TRUE(result);
   EXPECT_EQ(result->words.data(), words.data());

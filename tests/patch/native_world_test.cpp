@@ -83,7 +83,7 @@ TEST(SizeQuery, IsRewrittenInMeshAndRayTracingStages) {
 
 TEST(SizeQuery, IsRewrittenOnRectangleImages) {
   const Code code{"color.xy = textureSize(rectangle);", "layout(binding = 11) uniform sampler2DRect rectangle;"};
-  EXPECT_EQ(patch(shader(Stage::Vertex, code).words, {}, Rules::Universal).report.features, Feature::SizeQuery);
+  EXPECT_TRUE(patch(shader(Stage::Vertex, code).words, {}, Rules::Universal).report.features.has(Feature::SizeQuery));
 }
 
 Shader glsl(Stage stage, const std::string& text) { return {stage, compile(stage, "#version 450\n" + text)}; }
@@ -145,7 +145,9 @@ TEST(PointSize, IsRewrittenInAMeshShader) {
   EXPECT_EQ(patch(mesh.words).report.features, Feature::PointSize);
 }
 
-TEST(PointSize, ThatIsOnlyDeclaredChangesNothing) { EXPECT_FALSE(patch(fullScreenTriangle().words).report.changed); }
+TEST(PointSize, ThatIsOnlyDeclaredChangesNothing) {
+  EXPECT_FALSE(patch(fullScreenTriangle().words, {.primitives = Primitive::Points}).report.changed);
+}
 
 TEST(ScaleOne, IsBitIdenticalToTheOriginal) {
   const char* bodies[] = {

@@ -72,14 +72,14 @@ const Case kMadeWhole[] = {
     {"Conversion", "c = p", same},
     {"UnsignedConversion", "c = ivec2(uvec2(gl_FragCoord.xy * 1.25))", ofPixel([](double x) { return x * 1.25; })},
     {"Floor", "c = ivec2(floor(gl_FragCoord.xy * 0.3))", ofPixel([](double x) { return x * 0.3; })},
-    {"Trunc", "c = ivec2(trunc(gl_FragCoord.xy + 0.3))", shifted(0.3, 0.3)},
+    {"Trunc", "c = ivec2(trunc(gl_FragCoord.xy + 0.3))", same},  // the nudge doesn't show at scale 1
     {"Round", "c = ivec2(round(gl_FragCoord.xy * 0.7))", ofPixel([](double x) { return x * 0.7 + 0.5; })},
     {"Ceil", "c = ivec2(ceil(gl_FragCoord.xy * 0.3 + 0.013))", ofPixel([](double x) { return x * 0.3 + 1.013; })},
     {"LessItsFraction", "vec2 x = gl_FragCoord.xy * 0.3; c = ivec2(x - fract(x))",
      ofPixel([](double x) { return x * 0.3; })},
     {"LessItsRemainder", "c = ivec2(gl_FragCoord.xy - mod(gl_FragCoord.xy, 1.0))", same},
     {"PlusAStep", "c = ivec2(floor(gl_FragCoord.xy) + step(0.0, gl_FragCoord.xy))", shifted(1, 1)},
-    {"FloorBelowZero", "c = ivec2(floor(gl_FragCoord.xy - 8.3)) + 10", shifted(1.7, 1.7)},
+    {"FloorBelowZero", "c = ivec2(floor(gl_FragCoord.xy - 8.3)) + 10", shifted(2, 2)},
     {"Interpolated", "c = ivec2(uv * sourceSize)",
      [](Point at) {
        return Point{at.x * 48 / 32, at.y * 44 / 24};

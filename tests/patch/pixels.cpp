@@ -5,7 +5,7 @@
 namespace renderscale::test {
 namespace {
 
-/// In host texels. The patcher keeps positions 1/128 away from a native texel's edge.
+/// In host texels. Below scale 1, the patcher keeps positions 1/128 away from a native texel's edge.
 constexpr double kSlack = 0.01;
 /// In native texels: more than a float's error in any test's coordinates.
 constexpr double kNudge = 2e-4;
@@ -87,8 +87,18 @@ bool comesFrom(const Texel& texel, const Image& pattern, Point low, Point high, 
   const auto overlaps = [](double host, double from, double to, double scale) {
     return from * scale - kSlack < host + 1 && host < to * scale + kSlack;
   };
+  // From scale 1 up, a fetch goes to the nearest host texel that its native texel owns.
+  const auto fits = [&](double host, double from, double to, double scale) {
+    const auto owned = [scale](double at, double owner) {
+      const double first = std::ceil(owner * scale - 0.5 - kNudge);
+      const double end = std::ceil((owner + 1) * scale - 0.5 - kNudge);
+      return (std::clamp(std::floor(at * scale), first, end - 1) + 0.5) / scale;
+    };
+    if (overlaps(host, from, to, scale)) return true;
+    return scale >= 1 && overlaps(host, owned(from, std::floor(from)), owned(to, std::floor(from)), scale);
+  };
   const Point scale = scaleOf(pattern, where.level);
-  return overlaps(texel[0], low.x, high.x, scale.x) && overlaps(texel[1], low.y, high.y, scale.y) &&
+  return fits(texel[0], low.x, high.x, scale.x) && fits(texel[1], low.y, high.y, scale.y) &&
          texel[2] == static_cast<float>(pattern.info().native.width) && texel[3] == label(where);
 }
 

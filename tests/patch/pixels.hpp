@@ -57,7 +57,8 @@ using Judge = std::function<bool(Point, const Texel&)>;
 /// A centre on the edge between two native texels may count as in either.
 testing::AssertionResult everyPixel(const Image& image, const Judge& judge);
 
-/// Whether this is a host texel of the pattern that overlaps the box, or out of bounds like the box.
+/// Whether this is a host texel of the pattern that overlaps the box, or is the nearest that the native texel there
+/// owns; or out of bounds like the box.
 bool comesFrom(const Texel& texel, const Image& pattern, Point low, Point high, Subresource where = {});
 
 /// Each pixel shows the pattern at the position that the mapping gives.

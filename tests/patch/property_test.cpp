@@ -38,7 +38,7 @@ TEST_P(RandomShader, ReadsWhereThePhaseTableSays) {
 
     for (const Scales scales : {Scales{1}, {0.75}, {1.3}, {3, 7}}) {
       const Scene scene(scales, kSetting);
-      scene.run(tested);
+      scene.run(tested, {.disabled = Feature::PixelCentre});  // which the phase table knows nothing of
       ASSERT_TRUE(everyPixel(scene.target, following(program, scene.source))) << "at " << scales.target << 'x';
       ASSERT_TRUE(scales.target != 1 || Picture(scene.target).texels() == Picture(original.target).texels());
     }

@@ -10,13 +10,14 @@ Code sampling(const std::string& expression) {
 }
 Mapping sampledAt(double x, double y) { return shifted(8 + x, 8 + y); }
 
-TEST(Sampling, ByNormalizedCoordinatesNeedsNoRewrite) {
+TEST(Sampling, ByNormalizedCoordinatesGetsOnlyTheTestForACopy) {
   const Shader plain = {Stage::Fragment, compile(Stage::Fragment, R"(#version 450
     layout(binding = 0) uniform sampler2D source;
     layout(location = 0) in vec2 uv;
     layout(location = 0) out vec4 color;
     void main() { color = texture(source, uv); })")};
-  EXPECT_FALSE(patch(plain.words).report.changed);
+  EXPECT_EQ(patch(plain.words).report.features, Feature::TexelCopy);
+  EXPECT_FALSE(patch(plain.words, {.disabled = Feature::TexelCopy}).report.changed);
   expectReads(plain, same, {.source = {32, 24}});
 }
 
@@ -165,14 +166,37 @@ Judge gatheringHostTexels(const Image& pattern, const Mapping& mapping) {
 
 /// Outputs the first and the last corner of the footprint.
 Code gathering(const std::string& function, const std::string& arguments) {
-  const auto gather = [&](const char* component) { return function + "(source, at, " + arguments + component + ")"; };
+  // A texel's exact centre is the edge of a footprint, which samplers round in their own way.
+  const std::string place = "(source, at + 0.001 / sourceSize, ";
+  const auto gather = [&](const char* component) { return function + place + arguments + component + ")"; };
   return sampling("vec4(" + gather("0") + ".wy, " + gather("1") + ".wy).xzyw");
 }
 
-TEST(Gather, ReadsHostTexels) {
+/// The first corner is a native texel before the last, and both have the pixel's phase.
+Judge gatheringNativeNeighbours(const Image& pattern, double x, double y) {
+  return [=](Point at, const Texel& texel) {
+    const auto holds = [&](float hostX, float hostY, Point place) {
+      const Texel read{hostX, hostY, static_cast<float>(pattern.info().native.width), 0};
+      return comesFrom(read, pattern, place, place);
+    };
+    return holds(texel[0], texel[1], sampledAt(x, y)(at)) && holds(texel[2], texel[3], sampledAt(x + 1, y + 1)(at));
+  };
+}
+
+TEST(Gather, ReadsNeighboursANativeTexelApart) {
+  inEveryBuild([](const CompileOptions& build) {
+    const Shader tested = fragment(gathering("textureGather", ""), build);
+    atEveryScale({}, [&](Scene& scene) {
+      scene.run(tested);
+      EXPECT_TRUE(everyPixel(scene.target, gatheringNativeNeighbours(scene.source, 0, 0)));
+    });
+  });
+}
+
+TEST(Gather, SwitchedOffReadsHostTexels) {
   const Shader tested = fragment(gathering("textureGather", ""));
   atEveryScale({}, [&](Scene& scene) {
-    EXPECT_FALSE(scene.run(tested).features.has(Feature::Gather));
+    EXPECT_FALSE(scene.run(tested, {.disabled = Feature::Gather}).features.has(Feature::Gather));
     EXPECT_TRUE(everyPixel(scene.target, gatheringHostTexels(scene.source, sampledAt(0, 0))));
   });
 }
@@ -182,6 +206,8 @@ TEST(Gather, KeepsTheNativeDistanceOfItsOffset) {
     const Shader tested = fragment(gathering("textureGatherOffset", offset));
     atEveryScale({}, [&](Scene& scene) {
       scene.run(tested);
+      EXPECT_TRUE(everyPixel(scene.target, gatheringNativeNeighbours(scene.source, 3, -2))) << offset;
+      scene.run(tested, {.disabled = Feature::Gather});
       EXPECT_TRUE(everyPixel(scene.target, gatheringHostTexels(scene.source, sampledAt(3, -2)))) << offset;
     });
   }
@@ -193,6 +219,13 @@ TEST(Gather, KeepsTheNativeDistancesOfFourOffsets) {
   for (const float scale : {0.5F, 1.F, 3.F}) {
     const Scene scene({1, scale});
     scene.run(tested);
+    EXPECT_TRUE(everyPixel(scene.target, [&](Point at, const Texel& x) {
+      const auto holds = [&](float host, double offset) {
+        return std::abs(host + 0.5 - (at.x + 8 + offset) * scale) < 0.51;
+      };
+      return holds(x[0], 0) && holds(x[1], 2) && holds(x[2], -4) && holds(x[3], 6);
+    })) << scale;
+    scene.run(tested, {.disabled = Feature::Gather});
     EXPECT_TRUE(everyPixel(scene.target, [&](Point at, const Texel& x) {
       const auto near = [&](float host, double offset) {
         return std::abs(host + 1 - (at.x + 8 + offset) * scale) < 0.51;

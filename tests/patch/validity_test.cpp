@@ -45,7 +45,7 @@ TEST(RandomModules, ReachEveryRewriteAndDispatchAndTakeEdits) {
   Flags<Feature> features;
   Flags<Dispatch> dispatches;
   int edited = 0;
-  for (uint32_t seed = 0; seed < 40; ++seed) {
+  for (uint32_t seed = 0; seed < 200; ++seed) {
     Dice dice(seed);
     const Words words = optimize(randomModule(dice), "--strip-debug");
     const Report report = patchUnchecked(words, {.unnormalizedBindings = {{0, Layered}}}).report;
@@ -55,7 +55,7 @@ TEST(RandomModules, ReachEveryRewriteAndDispatchAndTakeEdits) {
   }
   for (const Feature feature : kAllFeatures) EXPECT_TRUE(features.has(feature)) << feature;
   EXPECT_EQ(dispatches, (Flags{Dispatch::Native, Dispatch::Scaled, Dispatch::Replicated}));
-  EXPECT_GT(edited, 8);
+  EXPECT_GT(edited, 40);
 }
 
 }  // namespace

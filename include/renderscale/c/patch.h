@@ -22,6 +22,16 @@ enum {
   RENDERSCALE_PLACE_IN_PUSH_CONSTANTS  ///< at tableOffset in the push constants
 };
 
+/// The value of one specialization constant, as its 32 bits; a boolean is 0 or 1.
+typedef struct renderscale_specialization {
+  uint32_t id;
+  uint32_t value;
+} renderscale_specialization;
+
+/// What a pipeline may draw, as bits.
+typedef uint32_t renderscale_primitives;
+enum { RENDERSCALE_DRAWS_POINTS = 1 << 0, RENDERSCALE_DRAWS_LINES = 1 << 1, RENDERSCALE_DRAWS_TRIANGLES = 1 << 2 };
+
 typedef struct renderscale_patch_options {
   size_t structSize;
   renderscale_placement table;
@@ -47,6 +57,11 @@ typedef struct renderscale_patch_options {
   /// Textures or samplers that are sampled with unnormalized coordinates.
   const renderscale_binding* unnormalizedBindings;
   size_t unnormalizedBindingCount;
+  /// Values that the pipeline will give to specialization constants. The patched shader is right only with these.
+  const renderscale_specialization* specialization;
+  size_t specializationCount;
+  /// What the pipeline may draw; anything by default.
+  renderscale_primitives primitives;
 } renderscale_patch_options;
 
 /// Borrows from the patcher and from the input until the patcher's next call.

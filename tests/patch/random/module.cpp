@@ -100,8 +100,14 @@ constexpr Rule kRules[] = {
     {'s', "sparseTextureGatherOffsetsARB($S, $F, ivec2[]($k, $k, $k, $k), color);"},
     {'s', "if ($b) { $s } else { $s }"}, {'s', "for (int i = 0; i < $n; ++i) { $s if ($b) break; $s }"},
     {'s', "do { $s } while ($b);"}, {'s', "switch ($n) { case 0: $s case 1: $s break; default: $s }"},
-    {'s', "if ($b) { $s RETURN; }"}, {'s', "$e"},
-    {'z', ""}, {'z', "gl_PointSize = $f; gl_PointSize *= $f;", kWithPoints},
+    {'s', "if ($b) { $s RETURN; }"}, {'s', "$e"}, {'s', "$h", Stage::Fragment},
+    {'z', ""}, {'z', "$h", Stage::Fragment},
+    {'z', "color += mix(texelFetch(source, ivec2(uv * 9), 0), texelFetch(source, ivec2(uv * 9) + 1, 0), fract(uv.x * 9));", Stage::Fragment},
+    {'z', "gl_PointSize = $f; gl_PointSize *= $f;", kWithPoints},
+    // Assumptions about the grid.
+    {'h', "color.x += mod(gl_FragCoord.x + gl_FragCoord.y, 2) + sin($f) + gl_SamplePosition.x;"},
+    {'h', "color.y += dFdxFine($f) * (0.5 - (int(gl_FragCoord.x) & 1));"}, {'h', "gl_FragDepth = fwidth($f);"},
+    {'h', "color += texelFetch($S, ivec2(gl_FragCoord.xy + 0.25), 0) + texture(other, uv);"},
     // Effects that keep a pass from running freely at the host's size.
     {'e', "counters[$j] = $n;"}, {'e', "lists[$j].first = $N;"}, {'e', "atomicMax(counters[$j], $n);"},
     {'e', "imageAtomicAdd(counts, ivec3($N, 0), 1);"}, {'e', "reference.at = $N;"}, {'e', "barrier();", Stage::Compute},

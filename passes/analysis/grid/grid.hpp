@@ -1,0 +1,49 @@
+// What a shader assumes about the pixel grid: centres at .5, neighbours one texel away, quads of 2x2 pixels, one texel
+// to a pixel. Each assumption shows in where values flow, however the shader spells it.
+#pragma once
+
+#include "passes/analysis/images.hpp"
+
+namespace renderscale::passes {
+
+/// What may be assumed of an operand. The rewrites check the numbers.
+enum class Assumption : uint8_t {
+  Pattern,    ///< it goes through mod, fract, floor or a sine, which may repeat every few pixels
+  Exact,      ///< it is compared with what it is only at a centre
+  Numbering,  ///< it grows in step with the position, and leaves the shader or becomes an integer
+  Parity,     ///< its remainder says which pixel of a quad this is
+  Nudged,     ///< it is made whole for a fetch, after something was added to it
+  Distance,   ///< its derivative stands for one native pixel
+};
+
+/// An operand of an instruction.
+struct Spot {
+  Instruction instruction;
+  uint32_t word = 0;
+  Assumption assumption = Assumption::Pattern;
+  Flags<uint32_t> lanes{};
+};
+
+/// What becomes of the texels that an instruction reads.
+enum class Fate : uint8_t {
+  Copied,    ///< they may map one to one to pixels
+  Weighted,  ///< by a place inside the native texel, as in a bilinear filter
+  Unpacked,  ///< the pixel's position picks a part of their bits
+  Blurred,   ///< averaged with others of the same texture, at a fixed distance
+};
+
+struct Grid {
+  explicit Grid(Pool& pool) : spots(pool), fates(pool) {}
+
+  Vector<Spot> spots;
+  Vector<Flags<Fate>> fates;   ///< for each image use
+  bool onlyBlurs = false;      ///< all that it writes is made of blurred texels
+  bool lightsSurface = false;  ///< it normalizes an interpolated vector, so it draws no sprite or screen
+  /// For a kernel: a descriptor's index, or whether a barrier is reached, may depend on the group.
+  bool picksDescriptorByGroup = false;
+  bool branchesAroundBarrier = false;
+};
+
+Grid findGrid(const Shader& shader, const Images& images);
+
+}  // namespace renderscale::passes

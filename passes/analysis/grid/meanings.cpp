@@ -1,0 +1,301 @@
+#include "passes/analysis/grid/meanings.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
+namespace renderscale::passes {
+namespace {
+
+// Derivatives have the lowest spot bits, and the other spots the rest.
+constexpr uint32_t kDerivativeBits = 10;
+constexpr SpotBits kOfDerivatives = (1U << kDerivativeBits) - 1;
+
+LaneMask continuous(const Trace& value) { return value.varying() & ~value.marks.with(Mark::Whole); }
+LaneMask onBothAxes(const Trace& value) { return value.marks.with(Mark::X) & value.marks.with(Mark::Y); }
+
+/// For any function that is not linear.
+void bend(Trace& result) {
+  result.marks.add(Mark::Curved, result.varying());
+  if (result.taps != 0) Taps::bend(result);
+}
+
+/// For a function whose result no longer grows with a derivative in it, as in a smoothed edge or a mip level.
+void dropDerivatives(Trace& result) {
+  result.marks.remove(Mark::Derivative);
+  result.spots &= ~kOfDerivatives;
+}
+
+SpotBits derivativesIn(const Trace& value, LaneMask lanes = kAllLanes) {
+  return value.marks.any(lanes).has(Mark::Derivative) ? value.spots & kOfDerivatives : 0;
+}
+
+}  // namespace
+
+Meanings::Meanings(const Shader& shader, const Images& images)
+    : module_(shader.module),
+      images_(images),
+      hasFragments_(shader.stages == Stage::Fragment),
+      taps_(images),
+      candidates_(module_.pool()),
+      candidateAt_(module_.pool()) {}
+
+SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, const Trace& operand, LaneMask lanes) {
+  if (lanes == 0 || !hasFragments_) return 0;
+  uint32_t& index = candidateAt_[{instruction.offset(), word}];
+  if (index == 0) {
+    const uint32_t bit = which == Operator::Derivative ? derivatives_++ % kDerivativeBits
+                                                       : kDerivativeBits + candidates_.size() % (32 - kDerivativeBits);
+    candidates_.push({{instruction, word}, which, 1U << bit, 0, {}});
+    index = candidates_.size();
+  }
+  Candidate& candidate = candidates_[index - 1];
+  for (const uint32_t lane : llvm::seq(0U, 4U)) candidate.spot.lanes |= when((lanes & maskOf(lane)) != 0, lane);
+  candidate.from |= operand.spots;
+  candidate.marks |= operand.marks.any(lanes);
+  return candidate.bit;
+}
+
+/// Only a factor of taps matters.
+std::optional<double> Meanings::constantOf(as::Operation instruction, uint32_t argument, const Trace& other) const {
+  if (other.taps == 0 || !module_.isGlobal(module_.find(instruction.argument(argument)))) return std::nullopt;
+  return numericConstant(module_, instruction.argument(argument), 0);
+}
+
+void Meanings::meet(const Trace& a, const Trace& b) {
+  if (!a.has(Mark::Remainder) || !a.has(Mark::FragCoord) || !b.has(Mark::Derivative)) return;
+  besideDerivatives_ |= a.spots;
+  if (!a.has(Mark::Texel)) taps_.averageQuad(b);
+}
+
+void Meanings::add(Trace& result, const Trace& a, const Trace& b, bool subtracts) {
+  result.marks.add(Mark::Shifted, a.varying() ^ b.varying());
+  // x - floor(x), in which the floor may have been negated before, and a - a / k * k.
+  const LaneMask wholeA = a.marks.with(Mark::Whole);
+  const LaneMask wholeB = b.marks.with(Mark::Whole);
+  LaneMask remainders = (continuous(a) & wholeB) | (continuous(b) & wholeA);
+  if (subtracts) remainders |= wholeA & wholeB & b.marks.with(Mark::Curved);
+  if (a.taps == b.taps) result.marks.add(Mark::Remainder, remainders & ~result.marks.with(Mark::Scrambled));
+  taps_.add(result, a, b, subtracts);
+}
+
+void Meanings::multiply(Trace& result, as::Operation instruction, const Trace& a, const Trace& b) {
+  result.marks.add(Mark::Curved, a.varying() & b.varying());
+  meet(a, b);
+  meet(b, a);
+  if (result.taps == 0) return;
+  taps_.multiply(result, a, b, constantOf(instruction, 1, a));
+  taps_.multiply(result, b, a, constantOf(instruction, 0, b));
+}
+
+void Meanings::takeRemainder(Trace& result, as::Operation instruction, Operator which, const Trace& a) {
+  const LaneMask ofPixel = a.marks.with(Mark::Whole) & a.marks.with(Mark::FragCoord) & ~onBothAxes(a);
+  toRemainders_ |= a.spots;
+  result.spots |= note(instruction, instruction.firstWord(), which, a, a.linear() | ofPixel);
+  result.marks.add(Mark::Remainder, a.varying() & ~a.marks.with(Mark::Scrambled));
+  result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
+}
+
+void Meanings::makeWhole(Trace& result, as::Operation instruction, const Trace& a) {
+  // The pixel's own position, also times a factor, changes only where native pixels do.
+  const LaneMask moved = a.marks.with(Mark::Shifted) | onBothAxes(a);
+  result.spots |= note(instruction, instruction.firstWord(), Operator::Floor, a, a.linear() & moved);
+  result.marks.add(Mark::Whole, a.varying());
+  if (instruction.is(Op::OpExtInst)) result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
+}
+
+void Meanings::compare(Trace& result, as::Operation instruction, Operator which, const Operands& operands) {
+  for (const uint32_t index : {0U, 1U}) {
+    const Trace& side = *operands[index];
+    LaneMask exact = side.linear() & side.marks.with(Mark::FragCoord);
+    // An edge along an axis has no slant to show, so it may as well lie where the native one does.
+    if (which != Operator::Equal) exact &= side.marks.with(Mark::Remainder) & ~onBothAxes(side);
+    result.spots |= note(instruction, instruction.firstWord() + index, Operator::Equal, side, exact);
+  }
+  taps_.pick(result, *operands[0], *operands[1]);
+  bend(result);
+  dropDerivatives(result);
+  result.marks.add(Mark::Compared, result.marks.with(Mark::Texel));
+}
+
+void Meanings::operate(Trace& result, as::Operation instruction, Operator which, const Operands& operands) {
+  const auto [a, b, c] = std::tie(*operands[0], *operands[1], *operands[2]);
+  result.marks.remove(Mark::Whole, continuous(a) | continuous(b) | continuous(c));
+  if (crossesLanes(which)) result.marks = LaneMarks(result.marks.any());
+  switch (which) {
+    case Operator::None:
+    case Operator::Reinterpret:
+    case Operator::Interpolate: return;
+    case Operator::ToFloat: return result.marks.remove(Mark::Scrambled);
+    case Operator::Negate: return result.marks.add(when(a.taps != 0, Mark::Negative));
+    case Operator::Add:
+    case Operator::Subtract: return add(result, a, b, which == Operator::Subtract);
+    case Operator::Multiply: return multiply(result, instruction, a, b);
+    case Operator::Dot:
+      multiply(result, instruction, a, b);
+      // It adds up the lanes of its result, which for a gather are taps.
+      return taps_.add(result, result, {result.marks, result.taps, 0, 0, result.total, result.largest}, false);
+    case Operator::MultiplyAdd: {
+      Trace product = a;
+      product.join(b);
+      multiply(product, instruction, a, b);
+      result = product;
+      result.join(c);
+      return add(result, product, c, false);
+    }
+    case Operator::Mix:
+      result.marks.add(Mark::Curved, c.varying() & (a.varying() | b.varying()));
+      meet(c, result);
+      if (c.has(Mark::Remainder) && a.has(Mark::Split) && a.taps == b.taps) taps_.unpack(a);
+      return taps_.mix(result, a, b, c, constantOf(instruction, 2, result));
+    case Operator::Divide:
+      result.marks.add(Mark::Curved, b.varying());
+      if (!instruction.is(Op::OpFDiv)) break;
+      if (const auto divisor = constantOf(instruction, 1, a); divisor.value_or(0) != 0)
+        taps_.multiply(result, a, b, 1 / *divisor);
+      return;
+    case Operator::ShiftRight:
+    case Operator::ExtractBits:
+      if (b.has(Mark::Remainder)) taps_.unpack(a);
+      break;
+    case Operator::ShiftLeft: return result.marks.add(Mark::Curved, b.varying());
+    case Operator::Mask:
+      if (a.marks.empty()) return takeRemainder(result, instruction, Operator::None, b);
+      [[fallthrough]];
+    case Operator::Modulo:
+    case Operator::Fract: return takeRemainder(result, instruction, which, a);
+    case Operator::Floor:
+    case Operator::Round: return makeWhole(result, instruction, a);
+    case Operator::Clamp: dropDerivatives(result); [[fallthrough]];
+    case Operator::Limit:
+      taps_.pick(result, a, b);
+      result.marks.add(Mark::Curved, a.varying() & b.varying());
+      return result.taps != 0 ? Taps::bend(result) : void();
+    case Operator::Equal:
+    case Operator::Compare:
+    case Operator::Threshold: return compare(result, instruction, which, operands);
+    case Operator::Wave:
+      result.spots |= note(instruction, instruction.firstWord(), which, a, a.linear());
+      result.marks.add(Mark::Scrambled, a.varying());
+      result.marks.remove(Mark::Remainder);
+      return bend(result);
+    case Operator::Normalize:
+      if (a.linear() != 0 && !a.has(Mark::FragCoord)) taps_.noteLighting();
+      [[fallthrough]];
+    case Operator::SmoothStep:
+    case Operator::Logarithm: dropDerivatives(result); return bend(result);
+    case Operator::Derivative:
+      // That of a linear value is the same for all pixels.
+      result = {.marks = LaneMarks(Mark::Derivative), .taps = a.taps, .recipe = result.recipe};
+      result.marks.add({Mark::Curved, Mark::X, Mark::Y}, a.varying() & ~a.linear());
+      result.spots = note(instruction, instruction.firstWord(), which, a, kAllLanes);
+      return;
+    case Operator::Logic:
+    case Operator::Measure:
+    case Operator::Other: return bend(result);
+  }
+  // Integer quotients and fields of bits.
+  result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
+  bend(result);
+}
+
+void Meanings::choose(Trace& value, const Trace& condition) {
+  const Marks marks = condition.marks.any();
+  meet(condition, value);
+  if (marks.has(Mark::Remainder) && value.has(Mark::Split)) taps_.unpack(value);
+  if (value.has(Mark::Texel)) return marks.hasAny(kPosition) ? taps_.noteDetail() : void();
+  if (value.has(kPosition)) return;
+
+  // Choosing between constants makes a value out of the condition, as in `if (depth < z) shadow += 1`.
+  Trace made = condition;
+  made.marks = LaneMarks(
+      marks & (kPosition | Marks{Mark::FragCoord, Mark::Curved, Mark::Remainder, Mark::Compared, Mark::Sharp}));
+  if (!marks.has(Mark::Remainder)) {
+    if (marks.hasAny(kPosition)) taps_.noteDetail();
+    made.marks.remove(kPosition | Marks{Mark::FragCoord, Mark::Curved});
+  }
+  const Trace before = value;
+  value.join(made);
+  taps_.add(value, before, made, false);
+}
+
+void Meanings::findTexel(const Trace& coordinate, bool fetches) {
+  toTexels_ |= coordinate.spots;
+  if (fetches) toFetches_ |= coordinate.spots;
+  toDistances_ |= derivativesIn(coordinate, kXy);
+}
+
+Trace Meanings::useImage(uint32_t use, llvm::function_ref<const Trace&(Id)> traceOf, bool isBranchedAround) {
+  const ImageUse& image = images_.uses[use];
+  const ImageInstruction instruction = image.instruction;
+  const Recipe texture = traceOf(instruction.image()).recipe;
+  if (image.is(ImageAction::QuerySize) || image.is(ImageAction::TexelPointer)) return {.recipe = combine(texture, 1)};
+  const Trace& coordinate = traceOf(instruction.coordinate());
+  if (image.is(ImageAction::Write)) {
+    taps_.write(traceOf(instruction.texel()));
+    return {};
+  }
+  if (!image.isFlat()) {
+    // A table of colours passes on what indexes it, and a subpass input is the pixel's own.
+    Trace result = coordinate;
+    result.marks =
+        LaneMarks(coordinate.marks.any() | when(image.imageType.dimension() == spv::Dim::SubpassData, kPosition));
+    result.recipe = combine(texture, coordinate.recipe);
+    bend(result);
+    return result;
+  }
+  findTexel(coordinate, image.readsTexel());
+  if (instruction.compares()) toDistances_ |= derivativesIn(traceOf(instruction.texel()));
+  if (const Id gradient = instruction.gradient(0))
+    toLevels_ |= derivativesIn(traceOf(gradient)) | derivativesIn(traceOf(instruction.gradient(1)));
+
+  // The test for a copy takes derivatives, which only a sample with an implicit level is sure to have.
+  const bool hasDerivatives = !isBranchedAround || instruction.is(Op::OpImageSampleImplicitLod);
+  const bool isLinear = (coordinate.linear() & kXy) == kXy && !coordinate.marks.any(kXy).has(Mark::Remainder);
+  return taps_.read(use, texture, coordinate, hasFragments_ && hasDerivatives && isLinear);
+}
+
+void Meanings::storeOutput(as::Store store, const Trace& value) {
+  const LaneMask moved = value.marks.with(Mark::Shifted) | onBothAxes(value);
+  note(store, as::Store::kValueWord, Operator::Add, value, value.linear() & moved & ~value.marks.with(Mark::Remainder));
+}
+
+void Meanings::writeDepth(const Trace& value) {
+  toDistances_ |= derivativesIn(value);
+  taps_.noteDetail();
+}
+
+std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) const {
+  const auto goes = [&](SpotBits where) { return (where & candidate.bit) != 0; };
+  const Operator which = candidate.which;
+  if (which == Operator::Derivative) {
+    // One that also picks a mip level is part of a surface's frame, which is the same at any size.
+    return goes(toDistances_ & ~toLevels_) ? std::optional(Assumption::Distance) : std::nullopt;
+  }
+  if (which == Operator::Add) return Assumption::Numbering;
+  const bool isRemainder = which == Operator::Mask || which == Operator::Modulo || which == Operator::Fract;
+  if (isRemainder && goes(besideDerivatives_) && candidate.marks.has(Mark::FragCoord)) return Assumption::Parity;
+  if (candidate.marks.has(Mark::Whole) || (candidate.from & besideDerivatives_) != 0) return std::nullopt;
+  // The whole part and the remainder of a place in a texture must go on fitting each other.
+  if (((candidate.bit | candidate.from) & toTexels_ & ~kOfDerivatives) != 0) {
+    const bool isNudged = which == Operator::Floor && goes(toFetches_) && !candidate.marks.has(Mark::Remainder);
+    return isNudged ? std::optional(Assumption::Nudged) : std::nullopt;
+  }
+  if (which == Operator::Equal) return Assumption::Exact;
+  return which == Operator::Floor && !goes(toRemainders_) ? Assumption::Numbering : Assumption::Pattern;
+}
+
+void Meanings::report(Grid& grid) const {
+  // In a filter, each floor and remainder finds a texel or weights one.
+  const bool filters = taps_.filtersByHand();
+  for (const Candidate& candidate : candidates_) {
+    const auto assumption = assumptionAt(candidate);
+    const bool mayBeInFilter = assumption == Assumption::Nudged ||
+                               (assumption == Assumption::Pattern && (candidate.bit & taps_.weights()) != 0);
+    if (!assumption || (filters && mayBeInFilter)) continue;
+    grid.spots.push(candidate.spot);
+    grid.spots.back().assumption = *assumption;
+  }
+  taps_.report(grid, llvm::any_of(grid.spots, [](const Spot& spot) { return spot.assumption == Assumption::Parity; }));
+}
+
+}  // namespace renderscale::passes

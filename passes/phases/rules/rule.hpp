@@ -1,0 +1,71 @@
+// A phase rule of docs/phases.md. It has two halves that must agree, so they stand side by side: what may be true of a
+// step's result, and the code that computes its companions where those facts leave a choice.
+#pragma once
+
+#include "passes/analysis/built_ins.hpp"
+#include "passes/phases/phases.hpp"
+
+namespace renderscale::passes {
+
+/// A step, with the facts of its inputs.
+struct Case {
+  const Flow& flow;
+  const KernelTraits& kernel;
+  NodeId node;
+  llvm::ArrayRef<Facts> inputs;
+
+  [[nodiscard]] Step step() const { return stepOf(flow, node); }
+  [[nodiscard]] bool isFloat() const { return shapeOf(flow, node).isFloat(); }
+  /// For a whole value that no rule fits. One made of a kernel's ids alone names a texel of this invocation.
+  [[nodiscard]] Facts noRuleFits() const;
+};
+
+struct Rule {
+  /// It needn't hand on the inputs' kSources.
+  Facts (*facts)(const Case& step);
+  Value (*code)(Phases& phases, NodeId node, Aspect aspect);
+};
+
+#define RENDERSCALE_RULE(step, rule) extern const Rule rule;
+RENDERSCALE_STEPS(RENDERSCALE_RULE)
+#undef RENDERSCALE_RULE
+
+inline const Rule& ruleFor(Step step) {
+#define RENDERSCALE_RULE(step, rule) &rule,
+  static constexpr std::array kRules{RENDERSCALE_STEPS(RENDERSCALE_RULE)};
+#undef RENDERSCALE_RULE
+  return *kRules[word(step)];
+}
+
+// What several rules share.
+
+/// The code of a rule that keeps the companions of its first input, and of one that has none to go by.
+inline Value keepCompanion(Phases& phases, NodeId node, Aspect aspect) { return phases.ofInput(node, 0, aspect); }
+inline Value ownCompanion(Phases& phases, NodeId node, Aspect aspect) { return phases.fallBack(node, aspect); }
+
+/// An operand of integer arithmetic. An untyped register may also hold floats, but then not here.
+inline Facts asWhole(Facts a) {
+  if ((a & kKinds) == Fact::Continuous) return {Fact::Whole, Fact::Untraced};
+  return (a & (kPhaseFacts | Fact::Uniform | Fact::Whole)) | when(a.has(Fact::Continuous), Fact::Whole);
+}
+
+inline Facts factsOfPixel(const Case& step) {
+  return Facts{Fact::Whole, Fact::Position, Fact::IsPixel} | when(step.kernel.idsAreIndices, Fact::Multiplied);
+}
+
+/// Whether two values are a group's start and a local id on one axis.
+inline bool makePixel(Facts a, Facts b) {
+  if (isCertainly(b, Fact::IsGroupStart)) std::swap(a, b);
+  return isCertainly(a, Fact::IsGroupStart) && isCertainly(b, Fact::IsLocal) && axisOf(a) == axisOf(b);
+}
+
+/// The two halves of a rule for a whole value and a uniform one, which is input `uniform`. binary.cpp makes a Rule of
+/// them, by trying each kind that the inputs may have.
+struct UniformRule {
+  Facts (*facts)(const Case& step, Facts whole, uint32_t uniform);
+  Value (*code)(Phases& phases, NodeId node, uint32_t uniform, Aspect aspect);
+};
+Facts factsOfBinary(const Case& step, const UniformRule& rule, Facts a, Facts b);
+Value codeOfBinary(Phases& phases, NodeId node, Aspect aspect, const UniformRule& rule);
+
+}  // namespace renderscale::passes

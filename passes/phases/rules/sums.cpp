@@ -1,0 +1,56 @@
+// a + k, a - k, a mod k, masks and limits keep the phase of a, and k - a flips it.
+#include "passes/phases/rules/rule.hpp"
+
+namespace renderscale::passes {
+namespace {
+
+bool isSubtrahend(Step step, uint32_t uniform) { return step == Step::Subtract && uniform == 0; }
+
+Facts moved(const Case& step, Facts whole, uint32_t uniform) {
+  return (whole & kPhaseFacts) | Fact::Whole | when(isSubtrahend(step.step(), uniform), Fact::Flipped);
+}
+Value move(Phases& phases, NodeId node, uint32_t uniform, Aspect aspect) {
+  const Value before = phases.ofInput(node, 1 - uniform, aspect);
+  return isSubtrahend(stepOf(phases.flow(), node), uniform) ? flip(before, aspect) : before;
+}
+constexpr UniformRule kMove{moved, move};
+
+Facts factsOfMove(const Case& step) {
+  return factsOfBinary(step, kMove, step.inputs[0], step.inputs[1]) | Fact::IsOther;
+}
+Value codeOfMove(Phases& phases, NodeId node, Aspect aspect) { return codeOfBinary(phases, node, aspect, kMove); }
+
+Facts added(const Case& step) {
+  return !step.isFloat() && makePixel(step.inputs[0], step.inputs[1]) ? factsOfPixel(step) : factsOfMove(step);
+}
+
+/// a - a / k * k.
+bool isRemainder(Facts a, Facts b) {
+  return (b & kIdentities) == Fact::IsTileStart && !a.has(Fact::Uniform) && (a & kFromIds) == (b & kFromIds);
+}
+Facts subtracted(const Case& step) {
+  if (!isRemainder(step.inputs[0], step.inputs[1])) return factsOfMove(step);
+  return factsOfBinary(step, kMove, step.inputs[0], kConstant) | Fact::IsOther;
+}
+Value subtract(Phases& phases, NodeId node, Aspect aspect) {
+  const auto factsOfInput = [&](uint32_t input) { return phases.factsOf(phases.flow().input(node, input)); };
+  return isRemainder(factsOfInput(0), factsOfInput(1)) ? keepCompanion(phases, node, aspect)
+                                                       : codeOfMove(phases, node, aspect);
+}
+
+/// The number of a tile is still one when it is kept in range.
+Facts limited(const Case& step) {
+  const bool firstIsUniform = (step.inputs[0] & kKinds) == Fact::Uniform;
+  const bool isQuotient = (step.inputs[firstIsUniform] & kIdentities) == Fact::IsQuotient &&
+                          (step.inputs[!firstIsUniform] & kKinds) == Fact::Uniform;
+  return factsOfMove(step).without(kIdentities) | (isQuotient ? Fact::IsQuotient : Fact::IsOther);
+}
+
+}  // namespace
+
+const Rule kAddRule{added, codeOfMove};
+const Rule kSubtractRule{subtracted, subtract};
+const Rule kLimitRule{limited, codeOfMove};
+const Rule kModuloRule{factsOfMove, codeOfMove};
+
+}  // namespace renderscale::passes

@@ -1,0 +1,133 @@
+// Where one texel maps to one pixel, as for sprites and copies, an offset of less than half a texel doesn't show at
+// scale 1, and nothing beyond the outermost texel centres is read. Host pixels lie further out, and would drift and
+// bleed. Only the derivatives can tell such a mapping, so the shader tests for it.
+#include <cmath>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
+#include "passes/emit/texels.hpp"
+#include "passes/phases/slopes.hpp"
+#include "passes/rewrite/rewrites.hpp"
+
+namespace renderscale::passes {
+namespace {
+
+// How far a native pixel's step may be from one texel. A quad that screen_edge has stretched is still within it.
+constexpr double kTolerance = 1.0 / 50;
+// Nearer than this to the corner of a texel, the shader wants a blend of two, as a filter does.
+constexpr double kLargestNudge = 0.495;
+// Each element of an array would need an entry.
+constexpr uint32_t kMaxElements = 16;
+
+/// A native texture is read where the native pixel read it. A scaled one has detail to show, so it loses only the
+/// nudge.
+void alignSample(Rewriter& rewriter, const Site& site) {
+  const ImageUse& use = rewriter.useAt(site);
+  Builder& builder = rewriter.builder;
+  const Value coordinate = rewriter.coordinate(use);
+  const Value xy = coordinate.xy();
+  const Shape sizes = kInt.times(use.imageType.isLayered() ? 3 : 2);
+  const Id image = rewriter.imageOf(use);
+  const Value size = builder.compute(Op::OpImageQuerySizeLod, sizes, {image, builder.constant(kInt, 0).id}).xy();
+  const Value entry = rewriter.entryOf(use);
+  const auto body = [&](llvm::ArrayRef<Value> in) {
+    const Value scale = in[2].xy();
+    const Value texels = toFloat(in[1]) / scale;
+    const Value pixels = rewriter.table.targetScale();
+    const Value alongX = derivative(in[0], 0);
+    const Value across = alongX * pixels[0];
+    const Value alongY = derivative(in[0], 1);
+    const Value down = alongY * pixels[1];
+    const Value wide = abs(across);
+    const Value error = abs((wide + abs(down)) * texels - 1);
+    // A fraction in the entry's z switches the test off.
+    const Value unless = fract(in[2][2]) * 128;
+    const Value isCopy = all(less(error, rewriter.pixel.toleranceIfEnlarged(kTolerance) - unless));
+
+    const Value toCentre = 0.5 - rewriter.pixel.phase();
+    const Value halfWay = in[0] + across * toCentre[0];
+    const Value centre = halfWay + down * toCentre[1];
+    const Value nudge = fract(centre * texels) - 0.5;
+    const Value unnudged = in[0] - nudge / texels;
+    const Value aligned = select(less(abs(nudge), kLargestNudge), unnudged, in[0]);
+    return select(isCopy, select(equal(scale, 1), centre, aligned), in[0]);
+  };
+  rewriter.setCoordinate(use, coordinate,
+                         builder.call("rs_copyAt", kVec2, {{"uv", xy}, {"size", size}, {"entry", entry}}, body));
+}
+
+bool mayCopy(const Findings& findings, uint32_t index, const ImageUse& use) {
+  const ImageInstruction sample = use.instruction;
+  if (!findings.grid.fates[index].has(Fate::Copied) || !use.is(ImageAction::Sample) || use.isUnnormalized() ||
+      sample.projects() || sample.compares() || sample.gradient(0) != 0 || sample.optional(ImageOperand::Bias) != 0 ||
+      !use.origins.isOne()) {
+    return false;
+  }
+  const Descriptor& descriptor = findings.images.descriptors[use.origins.descriptor];
+  // A table in the caller's memory, or with the caller's slots, may have no room for one more entry.
+  const Options& options = findings.shader.options;
+  const bool isOurs = options.slots.empty() && (std::holds_alternative<DefaultTable>(options.table) ||
+                                                std::holds_alternative<TableAtBinding>(options.table));
+  const auto isIts = [&](const Slot& slot) { return slot.binding == descriptor.binding; };
+  return within(descriptor.count, 1U, kMaxElements) && (isOurs || llvm::any_of(options.slots, isIts));
+}
+
+enum class Nudge : uint8_t { None, Certain, IfCopy };
+
+/// Of a value that is made whole for a fetch, as in ivec2(gl_FragCoord.xy + 0.45).
+Nudge nudgeOf(const Findings& findings, const Spot& spot, uint32_t lane) {
+  const auto slopes = slopesOf(findings.coordinates, findings.coordinates.nodeAt(spot, lane));
+  const GLSLstd450 opcode = findings.shader.module.glslOpcode(spot.instruction);
+  if (!slopes || !slopes->axis() || opcode == GLSLstd450Ceil) return Nudge::None;
+  const bool rounds = operatorOf(findings.shader.module, spot.instruction) == Operator::Round;
+  if (std::remainder(slopes->offset + (rounds ? 0.5 : 0), 1) == 0) return Nudge::None;
+  if (slopes->steepest() == 1) return Nudge::Certain;
+  // With many fetches, an offset that is not known is most likely one of whole texels.
+  const bool isFilter = std::isnan(slopes->offset) && findings.images.uses.size() > 4;
+  return std::isnan(slopes->steepest()) && !isFilter ? Nudge::IfCopy : Nudge::None;
+}
+
+Flags<uint32_t> nudgedLanes(const Findings& findings, const Spot& spot, Flags<Nudge> nudges) {
+  Flags<uint32_t> lanes;
+  for (const uint32_t lane : lanesOf(findings.shader.module, spot))
+    lanes |= when(nudges.has(nudgeOf(findings, spot, lane)), lane);
+  return lanes;
+}
+
+/// Puts the value at the middle of the texel that the native pixel got, plus this pixel's way from its centre.
+void alignFetch(Rewriter& rewriter, const Site& site) {
+  const Spot& spot = rewriter.findings.grid.spots[site.index];
+  const Flags<uint32_t> lanes = nudgedLanes(rewriter.findings, spot, {Nudge::Certain, Nudge::IfCopy});
+  const Value value = rewriter.operand(spot.instruction, spot.word);
+  const Value centre = rewriter.centres.moved(spot.instruction, spot.instruction[spot.word], value, lanes);
+  const bool inDoubt = !nudgedLanes(rewriter.findings, spot, Nudge::IfCopy).empty();
+  const bool rounds = operatorOf(rewriter.module, spot.instruction) == Operator::Round;
+  const Value middle = rounds ? round(centre) : floor(inDoubt ? centre + kSamplerRounding : centre) + 0.5;
+  Value aligned = middle + (value - centre);
+  if (inDoubt) {
+    const Value width = rewriter.builder.compute(Op::OpFwidth, value.shape, value.id);
+    const Value error = abs(width * rewriter.table.targetScale()[0] - 1);
+    aligned = select(less(error, rewriter.pixel.toleranceIfEnlarged(kTolerance)), aligned, value);
+  }
+  std::array<Value, 4> parts{};
+  for (const uint32_t lane : llvm::seq<uint32_t>(0, value.shape.lanes))
+    parts[lane] = (lanes.has(lane) ? aligned : value)[lane];
+  rewriter.setOperand(spot.instruction, spot.word, join({parts.data(), value.shape.lanes}));
+}
+
+}  // namespace
+
+void planTexelCopy(const Findings& findings, Plan& plan) {
+  if (!findings.mayRunScaled()) return;
+  forEachScaledUse(findings, [&](uint32_t index, const ImageUse& use) {
+    if (mayCopy(findings, index, use)) plan.add({use.instruction, alignSample, index, false, true, true});
+  });
+  if (!findings.shader.wants(Feature::FragCoord)) return;
+  forEachSpot(findings, Assumption::Nudged, [&](uint32_t index, const Spot& spot) {
+    if (!nudgedLanes(findings, spot, {Nudge::Certain, Nudge::IfCopy}).empty())
+      plan.add({spot.instruction, alignFetch, index});
+  });
+}
+
+}  // namespace renderscale::passes
