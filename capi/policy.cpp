@@ -298,7 +298,8 @@ renderscale_result renderscale_policy_state(const renderscale_policy* policy, re
                .conversions = found->conversions,
                .blamedPass = found->blame.pass,
                .blamedTexture = wrap(found->blame.texture),
-               .blamedShader = wrapFromOne(found->blame.shader)});
+               .blamedShader = wrapFromOne(found->blame.shader),
+               .lent = found->lent});
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION

@@ -1,4 +1,6 @@
-// bench-runtime [draws | growth | changes | sizes]: what the runtime costs. With no argument, all four.
+// bench-runtime [draws | growth | calls | changes | sizes]: what the runtime costs. With no argument, all.
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <string_view>
 
@@ -8,13 +10,14 @@ int main(int argc, char** argv) try {
   using namespace renderscale;
   constexpr int kRounds = 31;
   const std::string_view part = argc > 1 ? argv[1] : "";
-  if (argc > 2 || !(part.empty() || part == "draws" || part == "growth" || part == "changes" || part == "sizes")) {
-    throw std::runtime_error("usage: bench-runtime [draws | growth | changes | sizes]");
-  }
+  constexpr std::array<std::string_view, 6> kParts{"", "draws", "growth", "calls", "changes", "sizes"};
+  if (argc > 2 || std::ranges::find(kParts, part) == kParts.end())
+    throw std::runtime_error("usage: bench-runtime [draws | growth | calls | changes | sizes]");
   test::Device device(test::Validation::Off);
   std::printf("%s\n", device.properties().deviceName);
   if (part.empty() || part == "draws") bench::measureDraws(device, kRounds);
   if (part.empty() || part == "growth") bench::measureGrowth(device, kRounds);
+  if (part.empty() || part == "calls") bench::measureCalls(device, kRounds);
   if (part.empty() || part == "changes") bench::measureScaleChanges(device);
   if (part.empty() || part == "sizes") bench::measureSizes(device);
 } catch (const std::exception& error) {

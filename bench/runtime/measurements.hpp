@@ -18,6 +18,8 @@ double secondsOf(Work work) {
 void measureDraws(test::Device& device, int rounds);
 /// The runtime's own time for a draw, as the live textures grow in number.
 void measureGrowth(test::Device& device, int rounds);
+/// The runtime's own time and table memory for draws of several kinds, bindless ones among them.
+void measureCalls(test::Device& device, int rounds);
 void measureScaleChanges(test::Device& device);
 /// Time and memory as textures, views, aliases, bindings and frames grow tenfold.
 void measureSizes(test::Device& device);

@@ -124,6 +124,7 @@ struct TextureState {
   uint64_t bytes = 0;                  ///< an estimate, at host size; 0 for a view
   Blame blame{};
   uint64_t conversions = 0;  ///< of its image, so far
+  bool lent = false;         ///< it is away from its own scale, whose image is still right and worth keeping
 };
 
 /// Counts since the policy was made.
@@ -269,7 +270,8 @@ public:
 
   const Decision& prepare(const Pass& pass);
   /// The quick part of prepare(), for an ordinary draw to the last one's targets, whose textures all live and have been
-  /// through a use as they are now. So there are no conversions and no new images. Null for any other pass.
+  /// through a use as they are now. So there are no conversions and no new images. For any other pass it
+  /// returns null, and the last decision is void.
   const Decision* prepareRoutine(const Pass& pass);
   /// Decides all draws of one render pass together, so that nothing is converted between them. There is a decision
   /// for each, and the first has all conversions.

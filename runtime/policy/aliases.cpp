@@ -120,6 +120,7 @@ void Registry::split(FamilyIndex index) {
     if (root == position) {
       static_cast<History&>(families_[part]) = history;
       families_[part].override.reset();
+      if (history.override) families_[part].pin = {};
     }
     if (idOf(images[position]) == history.overridden) families_[part].override = history.override;
     join(part, images[position]);

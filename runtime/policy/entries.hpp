@@ -19,7 +19,6 @@ struct Entry {
     if (smooth) entry.nativeWidth += kSmoothMark;
     return entry;
   }
-  friend bool operator==(const Entry&, const Entry&) = default;
 };
 
 /// Several variables, and stages that share a table, may read one slot.
@@ -42,25 +41,16 @@ template <class Visit>
 void forEachListedEntry(std::span<const Report* const> shaders, const Report& reader,
                         std::span<const BoundTexture> textures, std::span<const Resolution> resolutions,
                         std::span<const uint32_t> blurred, Visit visit) {
-  const auto look = [&](const Texture& declared, size_t index) {
-    const bool isNative = resolutions[index].isNative();
-    const bool isFiltered = isNative ? std::ranges::binary_search(blurred, index) : textures[index].linear;
-    const bool smooth = isFiltered && isCopied(shaders, reader, declared);
-    if (!isNative || smooth) visit(Entry{size_t{*declared.slot} + textures[index].element, resolutions[index], smooth});
-  };
-  if (textures.size() > Bindings::kFew) [[unlikely]] {
-    const Bindings bindings(textures);
-    for (const Texture& declared : reader.textures) {
-      if (declared.slot) bindings.forEach(declared, [&](size_t index) { look(declared, index); });
-    }
-    return;
-  }
-  // Of a few, most are native and need no search.
-  for (size_t index = 0; index < textures.size(); ++index) {
-    if (resolutions[index].isNative() && blurred.empty()) continue;
-    for (const Texture& declared : reader.textures) {
-      if (reaches(declared, textures[index]) && declared.slot) look(declared, index);
-    }
+  const Bindings bindings(textures);
+  for (const Texture& declared : reader.textures) {
+    if (!declared.slot) continue;
+    bindings.forEach(declared, [&](size_t index) {
+      const bool isNative = resolutions[index].isNative();
+      const bool isFiltered = isNative ? std::ranges::binary_search(blurred, index) : textures[index].linear;
+      const bool smooth = isFiltered && isCopied(shaders, reader, declared);
+      if (!isNative || smooth)
+        visit(Entry{size_t{*declared.slot} + textures[index].element, resolutions[index], smooth});
+    });
   }
 }
 

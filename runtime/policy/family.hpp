@@ -54,6 +54,7 @@ struct History {
   bool lent = false;      ///< it has left its own scale for one pass or transfer
   Scale ownScale;         ///< while it is lent
   Cause ownCause = Cause::NotDrawn;
+  std::pair<Frame, uint32_t> effectLoans;  ///< the last frame in which effects borrowed it, and how often
 
   Ban gpuBan;
   Ban cpuBan;  ///< apart, because an override outranks it

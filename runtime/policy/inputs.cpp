@@ -26,6 +26,19 @@ bool Inputs::isBlurred(const Record& record) const {
          registry_.family(record.family).content == Content::Blurred;
 }
 
+bool Inputs::isDepth(const Family& family) const {
+  return registry_.info(family.images.front()).texels == Texels::DepthStencil;
+}
+
+/// Each loan ends the host's render pass. A shadow map that some materials filter and others don't would do so all the
+/// time, so after a few it stays native for the rest of the frame.
+bool Inputs::staysLent(const Family& family) const {
+  constexpr uint32_t kMostLoans = 4;
+  const auto [frame, count] = family.effectLoans;
+  return count > kMostLoans && frame == rules_.now && family.canReturn() && isDepth(family) &&
+         !family.withPartner.active(rules_.now);
+}
+
 bool Inputs::repeats(Occasion& occasion, const Pass& draw) const {
   const bool isSame = occasion.revision == rules_.revision && occasion.placement == placement_ &&
                       std::ranges::equal(occasion.arrays, draw.arrays);
@@ -35,12 +48,11 @@ bool Inputs::repeats(Occasion& occasion, const Pass& draw) const {
   return isSame;
 }
 
-void Inputs::listReads(const Pass& draw, bool hasEffects) {
-  for (const BoundTexture& bound : draw.textures) {
-    Record* record = findInput(bound.texture);
-    if (record == nullptr) continue;
-    Read read{record, false, {}, {draw.tag}};
-    for (uint32_t index = 0; hasEffects && index < draw.shaders.size(); ++index) {
+inline Inputs::Read Inputs::readOf(const Pass& draw, const BoundTexture& bound, Record& record,
+                                   Flags<Usage> usage) const {
+  Read read{&record, false, {}, {draw.tag}};
+  if (usage.hasAny(kEffects) && rules_.options.mendsEffects && !registry_.family(record.family).override) {
+    for (uint32_t index = 0; index < draw.shaders.size(); ++index) {
       for (const Texture& declared : draw.shaders[index]->textures) {
         if (!reaches(declared, bound)) continue;
         read.effects |= declared.usage & kEffects;
@@ -48,12 +60,17 @@ void Inputs::listReads(const Pass& draw, bool hasEffects) {
         read.isPlain = read.isPlain || !declared.usage.hasAny(kEffects);
       }
     }
-    if (registry_.family(record->family).override) read.effects = {};
-    if (countsHostTexels(draw, bound)) read.effects |= Usage::Unnormalized;
-    read.isPlain = read.isPlain || read.effects.empty();
-    reads_.push_back(read);
   }
-  if (draw.arrays.empty() || repeats(served_, draw)) return;
+  if (bound.unnormalized && countsHostTexels(draw, bound)) read.effects |= Usage::Unnormalized;
+  read.isPlain = read.isPlain || read.effects.empty();
+  return read;
+}
+
+void Inputs::listReads(const Pass& draw, Flags<Usage> usage) {
+  for (const BoundTexture& bound : draw.textures) {
+    if (Record* record = findInput(bound.texture)) reads_.push_back(readOf(draw, bound, *record, usage));
+  }
+  if (draw.arrays.empty() || repeats(elementsServed_, draw)) return;
   // A report can't say which elements an effect reads, so all count as read plainly.
   for (const BoundArray& array : draw.arrays) {
     arrays_.forEachWatched(array.array, [&](uint32_t, TextureId id) {
@@ -69,13 +86,14 @@ void Inputs::serveEffect(const Read& read) {
   family.unread = false;
   if (family.isUntouched() && !rules_.isScaled(family)) return settle(*read.record);
 
-  const bool isDepth = registry_.info(family.images.front()).texels == Texels::DepthStencil;
   const bool needsTexels = read.effects.hasAny({Usage::NativeTexels, Usage::Unnormalized});
   // One image serves the whole pass, and a picture that the pass also shows is not given up for a blur.
-  const bool ghosts = read.effects.has(Usage::Blur) && magnifies_ && (isDepth || family.plainUse != use_);
+  const bool ghosts = read.effects.has(Usage::Blur) && magnifies_ && (isDepth(family) || family.plainUse != use_);
   if (needsTexels || ghosts) {
     const Why why{needsTexels ? Cause::NativeTexels : Cause::Blur, {}, read.blame};
     rules_.banSoftly(family, why, rules_.now + 1);
+    auto& [frame, count] = family.effectLoans;
+    if (!family.scale.isNative()) count = std::exchange(frame, rules_.now) == rules_.now ? count + 1 : 1;
     rules_.lend(index, why);
     family.nativeUse = use_;
     return;
@@ -83,16 +101,17 @@ void Inputs::serveEffect(const Read& read) {
   // The pass may be native only because of this ban.
   if (read.effects.has(Usage::Blur) && family.softBan.active(rules_.now) && family.softBan.why.cause == Cause::Blur)
     rules_.banSoftly(family, family.softBan.why, rules_.now + 1);
-  if (read.effects.has(Usage::Lookup) && !isDepth) rules_.banSoftly(family, {Cause::Data, {}, read.blame}, rules_.now);
+  if (read.effects.has(Usage::Lookup) && !isDepth(family))
+    rules_.banSoftly(family, {Cause::Data, {}, read.blame}, rules_.now);
   if (!family.canReturn()) rules_.settle(index);
 }
 
 void Inputs::settle(Record& record) {
   const Family& family = registry_.family(record.family);
-  if (family.nativeUse == use_) return;
+  if (family.nativeUse == use_ || staysLent(family)) return;
   rules_.settle(record.family);
   const bool isPlain = family.scale.isNative() && !family.override && family.isUntouched();
-  // What a blur left native stays unsettled, which keeps it off the routine path, where nothing is marked.
+  // What a blur left native stays unsettled, since reads of settled textures are never marked.
   const bool isBlurred = record.resolution.isNative() && family.content == Content::Blurred;
   if (!isBlurred) registry_.settleUntil(record, isPlain ? Record::kForGood : rules_.revision);
 }
@@ -103,7 +122,7 @@ void Inputs::serve(std::span<const Pass> draws, Flags<Usage> usage, uint64_t pla
   magnifies_ = target.host.width > target.native.width || target.host.height > target.native.height;
   reads_.clear();
   elementReads_.clear();
-  for (const Pass& draw : draws) listReads(draw, usage.hasAny(kEffects) && rules_.options.mendsEffects);
+  for (const Pass& draw : draws) listReads(draw, usage);
 
   for (Record* record : elementReads_) notePlainRead(rules_, registry_.family(record->family));
   for (const Read& read : reads_) {
@@ -119,6 +138,39 @@ void Inputs::serve(std::span<const Pass> draws, Flags<Usage> usage, uint64_t pla
     if (read.isPlain) settle(*read.record);
   }
   for (Record* record : elementReads_) settle(*record);
+  rememberServed();
+}
+
+void Inputs::rememberServed() {
+  constexpr size_t kMost = 16;
+  const std::pair now(rules_.revision, placement_);
+  if (std::exchange(servedAt_, now) != now) served_.clear();
+  for (const Read& read : reads_) {
+    const Served served{read.record, read.effects, read.isPlain};
+    const bool isSettled = read.effects.empty() && read.record->settledUntil != 0;
+    // A plain read beside a loan would bring the texture back if it came alone.
+    const Family& family = registry_.family(read.record->family);
+    const bool wouldReturn = read.effects.empty() && family.canReturn() && !staysLent(family);
+    if (isSettled || wouldReturn || !read.record->resolution.isNative() || served_.size() == kMost) continue;
+    if (std::ranges::find(served_, served) == served_.end()) served_.push_back(served);
+  }
+}
+
+bool Inputs::repeat(const Pass& draw, Flags<Usage> usage, Decision& decision) const {
+  decision.textures.resize(draw.textures.size());
+  decision.blurred.clear();
+  for (uint32_t index = 0; index < draw.textures.size(); ++index) {
+    const BoundTexture& bound = draw.textures[index];
+    Record* record = registry_.find(bound.texture);
+    if (record == nullptr && bound.texture) return false;
+    decision.textures[index] = record != nullptr ? record->resolution : Resolution();
+    if (record == nullptr || record->settledUntil == Record::kForGood) continue;
+    const Read read = readOf(draw, bound, *record, usage);
+    if (read.effects.empty() && record->settledUntil >= rules_.revision) continue;
+    if (std::ranges::find(served_, Served{record, read.effects, read.isPlain}) == served_.end()) return false;
+    if (magnifies_ && isBlurred(*record)) decision.blurred.push_back(index);
+  }
+  return true;
 }
 
 void Inputs::listElements(const Pass& draw) {
@@ -148,7 +200,7 @@ void Inputs::describe(const Pass& draw, Decision& decision) {
     decision.elementsVersion = 0;
     return;
   }
-  if (!repeats(listed_, draw)) listElements(draw);
+  if (!repeats(elementsListed_, draw)) listElements(draw);
   if (std::exchange(decision.elementsVersion, elementsVersion_) != elementsVersion_) decision.elements = elements_;
 }
 

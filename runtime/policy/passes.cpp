@@ -99,6 +99,11 @@ void Passes::describe(const Pass& draw, Decision& decision) {
   decision.unlisted = rules_.options.strict ? reader_.countUnlisted(draw) : 0;
 }
 
+const Decision* Passes::repeatReads(const Pass& pass, Flags<Usage> usage) {
+  const bool isRepeated = !usage.hasAny(kWrites | Usage::OnlyBlur) && inputs_.repeat(pass, usage, rules_.decision);
+  return isRepeated ? &rules_.decision : nullptr;
+}
+
 const Decision& Passes::prepare(const Pass& pass) {
   const uint64_t before = rules_.revision;
   Decision& decision = rules_.decision;
@@ -107,8 +112,7 @@ const Decision& Passes::prepare(const Pass& pass) {
   revision_ = decision.revision = rules_.end();
 
   const bool isRoutine = needs_.demand == Demand::None && !needs_.isKernel && !needs_.blurSource &&
-                         reader_.stored.empty() && decision.blurred.empty() && !hasUnknownTarget_ &&
-                         !rules_.options.strict;
+                         reader_.stored.empty() && !hasUnknownTarget_ && !rules_.options.strict;
   if (!isRoutine) return decision;
   rules_.routineRevision = before;
   viewport_ = pass.viewport;

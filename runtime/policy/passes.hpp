@@ -21,7 +21,8 @@ public:
 
 private:
   [[nodiscard]] bool hasRoutineTargets(const Pass& pass) const;
-  static bool isOrdinary(const Report& shader);
+  /// The rest of prepareRoutine(), where not every texture is simply settled.
+  const Decision* repeatReads(const Pass& pass, Flags<Usage> usage);
 
   void decide(std::span<const Pass> draws);
   void describe(const Pass& draw, Decision& decision);
@@ -56,42 +57,45 @@ private:
   std::vector<BoundArray> arrays_;
 };
 
-inline bool Passes::hasRoutineTargets(const Pass& pass) const {
-  const auto isSame = [](const Attachment& a, const Attachment& b) {
-    return haveSameBytes(a.texture, b.texture) && a.readOnly == b.readOnly;
-  };
-  return rules_.revision == rules_.routineRevision && haveSameBytes(pass.viewport, viewport_) &&
-         haveSameBytes(pass.groups, groups_) && haveSameBytes(pass.exactViewport, exactViewport_) &&
-         std::ranges::equal(pass.attachments, std::span(targets_.data(), attachments_), isSame) &&
-         std::ranges::equal(pass.arrays, arrays_);
-}
+// Nearly every draw runs only what follows, so it is written for few instructions.
 
-inline bool Passes::isOrdinary(const Report& shader) {
-  if (shader.reason || shader.dispatchReason) return false;
-  for (const Texture& declared : shader.textures) {
-    if (declared.usage.hasAny(kWrites | kEffects) || declared.reason) return false;
+inline bool Passes::hasRoutineTargets(const Pass& pass) const {
+  if (rules_.revision != rules_.routineRevision || pass.attachments.size() != attachments_) return false;
+  const Attachment* known = targets_.data();
+  for (const Attachment& target : pass.attachments) {
+    if (!haveSameBytes(target.texture, known->texture) || target.readOnly != known->readOnly) return false;
+    ++known;
   }
-  return true;
+  return haveSameBytes(pass.viewport, viewport_) && haveSameBytes(pass.groups, groups_) &&
+         haveSameBytes(pass.exactViewport, exactViewport_) &&
+         (pass.arrays.empty() ? arrays_.empty() : std::ranges::equal(pass.arrays, arrays_));
 }
 
 inline const Decision* Passes::prepareRoutine(const Pass& pass) {
   if (!hasRoutineTargets(pass)) return nullptr;
+  Flags<Usage> usage;
   for (const Report* shader : pass.shaders) {
-    if (!isOrdinary(*shader)) return nullptr;
+    if (shader->reason || shader->dispatchReason) return nullptr;
+    for (const Texture& declared : shader->textures) {
+      if (declared.reason) return nullptr;
+      usage |= declared.usage;
+    }
   }
   Decision& decision = rules_.decision;
-  if (decision.textures.size() != pass.textures.size()) decision.textures.resize(pass.textures.size());
+  if (usage.hasAny(kWrites | kEffects) || decision.textures.size() != pass.textures.size())
+    return repeatReads(pass, usage);
+
   Resolution* resolution = decision.textures.data();
   const uint64_t revision = rules_.revision;
   const std::span<const Record> records = registry_.records();
   for (const BoundTexture& bound : pass.textures) {
-    // A record that is not in use is never settled.
-    const Record* record = bound.texture.index < records.size() ? &records[bound.texture.index] : nullptr;
-    const bool isSettled =
-        record != nullptr && record->generation == bound.texture.generation && record->settledUntil >= revision;
-    if ((!isSettled && bound.texture) || bound.unnormalized) return nullptr;
-    *resolution++ = isSettled ? record->resolution : Resolution();
+    if (bound.texture.index >= records.size()) return repeatReads(pass, usage);
+    const Record& record = records[bound.texture.index];  // one that is not in use is never settled
+    if (record.generation != bound.texture.generation || record.settledUntil < revision || bound.unnormalized)
+      return repeatReads(pass, usage);
+    *resolution++ = record.resolution;
   }
+  decision.blurred.clear();
   return &decision;
 }
 

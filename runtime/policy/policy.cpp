@@ -180,7 +180,8 @@ std::optional<TextureState> Policy::state(TextureId texture) const {
   const uint64_t bytes =
       registry.isView(texture.index) ? 0 : bytesAt(registry.info(texture.index), record->resolution.host);
   const uint64_t conversions = registry.conversions(registry.imageOf(texture.index));
-  return TextureState{record->resolution, family.scale, why.cause, why.shaderReason, bytes, why.blame, conversions};
+  return TextureState{record->resolution, family.scale, why.cause,         why.shaderReason, bytes,
+                      why.blame,          conversions,  family.canReturn()};
 }
 
 std::optional<TextureInfo> Policy::info(TextureId texture) const {

@@ -322,6 +322,34 @@ static void texturesCanBeViewedJoinedAndDestroyed(void) {
   CHECK(retired == 1);
 }
 
+static void aWholePassReadsAnArray(void) {
+  const renderscale_attachment target = {createTexture(VK_SAMPLE_COUNT_1_BIT), false};
+  const renderscale_texture_id element = createTarget(3, VK_SAMPLE_COUNT_1_BIT);
+  CHECK_OK(renderscale_vk_textures_alias(textures, target.texture, element));
+  CHECK_OK(renderscale_vk_textures_unalias(textures, target.texture, element));
+  renderscale_bound_array array = {0, 0, 0};
+  CHECK_OK(renderscale_vk_textures_create_array(textures, &array.array));
+  CHECK_OK(renderscale_vk_textures_set_element(textures, recorder, array.array, 9, element));
+  const renderscale_pass pass = {sizeof pass, &target, 1, .arrays = &array, .arrayCount = 1};
+  const renderscale_pass* draw = &pass;
+  renderscale_decision decision = {.structSize = sizeof decision};
+  renderscale_decision* out = &decision;
+  CHECK_OK(renderscale_vk_textures_prepare_all(textures, recorder, &draw, 1, &out));
+  CHECK(decision.elementCount == 1 && decision.elements->index == 9 &&
+        decision.elements->resolution.host.width == 3 * kWidth);
+  CHECK_OK(renderscale_vk_textures_destroy_array(textures, array.array));
+
+  VkViewport viewport = {0, 0, kWidth, kHeight, 0, 1};
+  CHECK_OK(renderscale_vk_context_viewport(context, decision.target, viewport, &viewport));
+  CHECK(viewport.width == 2 * kWidth);
+  viewport.width = 1e6F;
+  CHECK_MISUSE(renderscale_vk_context_viewport(context, decision.target, viewport, &viewport), "too large");
+  const renderscale_rect texel = {0, 0, 1, 1};
+  CHECK_OK(renderscale_vk_textures_touch_regions(textures, recorder, target.texture, RENDERSCALE_TOUCH_READBACK, &texel,
+                                                 1, &decision));
+  CHECK(decision.target.host.width == 2 * kWidth);
+}
+
 static void thePolicyGetsTheDevicesLimits(void) {
   const VkImageCreateInfo image = imageInfo(VK_SAMPLE_COUNT_4_BIT);
   renderscale_texture_info info = {.structSize = sizeof info};
@@ -368,6 +396,7 @@ int main(void) {
   theOutputFilterFitsAPictureToAWindow();
   aHostCanWriteItsOwnDescriptors();
   texturesCanBeViewedJoinedAndDestroyed();
+  aWholePassReadsAnArray();
   thePolicyGetsTheDevicesLimits();
   misuseIsNamed();
 

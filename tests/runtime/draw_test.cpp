@@ -46,6 +46,19 @@ TEST(Draws, ANativePassThatSharesTheDepthBufferCostsTheSceneNothing) {
   EXPECT_EQ(lent[0], lent[2]) << "no image is allocated from frame to frame";
 }
 
+TEST(Draws, ALentTextureReturnsUntouchedManyFramesLaterAlsoToAViewMadeMeanwhile) {
+  Host host(2);
+  const TextureId id = host.texture(kEven);
+  const TextureId copied = host.texture(kEven);
+  host.draw(host.program({painting(kFineDetail)}), {id});
+  const Bytes detailed = host.hostTexels(id);
+  for (int frame = 0; frame < 20; ++frame, host.endFrame()) asTargetOfNativePass(host, id);
+  EXPECT_TRUE(host.state(id).lent);
+  host.draw(host.program({painting("texelFetch(source, p, 0)", kSource)}),
+            {.color = copied, .textures = {host.view(id, {})}});
+  EXPECT_TRUE(same(host.hostTexels(copied), detailed));
+}
+
 TEST(Draws, AnImageKeptFromANativePassIsNotReusedOnceItsTextureIsWritten) {
   Host host(2);
   const TextureId id = noisyTarget(host, kEven);
@@ -273,6 +286,45 @@ TEST(Draws, PointsAndLinesKeepTheirNativeWidth) {
   const Resolution tripled{kEven, kEven.scaled(3)};
   EXPECT_EQ(host.context.lineWidth(tripled, 1e6), host.device.properties().limits.lineWidthRange[1]);
   EXPECT_EQ(must(vulkan::Context::create(host.device.host())).lineWidth(tripled, 2), 1) << "without wideLines";
+}
+
+TEST(Draws, PointsKeepTheirSizeInHostPixelsWithoutLargePoints) {
+  Host host(3, {.largePoints = false});
+  const TextureId id = blackTarget(host, kEven);
+  host.draw(host.program({.fragment = painting("vec4(1)"),
+                          .vertex = "void main() { gl_Position = vec4(0.1, 0.1, 0, 1); gl_PointSize = 1 + value.x; }",
+                          .state = {.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST}}),
+            {.color = id, .vertices = 1});
+  EXPECT_EQ(countOf(host.hostTexels(id), ~0U), 1U);
+}
+
+TEST(Draws, AViewportWithFractionalEndsCoversWholeNativePixels) {
+  const auto picture = [](Scale scale, const VkViewport& viewport) {
+    Host host(scale);
+    const TextureId id = blackTarget(host, kEven);
+    const Resolution target = host.draw(host.program({painting("vec4(1)")}), {.color = id, .viewport = viewport});
+    return std::pair(host.hostTexels(id), target);
+  };
+  for (const VkViewport viewport : {VkViewport{0.5, 0.5, 64, 48, 0, 1}, {3.25, 40.75, 20.5, -30.5, 0, 1}}) {
+    const Bytes native = picture(1, viewport).first;
+    for (const float scale : {1.5F, 4.F}) {
+      const auto [texels, target] = picture(scale, viewport);
+      EXPECT_TRUE(same(texels, enlarged(native, target))) << viewport.x << " at " << scale;
+    }
+  }
+}
+
+TEST(Draws, AViewportPastTheDevicesLimitsIsRefusedUnlessThePassNamedIt) {
+  const auto side = static_cast<float>(synchronizedDevice().properties().limits.maxViewportDimensions[0]);
+  for (const Viewport far : {Viewport{0, 0, side / 2, 8}, {-side, 0, 8, 8}, {0, side - 8, 8, -8}}) {
+    Host host(4);
+    const VkViewport native{far.x, far.y, far.width, far.height, 0, 1};
+    const std::array target{Attachment{host.texture(kEven)}};
+    EXPECT_EQ(host.context.viewport(asTarget(host, target[0].texture), native).error().code, vulkan::kMisuse);
+    const Resolution lowered =
+        must(host.textures.prepare(host.recorder, {.attachments = target, .exactViewport = far}))->target;
+    EXPECT_EQ(must(host.context.viewport(lowered, native)).width, 2 * far.width);
+  }
 }
 
 TEST(Draws, SlopeBiasMovesDepthAsFarAsAtNativeScale) {

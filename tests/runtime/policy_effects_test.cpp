@@ -134,6 +134,33 @@ TEST_F(Effects, TheSceneIsOnlyLentFromTheFirstFrameOn) {
   EXPECT_EQ(lateLoans, 10U * 6);
 }
 
+TEST_F(Effects, ARunOfDrawsOnOneTargetGetsEachItsOwnKindOfRead) {
+  const TextureId shadows = depthBuffer();
+  const TextureId scene = picture();
+  draw(shadows);
+  for (const Report* shader : {&kPlain, &kSoftShadows, &kPlain, &kHandFilter, &kPlain}) {
+    for (int i = 0; i < 4; ++i) {
+      const Decision decision = run({{scene}}, *shader, {shadows});
+      EXPECT_EQ(decision.textures[0].isNative(), shader != &kPlain);
+      EXPECT_TRUE(i == 0 || decision.conversions.empty());
+    }
+  }
+}
+
+TEST_F(Effects, AShadowMapThatOnlySomeMaterialsFilterIsNotLentToEachOfThem) {
+  const TextureId shadows = depthBuffer();
+  const TextureId scene = picture();
+  const auto frame = [&] {
+    draw(shadows);
+    for (int i = 0; i < 100; ++i) {
+      ASSERT_TRUE(run({{scene}}, kSoftShadows, {shadows}).textures[0].isNative());
+      ASSERT_EQ(run({{scene}}, kPlain, {shadows}).textures[0].isNative(), i >= 4);
+    }
+  };
+  EXPECT_EQ(lateConversions(frame, 1), 0U);
+  EXPECT_EQ(lateLoans, 10U);
+}
+
 TEST_F(Effects, ASourceIsLeftAloneIfThePassWritesOrShowsIt) {
   const TextureId levels = policy.create({.size = kScreen, .levels = 2});
   draw(levels);

@@ -5,6 +5,7 @@
 #include "faulty_loader.hpp"
 #include "pictures.hpp"
 #include "support/pass.hpp"
+#include "support/scaling/table_pipeline.hpp"
 
 namespace renderscale::test {
 namespace {
@@ -102,11 +103,7 @@ TEST(Tables, AreRefusedJustPastTheirLongestBeforeAnyIsFilled) {
                                     {TableKind::Storage, 1U << 27}}) {
     Report shader{.table = Table{.kind = kind, .entries = bytes / 16}};
     const std::array<const Report*, 1> shaders{&shader};
-    const vulkan::TableSet set = must(host.context.tableSet(shaders));
-    const VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, limits.maxPushConstantsSize};
-    const auto layout = host.device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                                           {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0,
-                                            set.layout != VK_NULL_HANDLE ? 1U : 0U, &set.layout, 1, &constants});
+    const auto layout = layoutForTables(host, shaders);
     EXPECT_TRUE(host.recorder.bindTables({layout.get()}, {.shaders = shaders}, {})) << name(kind);
     for (const uint32_t entries : {bytes / 16 + 1, (1U << 28) + 1, UINT32_MAX}) {
       shader.table->entries = entries;

@@ -89,6 +89,7 @@ typedef struct renderscale_texture_state {
   uint64_t blamedPass;                   ///< the tag of the pass behind the cause
   renderscale_texture_id blamedTexture;  ///< another target that needs this scale
   uint32_t blamedShader;                 ///< among that pass's, counted from 1; 0 for none
+  bool lent;  ///< it is away from its own scale, whose image is still right and worth keeping
 } renderscale_texture_state;
 
 /// Counts since the policy was made.

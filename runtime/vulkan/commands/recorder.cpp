@@ -50,10 +50,9 @@ Status Recorder::clearAttachments(Resolution target, Regions<VkClearAttachment> 
 }
 
 Status Recorder::bindTables(PipelineLayout layout, const Pass& pass, const Decision& decision) {
+  if (state_->tables.isBoundForDraw(layout, pass, decision)) return {};
   RENDERSCALE_TRY(checkPipeline(commands(), layout));
-  RENDERSCALE_TRY(state_->tables.writeForDraw(pass, decision));
-  state_->tables.bind(commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, layout);
-  return {};
+  return state_->tables.bindForDraw(commands(), layout, pass, decision);
 }
 
 Status Recorder::dispatch(PipelineLayout layout, const Pass& pass, const Decision& decision, Groups native) {

@@ -1,24 +1,9 @@
 #include "runtime/vulkan/commands/table_binder.hpp"
 
+#include "runtime/policy/entries.hpp"
+
 namespace renderscale::vulkan {
 namespace {
-
-/// Empty if no element matters.
-void listArrayKey(const Pass& pass, const Decision& decision, std::vector<uint64_t>& key) {
-  key.clear();
-  if (decision.elements.empty()) return;
-  key.push_back(decision.elementsVersion);
-  for (const BoundArray& array : pass.arrays) {
-    for (const Report* shader : pass.shaders) {
-      for (const Texture& declared : shader->textures) {
-        if (policy::placeOf(declared) != policy::placeOf(array) || !declared.slot) continue;
-        key.push_back(uint64_t{*declared.slot} << 32 | declared.count);
-        key.push_back(declared.usage.has(Usage::Copy) ? 1 : 0);
-      }
-      key.push_back(0);
-    }
-  }
-}
 
 /// Without the device's feature, a shader must not write a point size above 1.
 bool mustKeepPointSize(const Core& core, const Report& shader) {
@@ -28,19 +13,11 @@ bool mustKeepPointSize(const Core& core, const Report& shader) {
 
 }  // namespace
 
-bool TableBinder::repeatsArrays(const Pass& pass, const Decision& decision) {
-  listArrayKey(pass, decision, nextArrayKey_);
-  return decision.elementsVersion != 0 && nextArrayKey_ == arrayKey_;
-}
-
-Status TableBinder::writeForNewDraw(const Pass& pass, const Decision& decision) {
+Status TableBinder::bindForDraw(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass,
+                                const Decision& decision) {
   RENDERSCALE_TRY(write(pass, decision, drawEntry(decision.target, pass)));
-  isOfDraw_ = core_.largePoints;  // or the tables depend on more than repeatsDraw() compares
-  target_ = decision.target;
-  exactViewport_ = pass.exactViewport;
-  viewport_ = pass.viewport;
-  linesOrPoints_ = pass.linesOrPoints;
-  listArrayKey(pass, decision, arrayKey_);
+  bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout);
+  if (core_.largePoints) lastDraw_.remember(pass, decision);  // or the tables follow from more than that
   return {};
 }
 
@@ -69,7 +46,6 @@ void TableBinder::layOut(const Pass& pass) {
 
 void TableBinder::listEntries(const Pass& pass, const Decision& decision, TableEntry target) {
   nextEntries_.clear();
-  listed_.clear();
   auto reader = readers_.begin();
   for (const Report* shader : pass.shaders) {
     const auto add = [&](const policy::Entry& entry) {
@@ -79,16 +55,15 @@ void TableBinder::listEntries(const Pass& pass, const Decision& decision, TableE
       const TableEntry unscaled{1, 1, target.nativeWidth, target.nativeHeight};
       nextEntries_.push_back({reader->first, mustKeepPointSize(core_, *shader) ? unscaled : target});
       policy::forEachArrayEntry(pass.shaders, *shader, pass.arrays, decision.elements, add);
-      policy::forEachListedEntry(pass.shaders, *shader, pass.textures, decision.textures, decision.blurred,
-                                 [&](const policy::Entry& entry) { add(listed_.emplace_back(entry)); });
+      policy::forEachListedEntry(pass.shaders, *shader, pass.textures, decision.textures, decision.blurred, add);
     }
-    reader++->listedEnd = listed_.size();
+    ++reader;
   }
 }
 
 Status TableBinder::write(const Pass& pass, const Decision& decision, TableEntry target, TableUse use) {
   RENDERSCALE_TRY(require(decision.textures.size() == pass.textures.size(), "the decision is for another pass"));
-  isOfDraw_ = false;
+  lastDraw_.forget();
   if (!std::ranges::equal(pass.shaders, readers_, {}, &Report::table, &Reader::table)) layOut(pass);
   listEntries(pass, decision, target);
   if (isWritten_ && use == TableUse::OnlyRead && nextEntries_ == entries_) return {};
@@ -136,7 +111,8 @@ Expected<const TableLayouts::Layout*> TableBinder::layoutFor(const Pass& pass) {
   return layout;
 }
 
-void TableBinder::bindAgain(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout) {
+void TableBinder::bind(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout) {
+  if (layout.handle == boundLayout_ && point == boundPoint_) return;
   ++revision_;
   boundLayout_ = layout.handle;
   boundPoint_ = point;

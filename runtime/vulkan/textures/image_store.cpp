@@ -71,6 +71,7 @@ ImageStore::Slot& ImageStore::emplace(TextureId id, TextureId owner, const VkIma
 }
 
 void ImageStore::addViewer(Storage& storage, TextureId id) {
+  dropSpareViews(storage);
   slots_[id.index].position = storage.viewers.size();
   storage.viewers.push_back(id);
 }
@@ -127,6 +128,7 @@ Status ImageStore::makeView(TextureId id, TextureId parent, uint32_t level, uint
 void ImageStore::remove(TextureId id) {
   std::vector<TextureId>& viewers = storageOf(id).viewers;
   while (owner(id) == id && viewers.size() > 1) remove(viewers.back());
+  dropSpareViews(storageOf(id));
   const size_t position = slots_[id.index].position;
   slots_[viewers.back().index].position = position;
   viewers[position] = viewers.back();
@@ -151,6 +153,10 @@ void ImageStore::replaceView(TextureId id, Owned<VkImageView> view) {
   std::swap(slots_[id.index].view, view);
   if (*view != VK_NULL_HANDLE) core_.timeline.retire(std::move(view));
   allocated_[id.index] = id.generation;
+}
+
+void ImageStore::dropSpareViews(Storage& storage) {
+  if (!storage.spareViews.empty()) core_.timeline.retire(std::exchange(storage.spareViews, {}));
 }
 
 void ImageStore::setName(TextureId id, std::string_view name) {
@@ -181,31 +187,39 @@ void ImageStore::leaveRenderPass() const {
 
 Status ImageStore::update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
                           const Policy& policy) {
-  std::vector<Replacement> replacements;
+  listReplacements(conversions, used, policy);
+  const Status status = replacements_.empty() ? Status() : replaceAll(recorder);
+  replacements_.clear();
+  return status;
+}
+
+void ImageStore::listReplacements(std::span<const Conversion> conversions, std::span<const TextureId> used,
+                                  const Policy& policy) {
+  replacements_.clear();
+  for (const Conversion& conversion : conversions) replacements_.push_back({conversion});
+  if (std::ranges::all_of(used, [&](TextureId id) { return isAllocated(id); })) return;
   std::unordered_set<uint32_t> listed;
-  for (const Conversion& conversion : conversions) {
-    replacements.push_back({conversion});
-    listed.insert(conversion.texture.index);
-  }
+  for (const Conversion& conversion : conversions) listed.insert(conversion.texture.index);
   for (const TextureId id : used) {
     if (isAllocated(id) || !listed.insert(owner(id).index).second) continue;
-    replacements.push_back({{.texture = owner(id), .to = policy.state(owner(id))->resolution.host}});
+    replacements_.push_back({{.texture = owner(id), .to = policy.state(owner(id))->resolution.host}});
   }
-  if (replacements.empty()) return {};
+}
 
-  for (Replacement& replacement : replacements) RENDERSCALE_TRY(allocate(replacement));
+Status ImageStore::replaceAll(Recorder& recorder) {
+  for (Replacement& replacement : replacements_) RENDERSCALE_TRY(allocate(replacement));
   if (keepsHeadroom_) {
-    RENDERSCALE_TRY(checkHeadroom(replacements));
+    RENDERSCALE_TRY(checkHeadroom(replacements_));
   }
   leaveRenderPass();
-  for (const Replacement& replacement : replacements) {
+  for (const Replacement& replacement : replacements_) {
     if (const Status status = fill(recorder, replacement); !status) {
-      core_.timeline.retire(std::move(replacements));  // recorded commands name them
+      core_.timeline.retire(std::move(replacements_));  // recorded commands name them
       return status;
     }
   }
-  for (Replacement& replacement : replacements) commit(replacement);
-  for (const Replacement& replacement : replacements) announce(storageOf(replacement.conversion.texture).viewers);
+  for (Replacement& replacement : replacements_) commit(replacement);
+  for (const Replacement& replacement : replacements_) announce(storageOf(replacement.conversion.texture).viewers);
   return {};
 }
 
@@ -214,6 +228,7 @@ Status ImageStore::allocate(Replacement& replacement) const {
   const Extent size = replacement.conversion.to;
   if (storage.spare && storage.spare->size == size) {
     replacement.backing = storage.spare;
+    if (!storage.spareViews.empty()) return {};
   } else {
     VkImageCreateInfo info = storage.info;
     info.extent = {size.width, size.height, info.extent.depth};
@@ -265,22 +280,33 @@ Status ImageStore::fill(Recorder& recorder, const Replacement& replacement) cons
 void ImageStore::commit(Replacement& replacement) {
   const TextureId id = replacement.conversion.texture;
   Storage& storage = storageOf(id);
-  for (size_t i = 0; i < storage.viewers.size(); ++i) replaceView(storage.viewers[i], std::move(replacement.views[i]));
-  const bool keepsOld = storage.current && (replacement.conversion.temporary || replacement.backing == storage.spare);
+  if (!replacement.views.empty()) {
+    dropSpareViews(storage);
+    storage.spareViews = std::move(replacement.views);
+  }
+  for (size_t i = 0; i < storage.viewers.size(); ++i) {
+    std::swap(slots_[storage.viewers[i].index].view, storage.spareViews[i]);
+    allocated_[storage.viewers[i].index] = storage.viewers[i].generation;
+  }
+  const bool swaps = replacement.backing == storage.spare;
+  const bool keepsOld = storage.current && (replacement.conversion.temporary || swaps);
   if (keepsOld && !std::exchange(storage.isInWithSpares, true)) withSpares_.push_back(id);
-  if (storage.current) core_.timeline.retire(std::array{storage.current, storage.spare});
+  if (!storage.current) storage.spareViews.clear();
+  if (!keepsOld) dropSpareViews(storage);
+  if (storage.current && !swaps) core_.timeline.retire(std::array{storage.current, storage.spare});
   storage.spare = keepsOld ? storage.current : nullptr;
   storage.spareLayout = storage.layout;
   storage.spareSince = frame_;
   storage.current = replacement.backing;
 }
 
-void ImageStore::endFrame() {
+void ImageStore::endFrame(const Policy& policy) {
   ++frame_;
   std::erase_if(withSpares_, [&](TextureId id) {
     if (!contains(id) || owner(id) != id) return true;
     Storage& storage = storageOf(id);
-    if (storage.spare && frame_ - storage.spareSince < kSpareFrames) return false;
+    if (storage.spare && (frame_ - storage.spareSince < kSpareFrames || policy.state(id)->lent)) return false;
+    dropSpareViews(storage);
     core_.timeline.retire(std::move(storage.spare));
     storage.isInWithSpares = false;
     return true;

@@ -49,7 +49,7 @@ public:
   /// pass would take the largest scale that still fits, until not even a native image does.
   void keepHeadroom() { keepsHeadroom_ = true; }
   void leaveRenderPass() const;
-  void endFrame();
+  void endFrame(const Policy& policy);
 
 private:
   struct Backing {
@@ -62,7 +62,8 @@ private:
     VkImageLayout layout;
     std::vector<TextureId> viewers;  ///< the texture itself, then its views
     std::shared_ptr<Backing> current;
-    std::shared_ptr<Backing> spare;  ///< the one before, while a texture goes back and forth
+    std::shared_ptr<Backing> spare;              ///< the one before, while a texture goes back and forth
+    std::vector<Owned<VkImageView>> spareViews;  ///< one for each viewer, or none since those changed
     VkImageLayout spareLayout = VK_IMAGE_LAYOUT_UNDEFINED;
     uint64_t spareSince = 0;
     bool isInWithSpares = false;
@@ -80,7 +81,7 @@ private:
   struct Replacement {
     Conversion conversion;
     std::shared_ptr<Backing> backing;
-    std::vector<Owned<VkImageView>> views;  ///< one for each viewer
+    std::vector<Owned<VkImageView>> views;  ///< one for each viewer, or none if the spare has them
   };
 
   static Image describe(const Storage& storage, const Backing* backing);
@@ -90,9 +91,12 @@ private:
   Status createView(Owned<VkImageView>& out, const Storage& storage, const Backing& backing,
                     VkImageViewCreateInfo info) const;
   void replaceView(TextureId id, Owned<VkImageView> view);
+  void dropSpareViews(Storage& storage);
   void nameHandles(TextureId id) const;
   void announce(std::span<const TextureId> ids) const;
 
+  void listReplacements(std::span<const Conversion> conversions, std::span<const TextureId> used, const Policy& policy);
+  Status replaceAll(Recorder& recorder);
   Status allocate(Replacement& replacement) const;
   Status checkHeadroom(std::span<const Replacement> replacements) const;
   Status fill(Recorder& recorder, const Replacement& replacement) const;
@@ -103,6 +107,7 @@ private:
   std::vector<Slot> slots_;          ///< by TextureId::index
   std::vector<uint32_t> allocated_;  ///< the generation, once there is an image: all that a draw looks at
   std::vector<TextureId> withSpares_;
+  std::vector<Replacement> replacements_;  ///< those at hand
   uint64_t frame_ = 0;
   bool keepsHeadroom_ = false;
 };

@@ -54,6 +54,12 @@ std::vector<TextureId> Textures::State::idsWithoutImages(std::span<const Pass> d
   return ids;
 }
 
+Expected<const Decision*> Textures::State::prepareFully(Recorder& recorder, const Pass& pass) {
+  const auto decision = use(recorder, idsWithoutImages({&pass, 1}), [&] { return &policy.prepare(pass); });
+  if (decision) RENDERSCALE_TRY(checkListed(**decision));
+  return decision;
+}
+
 Textures::Textures(Context& context, TexturesOptions options) {
   PolicyOptions policyOptions = withinReach(context, options.policy);
   state_ = std::make_unique<State>(context.core(), std::move(policyOptions), std::move(options));
@@ -78,7 +84,7 @@ void Textures::setMemoryBudget(uint64_t bytes) { state_->policy.setMemoryBudget(
 
 void Textures::endFrame() {
   state_->policy.endFrame();
-  state_->store.endFrame();
+  state_->store.endFrame(state_->policy);
 }
 
 const Policy& Textures::policy() const { return state_->policy; }
@@ -193,12 +199,8 @@ Image Textures::image(TextureId texture) const {
 }
 
 Expected<const Decision*> Textures::prepare(Recorder& recorder, const Pass& pass) {
-  const Decision* routine = recorder.commands() != VK_NULL_HANDLE ? state_->policy.prepareRoutine(pass) : nullptr;
-  if (routine != nullptr) return routine;
-  const auto decide = [&] { return &state_->policy.prepare(pass); };
-  const auto decision = state_->use(recorder, state_->idsWithoutImages({&pass, 1}), decide);
-  if (decision) RENDERSCALE_TRY(checkListed(**decision));
-  return decision;
+  const Decision* routine = state_->policy.prepareRoutine(pass);
+  return routine != nullptr ? routine : state_->prepareFully(recorder, pass);
 }
 
 Expected<std::span<const Decision>> Textures::prepareAll(Recorder& recorder, std::span<const Pass> draws) {

@@ -38,6 +38,8 @@ struct Textures::State {
     }
   }
 
+  [[gnu::noinline]] Expected<const Decision*> prepareFully(Recorder& recorder, const Pass& pass);
+
   /// Records a transfer between barriers. Either id may be none.
   template <class Record>
   Status transfer(Recorder& recorder, TextureId from, TextureId to, Record record);

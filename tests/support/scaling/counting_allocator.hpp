@@ -27,7 +27,13 @@ public:
               if (bytes + needs.size > capacity) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
               return vkBindBufferMemory(device_.handle(), buffer, allocate(needs, mapped, out), 0);
             },
-            [this](vulkan::Allocation allocation) { bytes -= blocks_.extract(allocation.handle).mapped().second; }};
+            [this](vulkan::Allocation allocation) { bytes -= blocks_.extract(allocation.handle).mapped().bytes; }};
+  }
+
+  [[nodiscard]] VkDeviceSize mappedBytes() const {
+    VkDeviceSize sum = 0;
+    for (const auto& [handle, block] : blocks_) sum += block.isMapped ? block.bytes : 0;
+    return sum;
   }
 
   VkDeviceSize largestImage = UINT64_MAX;
@@ -36,18 +42,24 @@ public:
   VkDeviceSize peak = 0;
 
 private:
+  struct Block {
+    Owned<VkDeviceMemory> memory;
+    VkDeviceSize bytes = 0;
+    bool isMapped = false;
+  };
+
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool mapped, vulkan::Allocation& out) {
     const auto memory =
         device_.allocate(needs, mapped ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     if (mapped) check(vkMapMemory(device_.handle(), memory.get(), 0, VK_WHOLE_SIZE, 0, &out.mapped));
     out.handle = ++lastHandle_;
-    blocks_[out.handle] = {memory, needs.size};
+    blocks_[out.handle] = {memory, needs.size, mapped};
     peak = std::max(peak, bytes += needs.size);
     return memory.get();
   }
 
   const Device& device_;
-  std::map<uint64_t, std::pair<Owned<VkDeviceMemory>, VkDeviceSize>> blocks_;
+  std::map<uint64_t, Block> blocks_;
   uint64_t lastHandle_ = 0;
 };
 

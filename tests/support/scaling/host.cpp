@@ -18,7 +18,8 @@ vulkan::Context createContext(const HostOptions& options) {
   device.getInstanceProcAddr = options.loader;
   return must(vulkan::Context::create(device, {.allocator = options.allocator,
                                                .wideLines = true,
-                                               .transfersAreUnconditional = options.transfersAreUnconditional}));
+                                               .transfersAreUnconditional = options.transfersAreUnconditional,
+                                               .largePoints = options.largePoints}));
 }
 
 Bytes roomFor(Extent size, Part part) { return Bytes(size_t{size.width} * size.height * part.texelBytes); }

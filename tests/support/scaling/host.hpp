@@ -21,6 +21,7 @@ struct HostOptions {
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
   vulkan::Allocator allocator{};
   VkFilter filter = VK_FILTER_NEAREST;  ///< of its one sampler
+  bool largePoints = true;
   bool transfersAreUnconditional = false;
 };
 
