@@ -8,7 +8,7 @@ build_targets bin/renderscale bench/all
 
 modules=${1:-$root/build/bench/modules}
 sources=${2:-$root/tests/shaders}
-(($#)) || "$root/scripts/compile-shaders.sh" "$modules" "$sources"/*
+(($#)) || "$root/scripts/compile-shaders.sh" "$modules" "$sources"/*/*.{vert,frag,comp}
 
 PATH=$root/build/bin:$root/bench:$PATH
 run() {

@@ -4,7 +4,7 @@ find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # The tests load these from the folder that they run in.
-foreach(source ../shaders/copy.frag ../shaders/histogram.frag positions.comp)
+foreach(source ../shaders/fetches/copy.frag ../shaders/native/histogram.frag positions.comp)
   cmake_path(GET source FILENAME name)
   add_custom_command(OUTPUT ${name}.spv
     COMMAND ${RENDERSCALE_GLSLANG} --quiet -V -o ${name}.spv ${CMAKE_CURRENT_SOURCE_DIR}/${source}

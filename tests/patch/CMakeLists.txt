@@ -33,6 +33,7 @@ endif()
 renderscale_add_test(allocation_tests LIBRARIES patch_test_modules renderscale_count_allocations SOURCES allocation_test.cpp)
 
 if(TARGET renderscale_report_json)
-  renderscale_add_test(golden_tests LIBRARIES patch_test_modules renderscale_report_json SOURCES golden_test.cpp)
+  renderscale_add_test(golden_tests LIBRARIES patch_test_modules renderscale_report_json renderscale::translate
+    SOURCES golden_test.cpp ../support/decompile.cpp)
   target_compile_definitions(golden_tests PRIVATE GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/shaders")
 endif()

@@ -1,4 +1,6 @@
-// support/spirv.hpp from a recording. A patched module that differs from the recorded one has no answer, and so fails.
+// support/spirv.hpp and decompile.hpp from a recording. A patched module that differs from the recorded one has no
+// answer, and so fails.
+#include "support/decompile.hpp"
 #include "support/recording.hpp"
 
 namespace renderscale::test {
@@ -14,6 +16,8 @@ Words assemble(std::string_view text, uint32_t minorVersion) { return replayed<W
 std::string disassemble(std::span<const uint32_t> words, Ids ids) {
   return replayed<std::string>("disassemble", words, ids);
 }
+
+std::string decompile(const Words& words) { return replayed<std::string>("decompile", words); }
 
 std::string validationErrors(std::span<const uint32_t> words, Rules rules) {
   return replayed<std::string>("validate", words, rules);

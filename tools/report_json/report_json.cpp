@@ -20,6 +20,12 @@ Json valueIf(bool present, const T& value) {
 Json orNull(std::optional<uint32_t> number) { return number ? Json(*number) : Json(); }
 Json orNull(std::optional<Reason> reason) { return reason ? Json(name(*reason)) : Json(); }
 
+Json numbersOf(Flags<uint32_t> bits) {
+  Json list = Json::array();
+  for (const uint32_t number : bits) list.push_back(number);
+  return list;
+}
+
 Json toJson(const Table& table) {
   const bool bound = table.kind != TableKind::PushConstant;
   return {{"kind", name(table.kind)}, {"set", valueIf(bound, table.set)}, {"binding", valueIf(bound, table.binding)},
@@ -62,6 +68,7 @@ Json toJson(const Report& report, WithAccesses accesses) {
                {"dispatch", name(report.dispatch)},
                {"dispatch_reason", orNull(report.dispatchReason)},
                {"table", report.table ? toJson(*report.table) : Json()},
+               {"sets", numbersOf(Flags<uint32_t>::fromBits(report.sets))},
                {"textures", toJson(report.textures)}};
   if (accesses == WithAccesses::Yes) json["accesses"] = toJson(report.accesses);
   return json;

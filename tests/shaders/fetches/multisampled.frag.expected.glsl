@@ -1,0 +1,33 @@
+#version 450
+
+layout(set = 3, binding = 4, std140) uniform RenderScaleTable
+{
+    vec4 renderScale[2];
+} rs_table;
+
+layout(set = 0, binding = 0) uniform sampler2DMSArray source;
+
+layout(location = 0) out vec4 color;
+vec2 rs_fragCoord = vec2(0.0);
+vec2 rs_pixelPhase = vec2(0.5);
+ivec2 rs_hostPixel = ivec2(0);
+
+vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
+{
+    vec2 _68 = scale * vec2(0.999999523162841796875);
+    vec2 _76 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * _68) + min(max(phase * scale, _76), _68 - _76));
+}
+
+void main()
+{
+    vec2 _105 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = _105;
+    rs_pixelPhase = fract(_105);
+    rs_hostPixel = ivec2(gl_FragCoord.xy);
+    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    ivec3 _27 = ivec3(ivec2(_18.xy), 2);
+    ivec2 _95 = mix(ivec2(rs_hostTexel(vec2(_27.xy), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[0].xy));
+    color = texelFetch(source, ivec3(_95.x, _95.y, _27.z), gl_SampleID);
+}
+

@@ -1,0 +1,44 @@
+#version 450
+
+layout(constant_id = 0) const int kLength = 2;
+layout(constant_id = 1) const bool kCounts = true;
+
+layout(set = 0, binding = 0, std430) buffer Counter
+{
+    uint count;
+};
+
+layout(set = 3, binding = 4, std140) uniform RenderScaleTable
+{
+    vec4 renderScale[5];
+} rs_table;
+
+layout(set = 0, binding = 1) uniform sampler2D sources[kLength];
+
+layout(location = 0) out vec4 color;
+vec2 rs_fragCoord = vec2(0.0);
+vec2 rs_pixelPhase = vec2(0.5);
+ivec2 rs_hostPixel = ivec2(0);
+
+vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
+{
+    vec2 _77 = scale * vec2(0.999999523162841796875);
+    vec2 _84 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * _77) + min(max(phase * scale, _84), _77 - _84));
+}
+
+void main()
+{
+    vec2 _112 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = _112;
+    rs_pixelPhase = fract(_112);
+    rs_hostPixel = ivec2(gl_FragCoord.xy);
+    int _59 = 1 + 1;
+    vec4 _24 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    color = texelFetch(sources[1], mix(ivec2(rs_hostTexel(vec2(ivec2(_24.xy)), rs_pixelPhase, rs_table.renderScale[_59].xy)), rs_hostPixel, equal(rs_table.renderScale[_59].xy, rs_table.renderScale[0].xy)), 0);
+    if (kCounts)
+    {
+        uint _43 = atomicAdd(count, 1u);
+    }
+}
+

@@ -1,0 +1,34 @@
+#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+
+layout(set = 3, binding = 4, std430) readonly buffer RenderScaleTable
+{
+    vec4 renderScale[];
+} rs_table;
+
+layout(set = 0, binding = 0) uniform sampler2D sources[];
+
+layout(location = 0) out vec4 color;
+layout(location = 0) flat in int index;
+vec2 rs_fragCoord = vec2(0.0);
+vec2 rs_pixelPhase = vec2(0.5);
+ivec2 rs_hostPixel = ivec2(0);
+
+vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
+{
+    vec2 _65 = scale * vec2(0.999999523162841796875);
+    vec2 _73 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * _65) + min(max(phase * scale, _73), _65 - _73));
+}
+
+void main()
+{
+    vec2 _101 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = _101;
+    rs_pixelPhase = fract(_101);
+    rs_hostPixel = ivec2(gl_FragCoord.xy);
+    int _19 = index;
+    vec4 _26 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    color = texelFetch(sources[nonuniformEXT(_19)], mix(ivec2(rs_hostTexel(vec2(ivec2(_26.xy)), rs_pixelPhase, rs_table.renderScale[1 + _19].xy)), rs_hostPixel, equal(rs_table.renderScale[1 + _19].xy, rs_table.renderScale[0].xy)), 0);
+}
+
