@@ -1,5 +1,6 @@
 // Each flag reaches the option that it stands for.
 #include <nlohmann/json.hpp>
+#include <renderscale/report.hpp>
 
 #include "cli/shell.hpp"
 
@@ -56,6 +57,7 @@ TEST_F(Arguments, TheReportHasItsDocumentedKeys) {
     "format": 1, "changed": true, "features": ["frag_coord", "texel_fetch"], "scalable": true, "reason": null,
     "dispatch": "native", "dispatch_reason": null,
     "table": {"kind": "uniform", "set": 3, "binding": 4, "offset": 0, "entries": 2, "stages": 16},
+    "sets": [0],
     "textures": [{"name": "scene", "set": 0, "binding": 0, "count": 1, "slot": 1, "usage": ["fetch"],
                   "scalable": true, "reason": null}],
     "target": null})"));
@@ -93,11 +95,80 @@ layout(binding = 0) uniform sampler2D scene;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 void main() { color = textureOffset(scene, uv, ivec2(1)); })");
-  EXPECT_EQ(inspect("")["features"], json::array({"sample_offset"}));
+  EXPECT_EQ(inspect("--disable texel_copy")["features"], json::array({"sample_offset"}));
   EXPECT_THAT(output("--to spvasm"), HasSubstr("OpImageQueryLod"));
   EXPECT_THAT(output("--to spvasm --no-level-queries"), Not(HasSubstr("OpImageQueryLod")));
-  EXPECT_EQ(inspect("--host-texel-offsets")["changed"], false);
+  EXPECT_EQ(inspect("--host-texel-offsets --disable texel_copy")["changed"], false);
   EXPECT_EQ(inspect("--host-texel-offsets --unnormalized 0:0")["features"], json::array({"unnormalized"}));
+}
+
+TEST_F(Arguments, DisableTakesEveryRewrite) {
+  std::string all;
+  for (const Feature feature : kAllFeatures) all += (all.empty() ? "" : ",") + std::string(name(feature));
+  EXPECT_EQ(inspect("--disable " + all)["changed"], false);
+  EXPECT_TRUE(fails("renderscale inspect a.frag --disable frag_coord,blur", "screen_edge"));
+}
+
+TEST_F(Arguments, SayWhatThePipelineDraws) {
+  write("a.vert", "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); gl_PointSize = 2; }");
+  const auto features = [&](const std::string& flags) {
+    EXPECT_TRUE(succeeds("renderscale inspect a.vert --json " + flags));
+    return json::parse(out_)["features"];
+  };
+  const json both = json::array({"point_size", "screen_edge"});
+  EXPECT_EQ(features(""), both);
+  EXPECT_EQ(features("--primitives triangles,lines"), json::array({"screen_edge"}));
+  EXPECT_EQ(features("--primitives points"), json::array({"point_size"}));
+  EXPECT_EQ(features("--primitives lines"), json::array());
+  EXPECT_EQ(features("--primitives points --primitives triangles"), both);
+  for (const std::string value : {"quads", "lines,quads", "''"})
+    EXPECT_TRUE(fails("renderscale inspect a.vert --primitives " + value, "one of points, lines, triangles")) << value;
+}
+
+TEST_F(Arguments, GiveSpecializationConstants) {
+  write("a.frag", R"(#version 450
+layout(constant_id = 0) const int kLength = 2;
+layout(constant_id = 7) const bool kCounts = true;
+layout(binding = 0) uniform sampler2D scenes[kLength];
+layout(binding = 1) buffer Counter { uint count; };
+layout(location = 0) out vec4 color;
+void main() {
+  color = texelFetch(scenes[1], ivec2(gl_FragCoord.xy), 0);
+  if (kCounts) atomicAdd(count, 1);
+})");
+  EXPECT_EQ(inspect("--specialize 7=true")["scalable"], false);
+  const json report = inspect("--specialize 7=false --specialize 0=4");
+  EXPECT_EQ(report["scalable"], true);
+  EXPECT_EQ(report["table"]["entries"], 5);
+  // An array's length shows the bits that a spelling stands for.
+  const auto bitsOf = [&](const std::string& value) {
+    return inspect("--disable texel_fetch --specialize 0=" + value)["textures"][0]["count"];
+  };
+  EXPECT_EQ(bitsOf("0x1f"), 31);
+  EXPECT_EQ(bitsOf("2.0"), 0x40000000);
+  EXPECT_EQ(bitsOf("5e-1"), 0x3F000000);
+  EXPECT_EQ(bitsOf("-2"), 0xFFFFFFFE);
+  for (const std::string value :
+       {"0", "0=", "=1", "x=1", "-1=1", "0=yes", "0=1x", "0=1.5f", "0=4294967296", "0=-2147483649", "0=1e39", "0=0x"})
+    EXPECT_TRUE(fails("renderscale inspect a.frag --specialize=" + value, "expected ID=VALUE")) << value;
+  EXPECT_TRUE(fails("renderscale inspect a.frag --specialize 0=1 --specialize 0=2", "constant 0 is given twice"));
+}
+
+TEST_F(Arguments, InspectSaysWhatWasFoundAndDone) {
+  write("a.frag", R"(#version 450
+layout(binding = 0) uniform sampler2D glow;
+layout(set = 2, binding = 0) uniform Blur { vec2 step; };
+layout(location = 0) out vec4 color;
+void main() {
+  vec2 uv = gl_FragCoord.xy / 64;
+  color = (texture(glow, uv - step) + texture(glow, uv + step)) / 2;
+})");
+  EXPECT_TRUE(succeeds("renderscale inspect a.frag"));
+  EXPECT_THAT(out_, HasSubstr("rewrites  frag_coord: " + std::string(describe(Feature::FragCoord))));
+  EXPECT_THAT(out_, ContainsRegex("glow +blur +" + std::string(describe(Usage::Blur))));
+  EXPECT_THAT(out_, ContainsRegex("glow +only_blur +" + std::string(describe(Usage::OnlyBlur))));
+  EXPECT_THAT(out_, Not(HasSubstr(std::string(describe(Usage::Sample)))));
+  EXPECT_EQ(inspect("")["sets"], json::array({0, 2}));
 }
 
 TEST_F(Arguments, InspectExplainsAccessesAndDispatch) {

@@ -9,6 +9,7 @@
 #include <CLI/CLI.hpp>
 
 #include "files.hpp"
+#include "specialization.hpp"
 
 namespace renderscale::cli {
 namespace {
@@ -76,15 +77,15 @@ std::string inTenths(uint32_t version) { return asNumber(version / 10) + '.' + a
 
 /// A flag that takes one of `values`, as `spell` writes them.
 template <class Values, class Spell, class Take>
-void addChoice(CLI::App& app, const std::string& flag, const std::string& help, const Values& values, Spell spell,
-               Take take) {
+CLI::Option* addChoice(CLI::App& app, const std::string& flag, const std::string& help, const Values& values,
+                       Spell spell, Take take) {
   std::map<std::string, std::decay_t<decltype(*values.begin())>> choices;
   std::string list;
   for (const auto value : values) {
     choices.emplace(spell(value), value);
     list += (list.empty() ? "" : ", ") + spell(value);
   }
-  addRepeatable(app, flag, "NAME", help + "\nOne of " + list, [=](const std::string& text) {
+  return addRepeatable(app, flag, "NAME", help + "\nOne of " + list, [=](const std::string& text) {
     if (!choices.contains(text)) throw CLI::ValidationError(flag, "expected one of " + list + ", not '" + text + "'");
     take(choices.at(text));
   });
@@ -170,8 +171,9 @@ void addTableFlags(CLI::App& app, Options& options) {
 
 void addRewriteFlags(CLI::App& app, Options& options) {
   app.option_defaults()->group("Rewrites");
-  addChoice(app, "--disable", "Leave out a rewrite", kAllFeatures, kByName,
-            [&](Feature off) { options.disabled |= off; });
+  addChoice(app, "--disable", "Leave out these rewrites, separated by commas", kAllFeatures, kByName, [&](Feature off) {
+    options.disabled |= off;
+  })->delimiter(',');
   app.add_flag_callback(
       "--host-texel-offsets", [&] { options.disabled |= Feature::SampleOffset; },
       "Sampling offsets count host texels: the same as --disable sample_offset");
@@ -188,6 +190,37 @@ void addRewriteFlags(CLI::App& app, Options& options) {
              [&](Numbers n) {
                options.unnormalizedBindings.push_back({n[0], n[1]});
              });
+}
+
+std::string primitiveName(Primitive primitive) {
+  switch (primitive) {
+    case Primitive::Points: return "points";
+    case Primitive::Lines: return "lines";
+    case Primitive::Triangles: return "triangles";
+  }
+  return {};
+}
+
+void addPipelineFlags(CLI::App& app, Options& options) {
+  app.option_defaults()->group("The pipeline");
+  const auto listed = std::make_shared<Flags<Primitive>>();
+  addChoice(app, "--primitives", "What it may draw, separated by commas (default: all)", options.primitives,
+            primitiveName, [&options, listed](Primitive primitive) { options.primitives = *listed |= primitive; })
+      ->delimiter(',');
+  addRepeatable(app, "--specialize", "ID=VALUE",
+                "The value that it gives a specialization constant, such as true, -3, 0xff or 2.0",
+                [&](const std::string& text) {
+                  const std::optional<Specialization> given = parseSpecialization(text);
+                  if (!given) {
+                    throw CLI::ValidationError("--specialize",
+                                               "expected ID=VALUE with true, false, or an integer or a "
+                                               "float of 32 bits, not '" +
+                                                   text + "'");
+                  }
+                  if (std::ranges::count(options.specialization, given->id, &Specialization::id) != 0)
+                    throw CLI::ValidationError("--specialize", "constant " + asNumber(given->id) + " is given twice");
+                  options.specialization.push_back(*given);
+                });
 }
 
 void appendLines(const std::string& path, std::vector<std::string>& lines) try {
@@ -242,6 +275,7 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   if (verb == Verb::Translate) return;
   addTableFlags(app, *command.conversion.patch);
   addRewriteFlags(app, *command.conversion.patch);
+  addPipelineFlags(app, *command.conversion.patch);
 }
 
 /// CLI11's text, with glslc's flags spelled as glslc does.

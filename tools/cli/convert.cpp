@@ -89,7 +89,8 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
 bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job) {
   const TranslateOptions conversion = conversionFor(command, plan, job);
   return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv &&
-         conversion.optimization == Optimization::None && !conversion.validate;
+         conversion.optimization == Optimization::None && !conversion.validate &&
+         conversion.environment != Environment::OpenGl;
 }
 
 Outcome failure(const Job& job, const std::string& cause) {

@@ -53,7 +53,11 @@ std::string place(const Table& table) {
 }
 
 Rows overview(const Report& report) {
-  Rows rows{{"rewrites", report.changed ? names(report.features) : "none needed"}};
+  Rows rows;
+  for (const Feature feature : report.features)
+    rows.push_back(
+        {rows.empty() ? "rewrites" : "", std::string(name(feature)) + ": " + std::string(describe(feature))});
+  if (rows.empty()) rows.push_back({"rewrites", "none needed"});
   if (report.table) rows.push_back({"table", place(*report.table)});
   if (report.dispatchReason) rows.push_back({"dispatch", because(name(report.dispatch), *report.dispatchReason)});
   if (report.reason) rows.push_back({"pass", because("must stay native", *report.reason)});
@@ -76,6 +80,19 @@ Rows textures(const Report& report) {
   return rows;
 }
 
+/// The usages that data flow has shown, since the others' names say it all.
+Rows findings(const Report& report) {
+  constexpr Flags<Usage> kPlain{Usage::Sample, Usage::Fetch, Usage::SizeQuery, Usage::Gather,
+                                Usage::Offset, Usage::Read,  Usage::Write,     Usage::Atomic};
+  Rows rows{{"TEXTURE", "FOUND", "THE SHADER"}};
+  for (const Texture& texture : report.textures) {
+    for (const Usage usage : texture.usage) {
+      if (!kPlain.has(usage)) rows.push_back({label(texture), std::string(name(usage)), std::string(describe(usage))});
+    }
+  }
+  return rows;
+}
+
 Rows accesses(const Report& report) {
   Rows rows{{"ACCESS", "ID", "TEXTURE", "WHERE", "PHASE OF X", "PHASE OF Y"}};
   for (const Access& access : report.accesses) {
@@ -91,8 +108,9 @@ Rows accesses(const Report& report) {
 
 std::string inspectionTable(const std::string& input, const Report& report) {
   std::string text = printable(input) + '\n' + columns(overview(report));
-  if (!report.textures.empty()) text += '\n' + columns(textures(report));
-  if (!report.accesses.empty()) text += '\n' + columns(accesses(report));
+  for (const Rows& rows : {textures(report), findings(report), accesses(report)}) {
+    if (rows.size() > 1) text += '\n' + columns(rows);
+  }
   return text;
 }
 
