@@ -1,8 +1,11 @@
 renderscale_require_translators()
 
+# This folder depends on cross/, and both on common/.
 renderscale_add_library(translate EXCEPTIONS
-  c_array.cpp compile.cpp diagnostics.cpp includer.cpp names.cpp source_text.cpp spirv_tools.cpp translate.cpp
-  cross/bare_blocks.cpp cross/glsl.cpp cross/hlsl.cpp cross/msl.cpp cross/opengl.cpp cross/prepare.cpp)
+  c_array.cpp compile.cpp diagnostics.cpp includer.cpp spirv_tools.cpp translate.cpp
+  cross/bare_blocks.cpp cross/glsl.cpp cross/hlsl.cpp cross/msl.cpp cross/opengl.cpp cross/prepare.cpp
+  cross/table_binding.cpp
+  common/names.cpp common/source_text.cpp)
 target_link_libraries(renderscale_translate
   PUBLIC renderscale::patch
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt

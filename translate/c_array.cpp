@@ -4,14 +4,6 @@
 
 namespace renderscale {
 
-std::string cIdentifier(std::string_view text) {
-  const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  std::string identifier = text.empty() || isDigit(text.front()) ? "_" : "";
-  for (const char c : text) identifier += isDigit(c) || isLetter(c) ? c : '_';
-  return identifier;
-}
-
 std::string translate::cArray(const Words& words, std::string_view name) {
   constexpr size_t kWordsPerLine = 8;
   std::string text = "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t " + cIdentifier(name) + "[] = {";

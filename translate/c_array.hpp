@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "translate/module.hpp"
+#include "translate/common/module.hpp"
 
 namespace renderscale::translate {
 

@@ -11,9 +11,9 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 #endif
 
+#include "translate/common/source_text.hpp"
 #include "translate/diagnostics.hpp"
 #include "translate/includer.hpp"
-#include "translate/source_text.hpp"
 
 namespace renderscale::translate {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "translate/source_text.hpp"
+#include "translate/common/source_text.hpp"
 
 namespace renderscale::translate {
 namespace fs = std::filesystem;

@@ -3,7 +3,7 @@
 
 #include <renderscale/translate.hpp>
 
-#include "translate/module.hpp"
+#include "translate/common/module.hpp"
 
 namespace renderscale::translate {
 

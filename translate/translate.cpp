@@ -4,9 +4,10 @@
 #include <renderscale/translate.hpp>
 
 #include "translate/c_array.hpp"
+#include "translate/common/source_text.hpp"
 #include "translate/compile.hpp"
 #include "translate/cross/emit.hpp"
-#include "translate/source_text.hpp"
+#include "translate/cross/table_binding.hpp"
 #include "translate/spirv_tools.hpp"
 
 namespace renderscale {
@@ -15,9 +16,6 @@ namespace {
 
 constexpr uint32_t kMagic = 0x07230203;
 constexpr size_t kHeaderWords = 5;
-
-/// In OpenGL all stages share one row of bindings, and a block that names none has 0. Every driver has at least 24.
-constexpr uint32_t kFirstOpenGlTableBinding = 16;
 
 constexpr uint32_t swapBytes(uint32_t word) {
   return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
@@ -50,8 +48,12 @@ Module read(std::string_view source, const TranslateOptions& conversion) {
     case Language::Assembly: return {assemble(sourceText(source), conversion)};
     case Language::Glsl:
     case Language::Hlsl: return compile(sourceText(source), conversion);
-    default: throw std::runtime_error("can't read the language '" + std::string(name(language)) + "', only write it");
+    case Language::CArray:
+    case Language::OpenGlGlsl:
+    case Language::Essl:
+    case Language::Msl: break;
   }
+  throw std::runtime_error("can't read the language '" + std::string(name(language)) + "', only write it");
 }
 
 Patched patchOrThrow(Patcher& patcher, const Words& words, const Options& options) {
@@ -60,20 +62,39 @@ Patched patchOrThrow(Patcher& patcher, const Words& words, const Options& option
   return *result;
 }
 
-/// What the output's language needs changed in the options shows only in a first report.
+/// The rewrites that would add something that the output's language lacks.
+Flags<Feature> unwritable(const Abilities& abilities) {
+  Flags<Feature> features;
+  if (!abilities.sizeQueries) features |= Feature::TexelCopy;
+  if (!abilities.rounding) features |= Feature::ScreenEdge;
+  if (!abilities.derivatives) features |= Feature::PixelCentre;
+  return features;
+}
+
 Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversion) {
   Options options = *conversion.patch;
+  // SPIRV-Cross may see only what the patcher has checked, and most modules need no second try.
   std::optional<Patched> result = patchOrThrow(patcher, module.words, options);
-  const std::optional<Table> table = result->report.table;
-  const bool moveTable = table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table);
-  const bool dropQueries = result->report.features.has(Feature::SampleOffset) && !hasLevelQueries(module, conversion);
-  if (moveTable) options.table = TableAtBinding{{0, kFirstOpenGlTableBinding + table->binding}};
-  if (dropQueries) options.levelQueries = false;
-  if (moveTable || dropQueries) result.emplace(patchOrThrow(patcher, module.words, options));
+  if (!result->report.changed) return result->report;
+  const Abilities abilities = abilitiesOf(module, conversion);
+  const Flags<Feature> applied = result->report.features;
+  if (applied.hasAny(unwritable(abilities)) || (applied.has(Feature::SampleOffset) && !abilities.levelQueries)) {
+    options.disabled |= unwritable(abilities);
+    options.levelQueries &= abilities.levelQueries;
+    result.emplace(patchOrThrow(patcher, module.words, options));
+    if (!result->report.changed) return result->report;
+  }
 
-  if (result->report.changed) module.words.assign(result->words.begin(), result->words.end());
-  module.table = result->report.table;
-  return result->report;
+  Report report = result->report;
+  module.words.assign(result->words.begin(), result->words.end());
+  module.table = report.table;
+  if (module.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
+    if (!moveTableForOpenGl(module, abilities.isEs))
+      module.warnings +=
+          conversion.input.path + ": warning: the scale table's binding is past those that OpenGL guarantees\n";
+    report.table = module.table;
+  }
+  return report;
 }
 
 Source write(const Module& module, const TranslateOptions& conversion) {
@@ -102,7 +123,8 @@ Translation Translator::translate(std::string_view source, const TranslateOption
   using namespace translate;
   Module module = read(source, conversion);
   const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&
-                           conversion.optimization == Optimization::None && !conversion.validate;
+                           conversion.optimization == Optimization::None && !conversion.validate &&
+                           !isForOpenGl(conversion);
   // The patcher takes either byte order, and returns a module that needs nothing just as it came.
   if (module.words[0] != kMagic && !onlyPatched) std::ranges::transform(module.words, module.words.begin(), swapBytes);
   if (!conversion.patch) checkLengths(module.words);

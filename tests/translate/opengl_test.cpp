@@ -3,6 +3,7 @@
 #define EGL_NO_X11
 
 #include <algorithm>
+#include <cmath>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -50,7 +51,7 @@ struct Case {
   GLenum textureKind = GL_TEXTURE_2D;
 };
 
-/// Its point size gives it a table too. The varyings' order is not the fragment shaders', so only names match them.
+/// The varyings' order is not the fragment shaders', so only names match them.
 constexpr const char* kVertex330 = R"(#version 330 core
 in vec2 corner;
 out vec4 unused;
@@ -174,11 +175,22 @@ void bindTable(GLuint program, const Translation& shader, float scale, GLuint sp
 using Pixels = std::vector<std::array<uint8_t, 4>>;
 
 /// Each texel holds its own position.
-Pixels positions(int width, int height, bool mirrored) {
+Pixels positions(int width, int height) {
   Pixels pixels;
   for (int y = 0; y < height; ++y)
-    for (int x = 0; x < width; ++x)
-      pixels.push_back({static_cast<uint8_t>(mirrored ? width - 1 - x : x), static_cast<uint8_t>(y), 0, 255});
+    for (int x = 0; x < width; ++x) pixels.push_back({static_cast<uint8_t>(x), static_cast<uint8_t>(y), 0, 255});
+  return pixels;
+}
+
+/// From scale 1 up, a fetch keeps to the host texels that its native texel owns, which at 1.5 are now one and now two.
+Pixels mirrored(Pixels pixels, float scale, bool byFetches) {
+  const auto firstOwned = [&](int texel) { return static_cast<int>(std::ceil(texel * double{scale} - 0.5)); };
+  for (auto& pixel : pixels) {
+    const int texel = kWidth - 1 - static_cast<int>((pixel[0] + 0.5) / scale);
+    const int exact = firstOwned(kWidth) - 1 - pixel[0];
+    pixel[0] = static_cast<uint8_t>(
+        byFetches && scale >= 1 ? std::clamp(exact, firstOwned(texel), firstOwned(texel + 1) - 1) : exact);
+  }
   return pixels;
 }
 
@@ -191,7 +203,7 @@ void bindSource(GLuint program, const Target& target, GLenum kind, int width, in
   glGenTextures(1, &texture);
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(kind, texture);
-  glTexImage2D(kind, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, positions(width, height, false).data());
+  glTexImage2D(kind, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, positions(width, height).data());
   glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
@@ -225,14 +237,16 @@ TEST_P(OpenGl, MirrorsEveryHostPixel) {
   const Context context(fragment.target->language == Language::Essl);
   const GLuint program = useProgram(vertex, fragment);
   glUniform4f(glGetUniformLocation(program, "tint"), 1, 1, 1, 1);
+  const bool fetches = fragment.report->features.has(Feature::TexelFetch);
   for (const float scale : {1.0F, 0.75F, 1.5F, 3.0F}) {
     const auto width = static_cast<int>(kWidth * scale);
     const auto height = static_cast<int>(kHeight * scale);
     bindTable(program, vertex, scale, 1);
     bindTable(program, fragment, scale, 2);
     bindSource(program, *fragment.target, shaders.textureKind, width, height);
-    ASSERT_TRUE(draw(width, height) == positions(width, height, true)) << "at scale " << scale << '\n'
-                                                                       << fragment.bytes;
+    ASSERT_TRUE(draw(width, height) == mirrored(positions(width, height), scale, fetches))
+        << "at scale " << scale << '\n'
+        << fragment.bytes;
     EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
   }
 }

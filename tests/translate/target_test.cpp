@@ -136,7 +136,8 @@ in vec2 uv;
 out vec4 color;
 void main() { color = texture(first, uv) + texture(second, uv) * tint; })");
   EXPECT_THAT(text, HasSubstr("\nuniform sampler2D second;"));
-  EXPECT_THAT(text, Not(HasSubstr("layout")));
+  EXPECT_THAT(text, HasSubstr("layout(binding = 20, std140) uniform RenderScaleTableFrag"));
+  EXPECT_EQ(text.find("layout"), text.rfind("layout")) << "only the table has one";
 }
 
 TEST(OpenGlSource, KeepsTheLocationsAndBindingsThatExtensionsGaveIt) {

@@ -3,7 +3,7 @@
 
 #include <renderscale/translate.hpp>
 
-#include "translate/module.hpp"
+#include "translate/common/module.hpp"
 
 namespace renderscale::translate {
 
@@ -16,8 +16,15 @@ Source emitGlsl(const Module& module, const TranslateOptions& conversion);
 Source emitHlsl(const Module& module, const TranslateOptions& conversion);
 Source emitMsl(const Module& module, const TranslateOptions& conversion);
 
-/// Whether the output's language and version can ask a texture about its mip levels without an extension.
-bool hasLevelQueries(const Module& module, const TranslateOptions& conversion);
+/// What the output's language and version can do without an extension.
+struct Abilities {
+  bool levelQueries = true;
+  bool sizeQueries = true;
+  bool rounding = true;
+  bool derivatives = true;
+  bool isEs = false;
+};
+Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion);
 
 /// Whether the output is GLSL or SPIR-V for OpenGL.
 bool isForOpenGl(const TranslateOptions& conversion);

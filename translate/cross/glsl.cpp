@@ -76,25 +76,38 @@ bool isForOpenGl(const TranslateOptions& conversion) {
     case Language::Essl: return true;
     case Language::Hlsl:
     case Language::Msl: return false;
-    default: return conversion.environment == Environment::OpenGl;
+    case Language::Spirv:
+    case Language::Assembly:
+    case Language::CArray:
+    case Language::Glsl: break;
   }
+  return conversion.environment == Environment::OpenGl;
 }
 
-bool hasLevelQueries(const Module& module, const TranslateOptions& conversion) {
+Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion) {
   const OutputOptions& output = conversion.output;
   switch (output.language) {
-    case Language::Hlsl: return output.shaderModel >= 41;
-    case Language::Msl: return output.mslVersion >= 22;
+    case Language::Hlsl: return {.levelQueries = output.shaderModel >= 41};
+    case Language::Msl: return {.levelQueries = output.mslVersion >= 22};
     case Language::Glsl:
     case Language::OpenGlGlsl:
     case Language::Essl: {
       CompilerGLSL compiler(module.words);
       chooseDialect(compiler, module, conversion);
       applyChosenVersion(compiler, output);
-      return !compiler.get_common_options().es && compiler.get_common_options().version >= 430;
+      const CompilerGLSL::Options& dialect = compiler.get_common_options();
+      const bool isLegacy = dialect.version < (dialect.es ? 300 : 130);
+      return {.levelQueries = !dialect.es && dialect.version >= 430,
+              .sizeQueries = !isLegacy,
+              .rounding = !isLegacy,
+              .derivatives = !dialect.es || !isLegacy,
+              .isEs = dialect.es};
     }
-    default: return true;
+    case Language::Spirv:
+    case Language::Assembly:
+    case Language::CArray: break;
   }
+  return {};
 }
 
 Source emitGlsl(const Module& module, const TranslateOptions& conversion) {

@@ -1,8 +1,8 @@
 #include <spirv_hlsl.hpp>
 
+#include "translate/common/source_text.hpp"
 #include "translate/cross/bare_blocks.hpp"
 #include "translate/cross/emit.hpp"
-#include "translate/source_text.hpp"
 
 namespace renderscale::translate {
 namespace {

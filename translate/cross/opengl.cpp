@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "translate/source_text.hpp"
+#include "translate/common/source_text.hpp"
 
 namespace renderscale::translate {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <spirv_glsl.hpp>
 
+#include "translate/common/module.hpp"
 #include "translate/cross/prepare.hpp"
-#include "translate/module.hpp"
 
 namespace renderscale::translate {
 

@@ -4,7 +4,7 @@
 #include <renderscale/translate.hpp>
 #include <spirv_cross.hpp>
 
-#include "translate/module.hpp"
+#include "translate/common/module.hpp"
 
 namespace renderscale::translate {
 

@@ -7,7 +7,7 @@ layout(set = 0, binding = 4, std140) uniform Grading
 
 layout(set = 3, binding = 4, std140) uniform RenderScaleTable
 {
-    vec4 renderScale[2];
+    vec4 renderScale[3];
 } rs_table;
 
 layout(push_constant, std430) uniform Push
@@ -23,29 +23,39 @@ layout(location = 0) out vec4 color;
 layout(location = 0) in vec2 uv;
 vec2 rs_fragCoord = vec2(0.0);
 vec2 rs_pixelPhase = vec2(0.5);
+ivec2 rs_hostPixel = ivec2(0);
 
-vec4 rs_entry(int slot)
+vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    return rs_table.renderScale[slot];
+    vec2 _175 = scale * vec2(0.999999523162841796875);
+    vec2 _179 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * _175) + min(max(phase * scale, _179), _175 - _179));
 }
 
-ivec2 rs_hostTexel(ivec2 texel, vec2 phase, vec2 scale)
+vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
 {
-    return ivec2(floor((vec2(texel) * scale) + clamp(phase * scale, vec2(0.0078125), scale - vec2(0.0078125))));
+    vec2 _92 = vec2(size) / entry.xy;
+    vec2 _100 = dFdx(uv_1) * vec2(rs_table.renderScale[0].xy.x);
+    vec2 _104 = dFdy(uv_1) * vec2(rs_table.renderScale[0].xy.y);
+    vec2 _136 = vec2(0.5) - rs_pixelPhase;
+    vec2 _144 = (uv_1 + (_100 * vec2(_136.x))) + (_104 * vec2(_136.y));
+    vec2 _147 = fract(_144 * _92) - vec2(0.5);
+    return mix(uv_1, mix(mix(uv_1, uv_1 - (_147 / _92), lessThan(abs(_147), vec2(0.49500000476837158203125))), _144, equal(entry.xy, vec2(1.0))), bvec2(all(lessThan(abs(((abs(_100) + abs(_104)) * _92) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
 }
 
 vec4 glow(vec2 at)
 {
-    return texture(sampler2D(bloom, smoothly), at) * push.strength;
+    return texture(sampler2D(bloom, smoothly), rs_copyAt(at, textureSize(sampler2D(bloom, smoothly), 0), rs_table.renderScale[1])) * push.strength;
 }
 
 void main()
 {
-    vec2 _112 = gl_FragCoord.xy / rs_entry(0).xy;
-    rs_fragCoord = _112;
-    rs_pixelPhase = _112 - vec2(ivec2(_112));
+    vec2 _206 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = _206;
+    rs_pixelPhase = fract(_206);
+    rs_hostPixel = ivec2(gl_FragCoord.xy);
     vec4 _44 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
     vec2 param = uv;
-    color = (texelFetch(scene, rs_hostTexel(ivec2(_44.xy), rs_pixelPhase, rs_entry(1).xy), 0) * tint) + glow(param);
+    color = (texelFetch(scene, mix(ivec2(rs_hostTexel(vec2(ivec2(_44.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, equal(rs_table.renderScale[2].xy, rs_table.renderScale[0].xy)), 0) * tint) + glow(param);
 }
 

@@ -1,4 +1,4 @@
-#include "translate/source_text.hpp"
+#include "translate/common/source_text.hpp"
 
 #include <stdexcept>
 
@@ -11,6 +11,14 @@ std::string sourceText(std::string_view bytes) {
     throw std::runtime_error("holds zero bytes, so it is binary or UTF-16; text must be UTF-8");
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   return translate::replaceAll(translate::replaceAll(bytes, "\r\n", "\n"), "\r", "\n");
+}
+
+std::string cIdentifier(std::string_view text) {
+  const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  std::string identifier = text.empty() || isDigit(text.front()) ? "_" : "";
+  for (const char c : text) identifier += isDigit(c) || isLetter(c) ? c : '_';
+  return identifier;
 }
 
 std::string translate::replaceAll(std::string_view text, std::string_view from, std::string_view to) {

@@ -1,0 +1,115 @@
+// What the patcher adds must be something that the output's language and API have.
+#include <gmock/gmock.h>
+
+#include "translate/conversions.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr std::string_view kPassThrough = R"(#version 450
+layout(location = 0) in vec4 position;
+void main() { gl_Position = position; })";
+
+constexpr std::string_view kSprite = R"(#version 450
+layout(binding = 0) uniform sampler2D atlas;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+void main() { color = texture(atlas, uv); })";
+
+constexpr std::string_view kScanlines = R"(#version 450
+layout(location = 0) in vec2 uv;
+layout(push_constant) uniform Push { float frequency; };
+layout(location = 0) out vec4 color;
+void main() { color = vec4(sin(gl_FragCoord.y * frequency)); })";
+
+struct Dialect {
+  Language language;
+  uint32_t version;
+  Flags<Feature> lacks{};
+};
+
+TEST(Rewrites, AreLeftOutOnlyWhereTheLanguageLacksWhatTheyNeed) {
+  const Flags<Feature> legacy{Feature::TexelCopy, Feature::ScreenEdge};
+  for (const auto& [language, version, lacks] :
+       {Dialect{Language::Essl, 100, legacy | Feature::PixelCentre}, Dialect{Language::Essl, 300},
+        Dialect{Language::OpenGlGlsl, 110, legacy}, Dialect{Language::OpenGlGlsl, 120, legacy},
+        Dialect{Language::OpenGlGlsl, 130}, Dialect{Language::Hlsl, 40}, Dialect{Language::Msl, 12}}) {
+    for (const auto& [path, source, feature] :
+         {std::tuple("a.vert", kPassThrough, Feature::ScreenEdge), std::tuple("a.frag", kSprite, Feature::TexelCopy),
+          std::tuple("a.frag", kScanlines, Feature::PixelCentre)}) {
+      SCOPED_TRACE(std::string(name(language)) + ' ' + std::to_string(version) + ' ' + std::string(name(feature)));
+      TranslateOptions how = conversion(path, language);
+      how.output = {language, version, version, version, version};
+      const Translation result = translated(source, how);
+      EXPECT_EQ(result.report.value().features.has(feature), !lacks.has(feature));
+      EXPECT_THAT(result.bytes, Not(HasSubstr("#extension")));
+    }
+  }
+}
+
+TEST(Rewrites, KeepTheIndexOfAnImageConstantForEssl310) {
+  const TranslateOptions how = conversion("a.comp", Language::Glsl, Environment::OpenGl);
+  // The first store is rewritten in its place, and the second in a function.
+  for (const std::string lanes : {"xy", "yx"}) {
+    const Translation result = translated(R"(#version 310 es
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, rgba8) writeonly uniform highp image2D results[2];
+void main() { imageStore(results[1], ivec2(gl_GlobalInvocationID.)" +
+                                              lanes + "), vec4(1)); }",
+                                          how);
+    EXPECT_TRUE(result.report.value().features.has(Feature::ImageStore));
+    EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr("#version 310 es"), HasSubstr("imageStore(results[1]")));
+    TranslateOptions again = how;
+    again.patch.reset();
+    EXPECT_EQ(errorOf(result.bytes, again), "") << result.bytes;
+  }
+}
+
+/// Its table is a storage buffer, since the array's length is not known.
+Translation withOpenArray(const std::string& path, Language language, const std::string& declarations = "") {
+  return translated(R"(#version 450
+layout(constant_id = 0) const int kCount = 2;
+layout(binding = 3) uniform sampler2D layers[kCount];
+layout(location = 0) out vec4 color;
+)" + declarations + "\nvoid main() { color = vec4(textureSize(layers[1], 0), 0, 0); }",
+                    conversion(path, language));
+}
+
+uint32_t tableIndex(const Translation& translation, BindPoint point) {
+  const Resource table = translation.target.value().table.value();
+  EXPECT_EQ(table.point, point);
+  EXPECT_EQ(translation.report.value().table.value().binding, table.index);
+  EXPECT_THAT(translation.bytes,
+              testing::ContainsRegex("binding = " + std::to_string(table.index.value()) + ",.* " + table.name));
+  return table.index.value();
+}
+
+TEST(OpenGlTable, OfStorageKeepsToTheGuaranteedBindings) {
+  EXPECT_EQ(tableIndex(withOpenArray("a.frag", Language::OpenGlGlsl), BindPoint::StorageBlock), 7U);
+  EXPECT_EQ(tableIndex(withOpenArray("a.vert", Language::OpenGlGlsl), BindPoint::StorageBlock), 6U);
+  EXPECT_EQ(tableIndex(withOpenArray("a.frag", Language::Essl), BindPoint::StorageBlock), 3U) << "beside texture 3";
+  EXPECT_EQ(tableIndex(withOpenArray("a.vert", Language::Essl), BindPoint::StorageBlock), 2U);
+}
+
+TEST(OpenGlTable, AvoidsTheShadersOwnBuffers) {
+  const Translation crowded = withOpenArray("a.frag", Language::OpenGlGlsl, "layout(binding = 7) buffer B { int b; };");
+  EXPECT_EQ(tableIndex(crowded, BindPoint::StorageBlock), 5U);
+  EXPECT_EQ(crowded.warnings, "");
+
+  const Translation full = withOpenArray("a.frag", Language::Essl, "layout(binding = 0) buffer B { int b; } all[4];");
+  EXPECT_EQ(tableIndex(full, BindPoint::StorageBlock), 4U);
+  EXPECT_THAT(full.warnings, HasSubstr("past those that OpenGL guarantees"));
+
+  const auto uniformIndex = [](const std::string& declaration) {
+    const std::string source = "#version 450\n" + declaration + "\nvoid main() { gl_Position = vec4(1); }";
+    return tableIndex(translated(source, conversion("a.vert", Language::OpenGlGlsl)), BindPoint::UniformBlock);
+  };
+  EXPECT_EQ(uniformIndex("layout(binding = 16) uniform sampler2D heights;"), 16U);
+  EXPECT_EQ(uniformIndex("layout(binding = 16) uniform Camera { vec4 eye; };"), 15U);
+}
+
+}  // namespace
+}  // namespace renderscale::test

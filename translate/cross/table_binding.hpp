@@ -1,0 +1,12 @@
+// OpenGL has no sets, and a short row of bindings for each kind of buffer.
+#pragma once
+
+#include "translate/common/module.hpp"
+
+namespace renderscale::translate {
+
+/// Moves a table that has a buffer of its own to set 0, at a binding that no other buffer of its kind has.
+/// False if the shader leaves none free of those that every driver has.
+bool moveTableForOpenGl(Module& module, bool es);
+
+}  // namespace renderscale::translate
