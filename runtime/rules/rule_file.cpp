@@ -33,6 +33,8 @@ public:
   std::variant<RuleFile, Mistake> read(const toml::table& root) {
     const toml::node* version = root.get("version");
     if (version == nullptr) return Mistake{1, "the file must start with 'version = 1'"};
+    if (!version->is_integer())
+      return Mistake{version->source().begin.line, "'version' takes a whole number, without quotes"};
     if (version->value_exact<int64_t>() != kVersion)
       return Mistake{version->source().begin.line, "this program reads only rule files with 'version = 1'"};
     allowKeys(root, {"version", "texture", "shader"});

@@ -111,6 +111,29 @@ TEST(Names, FollowATextureThroughItsImages) {
   host.finish();
 }
 
+TEST(Formats, ThoseOfMaintenance5AreScaled) {
+  // By name and number, since older headers lack them.
+  constexpr const char* kExtension = "VK_KHR_maintenance5";
+  struct {
+    int32_t type = 1000470000;
+    void* next = nullptr;
+    VkBool32 maintenance5 = VK_FALSE;
+  } features;
+  uint32_t count = 1000;
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(synchronizedDevice().physical(), nullptr, &count, offered.data()));
+  if (std::ranges::count(offered, std::string_view(kExtension), &VkExtensionProperties::extensionName) == 0)
+    GTEST_SKIP();
+  Device device(Validation::Synchronization, {{}, {kExtension}, &features});
+  Host host(1.5, {.device = &device});
+  for (const auto& [format, bytes] : {std::pair(1000470000, 2U), std::pair(1000470001, 1U)}) {
+    const TextureId id = host.texture(kOdd, {static_cast<VkFormat>(format)});
+    host.upload(id, noise(kOdd, 1, bytes));
+    EXPECT_EQ(asTarget(host, id).host, kOdd.scaled(1.5));
+    EXPECT_TRUE(same(host.readback(id, {.texelBytes = bytes}), noise(kOdd, 1, bytes)));
+  }
+}
+
 Device& conditionalDevice() {
   static VkPhysicalDeviceConditionalRenderingFeaturesEXT features{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT};

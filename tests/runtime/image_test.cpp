@@ -9,14 +9,7 @@ namespace {
 constexpr VkImageAspectFlags kColor = VK_IMAGE_ASPECT_COLOR_BIT;
 
 VkImageCreateInfo imageInfo(VkFormat format = VK_FORMAT_R8G8B8A8_UNORM) {
-  return {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-          .imageType = VK_IMAGE_TYPE_2D,
-          .format = format,
-          .extent = {kEven.width, kEven.height, 1},
-          .mipLevels = 1,
-          .arrayLayers = 1,
-          .samples = VK_SAMPLE_COUNT_1_BIT,
-          .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+  return flatImage(kEven, format, VK_IMAGE_USAGE_SAMPLED_BIT);
 }
 
 VkImageViewCreateInfo viewInfo(VkImageViewType type, VkImageSubresourceRange range,

@@ -124,6 +124,7 @@ TEST_F(Rules, ABadFileGetsItsLineAndChangesNothing) {
   const std::string texture = "version = 1\n[[texture]]\nmip_bias = 1\n";
   const std::vector<std::pair<std::string, std::string>> files{
       {"", "1: error: the file must start with"},
+      {"version = '1'", "1: error: 'version' takes a whole number"},
       {"\nversion = 2\nfuture = 1", "2: error: this program reads only"},
       {"version = 1\n[texture]\nscale = 2", "2: error: start each such rule with [[texture]]"},
       {"version = 1\n[[texture]]\nsize = [8, 8]", "2: error: this rule does nothing"},

@@ -31,6 +31,20 @@ Device& synchronizedDevice() {
   return *device;
 }
 
+VkImageCreateInfo flatImage(Extent size, VkFormat format, VkImageUsageFlags usage) {
+  return {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+          nullptr,
+          0,
+          VK_IMAGE_TYPE_2D,
+          format,
+          {size.width, size.height, 1},
+          1,
+          1,
+          VK_SAMPLE_COUNT_1_BIT,
+          VK_IMAGE_TILING_OPTIMAL,
+          usage};
+}
+
 VkBufferImageCopy wholeOf(Extent size, Part part) {
   return {.imageSubresource = part.layers(), .imageExtent = {size.width, size.height, 1}};
 }
@@ -90,16 +104,12 @@ void Host::endFrame() {
 TextureId Host::texture(Extent size, const TextureOptions& options) {
   VkImageUsageFlags usage = everyUsage(device, options.format) | options.extendedUsage;
   if (options.samples != VK_SAMPLE_COUNT_1_BIT) usage &= ~VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
-  return must(textures.create({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .flags = options.flags,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = options.format,
-                               .extent = {size.width, size.height, 1},
-                               .mipLevels = options.levels,
-                               .arrayLayers = options.layers,
-                               .samples = options.samples,
-                               .usage = usage},
-                              options.layout));
+  VkImageCreateInfo info = flatImage(size, options.format, usage);
+  info.flags = options.flags;
+  info.mipLevels = options.levels;
+  info.arrayLayers = options.layers;
+  info.samples = options.samples;
+  return must(textures.create(info, options.layout));
 }
 
 TextureId Host::view(TextureId parent, Part part) {

@@ -120,6 +120,8 @@ private:
   std::optional<std::array<TextureId, 2>> renderPass_;
 };
 
+/// 2D, with one level, layer and sample.
+VkImageCreateInfo flatImage(Extent size, VkFormat format, VkImageUsageFlags usage);
 VkBufferImageCopy wholeOf(Extent size, Part part = {});
 
 }  // namespace renderscale::test
