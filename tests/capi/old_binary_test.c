@@ -21,10 +21,11 @@ static void* amongRubbish(size_t size, size_t withoutPadding) {
   return memcpy(memory, &size, sizeof size);
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are names
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define OLD(type, name, lastMember) \
   renderscale_##type* name =        \
       amongRubbish(sizeof *name, offsetof(renderscale_##type, lastMember) + sizeof(name->lastMember))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void nothingWasWrittenPastAStruct(void) {
   for (size_t i = 0; i < structCount; ++i) {

@@ -63,7 +63,7 @@ public:
     std::deque<BoundTexture> bound;
     std::vector<renderscale::Pass> draws;
     for (const TextureId source : sources)
-      draws.push_back({{&attachment, 1}, program.shaders(), {&bound.emplace_back(source), 1}});
+      draws.push_back({{&attachment, 1}, program.shaders(), {&bound.emplace_back(BoundTexture{source}), 1}});
     const std::span<const Decision> decisions = policy.prepareAll(draws);
     convert(decisions[0]);
     stream_.push([this, image = images_[target.index]] { beginRendering(image); });

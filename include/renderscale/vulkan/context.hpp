@@ -32,7 +32,7 @@ struct ContextOptions {
   /// Whether the host has enabled this feature. The library itself needs none.
   bool wideLines = false;
   /// For a device with VK_EXT_conditional_rendering enabled: the host ends that before every transfer and conversion.
-  /// Without this promise they use no shaders, which is slower, and the few that can't do without are refused.
+  /// Without this promise they use many copies in place of shaders, and the few that can't do without are refused.
   bool transfersAreUnconditional = false;
   /// Set it to false if the host has not enabled this feature. Points then keep their size in host pixels.
   bool largePoints = true;

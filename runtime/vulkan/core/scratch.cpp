@@ -19,9 +19,10 @@ constexpr uint32_t kConstantBytes = 64;
 }  // namespace
 
 Status Scratch::create() {
-  constexpr VkBufferUsageFlags kUsage =
+  constexpr VkBufferUsageFlags kScratchUsage =
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  RENDERSCALE_TRY(gpu_.createBuffer(buffer_, kTarget + kBandBytes, kUsage, /*mapped=*/false, "renderscale scratch"));
+  RENDERSCALE_TRY(
+      gpu_.createBuffer(buffer_, kTarget + kBandBytes, kScratchUsage, /*mapped=*/false, "renderscale scratch"));
   RENDERSCALE_TRY(
       gpu_.createSetLayout(setLayout_, {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}));
   RENDERSCALE_TRY(gpu_.createSet(set_, setLayout_));

@@ -28,7 +28,7 @@ public:
   /// left, the object is never destroyed, since the GPU may be using it.
   template <class T>
   void retire(T object) {
-    if (auto* kept = new (std::nothrow) Kept<T>(object)) return add(kept);
+    if (void* memory = ::operator new(sizeof(Kept<T>), std::nothrow)) return add(new (memory) Kept<T>(object));
     alignas(T) std::byte abandoned[sizeof(T)];
     new (abandoned) T(std::move(object));
   }

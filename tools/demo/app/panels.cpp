@@ -96,8 +96,7 @@ void showLog(const Diagnosis& diagnosis) {
   ImGui::Text("%.0f conversions, %.0f of them loans", static_cast<double>(diagnosis.statistics.conversions),
               static_cast<double>(diagnosis.statistics.loans));
   if (!ImGui::CollapsingHeader("Log, newest first")) return;
-  for (auto line = diagnosis.log.rbegin(); line != diagnosis.log.rend(); ++line)
-    ImGui::TextWrapped("%s", line->c_str());
+  for (const std::string& line : diagnosis.log) ImGui::TextWrapped("%s", line.c_str());
 }
 
 void showTextures(Session& session) {

@@ -18,7 +18,7 @@ struct TextureRow {
 struct Diagnosis {
   std::vector<TextureRow> textures;
   Statistics statistics;
-  std::deque<std::string> log;  ///< the policy's last lines
+  std::deque<std::string> log;  ///< the policy's last lines, newest first
 };
 
 /// As rule files spell it.

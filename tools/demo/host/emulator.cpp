@@ -43,8 +43,8 @@ PolicyOptions Emulator::policyOptions() {
   PolicyOptions options = gpu_.context().policyOptions();
   options.strict = true;
   options.log = [this](std::string_view line) {
-    log_.emplace_back(line);
-    if (log_.size() > kLogLines) log_.pop_front();
+    log_.emplace_front(line);
+    if (log_.size() > kLogLines) log_.pop_back();
   };
   return options;
 }
