@@ -26,7 +26,7 @@ constexpr const char* kKernelEnds = R"(
 struct World {
   Extent size;
   std::vector<Scale> scales;
-  bool isWhole;  ///< at a fractional scale, a fetch or a blit may rightly read a host texel that two native ones share
+  bool isWhole;        ///< at a fractional scale, a blit may rightly read a host texel that two native ones share
   uint32_t block = 1;  ///< the side of the squares of native texels that have one value
 };
 
@@ -115,7 +115,7 @@ private:
               .value = {static_cast<float>(from.x - at.x), static_cast<float>(from.y - at.y),
                         static_cast<float>(below(200)), static_cast<float>(world_.block)},
               .scissor = VkRect2D{{at.x, at.y}, {size.width, size.height}}};
-    const bool fetches = world_.isWhole && source.image != target.image;
+    const bool fetches = source.image != target.image;
     if (fetches) draw.textures = {source.id};
     host_.draw(fetches ? fetch_ : fill_, draw);
   }
@@ -123,7 +123,7 @@ private:
   void fetchFromLevel() {
     const Surface target = anySurface();
     const Surface source = anySurface();
-    if (source.image == target.image || !world_.isWhole) return;
+    if (source.image == target.image) return;
     const Extent size = anySizeWithin(target.size, source.size);
     host_.draw(fetchLevel_, {.color = target.id,
                              .textures = {source.levels},
@@ -139,7 +139,7 @@ private:
     const Groups groups{(size.width + 3) / 4, (size.height + 3) / 4};
     const Launch launch = below(2) == 0 ? Launch::Direct : Launch::Indirect;
     const Program& reader = below(2) == 0 ? copyKernel_ : sharingKernel_;
-    const bool isInPlace = source.image == target.image || !world_.isWhole;
+    const bool isInPlace = source.image == target.image;
     const Resolution resolution = isInPlace ? host_.dispatch(updateKernel_, {target.id}, groups, launch)
                                             : host_.dispatch(reader, {source.id, target.id}, groups, launch);
     scaledDispatches += !resolution.isNative();

@@ -50,7 +50,7 @@ public:
 };
 
 TEST_F(Output, TheAreaFilterKeepsTheSupersamplingThatBilinearLoses) {
-  const TextureId corners = paint("all(lessThan(fract(gl_FragCoord.xy), vec2(0.3)))");
+  const TextureId corners = paint("all(lessThan(fract(uv * vec2(64, 48)), vec2(0.3)))");
   for (const float pixel : show(corners, kEven, {Filter::Area})) ASSERT_NEAR(pixel, 1. / 9, 1e-4);
   for (const float pixel : show(corners, kEven, {Filter::Bilinear})) ASSERT_NEAR(pixel, 0, 1e-4);
   for (const Extent window : {Extent{37, 23}, Extent{301, 150}}) {
