@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include <gmock/gmock.h>
+
 #include "app/history.hpp"
 #include "demo/fixtures.hpp"
 
@@ -71,7 +73,9 @@ TEST_F(Running, TexturesHaveTheirScaleAndItsReason) {
     EXPECT_EQ(found.at(texture), std::pair(3.F, name(Cause::Requested))) << texture;
   }
   EXPECT_EQ(found.at("brightness"), std::pair(1.F, name(Cause::Readback)));
-  EXPECT_EQ(found.at("bloom 1/16"), std::pair(1.F, name(Cause::Data)));
+  EXPECT_EQ(found.at("bloom 1/16"), std::pair(1.F, name(Cause::Blur)));
+  EXPECT_THAT(demo_->session().diagnosis().log,
+              testing::Contains(testing::HasSubstr(std::string(describe(Cause::Readback)))));
 }
 
 TEST_F(Running, TheMipReadbackStartsAFrameOnlyWhenTheLastHasFinished) {

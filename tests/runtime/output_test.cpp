@@ -50,7 +50,8 @@ public:
 };
 
 TEST_F(Output, TheAreaFilterKeepsTheSupersamplingThatBilinearLoses) {
-  const TextureId corners = paint("all(lessThan(fract(uv * vec2(64, 48)), vec2(0.3)))");
+  const TextureId corners =
+      picture(kEven.scaled(3), [](double x, double y) { return std::fmod(x, 3) < 1 && std::fmod(y, 3) < 1; });
   for (const float pixel : show(corners, kEven, {Filter::Area})) ASSERT_NEAR(pixel, 1. / 9, 1e-4);
   for (const float pixel : show(corners, kEven, {Filter::Bilinear})) ASSERT_NEAR(pixel, 0, 1e-4);
   for (const Extent window : {Extent{37, 23}, Extent{301, 150}}) {
