@@ -87,13 +87,13 @@ Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversio
 
   Report report = result->report;
   module.words.assign(result->words.begin(), result->words.end());
-  module.table = report.table;
-  if (module.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
-    if (!moveTableForOpenGl(module, abilities.isEs))
+  if (report.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
+    const bool isGuaranteed = moveTableForOpenGl(module.words, *report.table, abilities.isEs);
+    if (!isGuaranteed)
       module.warnings +=
-          conversion.input.path + ": warning: the scale table's binding is past those that OpenGL guarantees\n";
-    report.table = module.table;
+          conversion.input.path + ": warning: the table's binding is past those that OpenGL guarantees\n";
   }
+  module.table = report.table;
   return report;
 }
 

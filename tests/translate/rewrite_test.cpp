@@ -111,5 +111,35 @@ TEST(OpenGlTable, AvoidsTheShadersOwnBuffers) {
   EXPECT_EQ(uniformIndex("layout(binding = 16) uniform Camera { vec4 eye; };"), 15U);
 }
 
+TEST(OpenGlTable, IsFoundInAModuleWithSeveralEntryPoints) {
+  constexpr std::string_view kModule = R"(OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %idle "idle"
+OpEntryPoint Fragment %shade "shade" %position %color
+OpExecutionMode %shade OriginUpperLeft
+OpDecorate %position BuiltIn FragCoord
+OpDecorate %color Location 0
+%void = OpTypeVoid
+%Main = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%Input = OpTypePointer Input %vec4
+%Output = OpTypePointer Output %vec4
+%position = OpVariable %Input Input
+%color = OpVariable %Output Output
+%idle = OpFunction %void None %Main
+%idleStart = OpLabel
+OpReturn
+OpFunctionEnd
+%shade = OpFunction %void None %Main
+%shadeStart = OpLabel
+%pixel = OpLoad %vec4 %position
+OpStore %color %pixel
+OpReturn
+OpFunctionEnd)";
+  const TranslateOptions how = conversion("a.frag.spvasm", Language::OpenGlGlsl, Environment::Vulkan12);
+  EXPECT_LT(tableIndex(translated(kModule, how), BindPoint::UniformBlock), 24U);
+}
+
 }  // namespace
 }  // namespace renderscale::test

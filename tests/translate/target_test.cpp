@@ -8,7 +8,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 /// Two sets whose bindings overlap, an array that reaches over the next binding, and push constants.
 constexpr std::string_view kCrowded = R"(#version 450

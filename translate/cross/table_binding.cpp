@@ -31,6 +31,16 @@ std::vector<uint32_t> candidates(TableKind kind, Stage stage, bool es) {
   return bindings;
 }
 
+/// From SPIR-V 1.4 on, each entry point has only the descriptors that it lists. This selects the first with the table.
+std::vector<Descriptor> descriptorsBesideTable(spirv_cross::Compiler& compiler, const Table& table) {
+  for (const spirv_cross::EntryPoint& entry : compiler.get_entry_points_and_stages()) {
+    compiler.set_entry_point(entry.name, entry.execution_model);
+    std::vector<Descriptor> descriptors = descriptorsOf(compiler, table);
+    if (std::ranges::any_of(descriptors, &Descriptor::holdsTable)) return descriptors;
+  }
+  throw std::runtime_error("no entry point has the scale table");
+}
+
 void setDecoration(Words& words, const spirv_cross::Compiler& compiler, uint32_t id, spv::Decoration decoration,
                    uint32_t value) {
   uint32_t offset = 0;
@@ -39,11 +49,10 @@ void setDecoration(Words& words, const spirv_cross::Compiler& compiler, uint32_t
 
 }  // namespace
 
-bool moveTableForOpenGl(Module& module, bool es) {
-  const spirv_cross::Compiler compiler(module.words);
-  const std::vector<Descriptor> descriptors = descriptorsOf(compiler, module.table);
+bool moveTableForOpenGl(Words& words, Table& table, bool es) {
+  spirv_cross::Compiler compiler(words);
+  const std::vector<Descriptor> descriptors = descriptorsBesideTable(compiler, table);
   const auto holder = std::ranges::find_if(descriptors, &Descriptor::holdsTable);
-  if (!module.table || holder == descriptors.end()) throw std::runtime_error("no stage reads the scale table");
 
   const auto isFree = [&](uint32_t binding) {
     return std::ranges::none_of(descriptors, [&](const Descriptor& other) {
@@ -52,15 +61,15 @@ bool moveTableForOpenGl(Module& module, bool es) {
     });
   };
   const Stage stage = stageOf(compiler.get_execution_model()).value_or(Stage::Compute);
-  const std::vector<uint32_t> guaranteed = candidates(module.table->kind, stage, es);
+  const std::vector<uint32_t> guaranteed = candidates(table.kind, stage, es);
   const auto best = std::ranges::find_if(guaranteed, isFree);
   uint32_t binding = best != guaranteed.end() ? *best : 0;
   while (!isFree(binding)) ++binding;
 
-  setDecoration(module.words, compiler, holder->id, spv::DecorationDescriptorSet, 0);
-  setDecoration(module.words, compiler, holder->id, spv::DecorationBinding, binding);
-  module.table->set = 0;
-  module.table->binding = binding;
+  setDecoration(words, compiler, holder->id, spv::DecorationDescriptorSet, 0);
+  setDecoration(words, compiler, holder->id, spv::DecorationBinding, binding);
+  table.set = 0;
+  table.binding = binding;
   return best != guaranteed.end();
 }
 

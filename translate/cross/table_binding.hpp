@@ -7,6 +7,6 @@ namespace renderscale::translate {
 
 /// Moves a table that has a buffer of its own to set 0, at a binding that no other buffer of its kind has.
 /// False if the shader leaves none free of those that every driver has.
-bool moveTableForOpenGl(Module& module, bool es);
+bool moveTableForOpenGl(Words& words, Table& table, bool es);
 
 }  // namespace renderscale::translate
