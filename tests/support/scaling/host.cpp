@@ -128,10 +128,11 @@ VkDescriptorSet Host::allocateSet(const Program& program) {
   return set;
 }
 
-VkDescriptorSet Host::descriptors(const Program& program, std::span<const TextureId> ids) {
+VkDescriptorSet Host::descriptors(const Program& program, std::span<const TextureId> ids, VkSampler sampler) {
+  if (sampler == VK_NULL_HANDLE) sampler = sampler_.get();
   VkDescriptorSet set = allocateSet(program);
   for (const BoundTexture& bound : boundTo(program, ids)) {
-    const VkDescriptorImageInfo image{sampler_.get(), textures.view(bound.texture), VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorImageInfo image{sampler, textures.view(bound.texture), VK_IMAGE_LAYOUT_GENERAL};
     const auto binding = std::ranges::find(program.bindings(), bound.binding, &VkDescriptorSetLayoutBinding::binding);
     const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      nullptr,
@@ -185,7 +186,7 @@ Resolution Host::draw(const Program& program, const Draw& draw) {
   const VkViewport viewport = vulkan::toHost(
       target, draw.viewport.value_or(VkViewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1}));
   const VkRect2D scissor = vulkan::toHost(target, draw.scissor.value_or(VkRect2D{{}, {width, height}}));
-  program.bind(commands(), descriptors(program, draw.textures), draw.value);
+  program.bind(commands(), descriptors(program, draw.textures, draw.sampler), draw.value);
   vkCmdSetViewport(commands(), 0, 1, &viewport);
   vkCmdSetScissor(commands(), 0, 1, &scissor);
   vkCmdSetLineWidth(commands(), context.lineWidth(target, draw.lineWidth));

@@ -46,6 +46,7 @@ struct Draw {
   uint32_t vertices = 3;
   float lineWidth = 1;
   VkQueryPool query = VK_NULL_HANDLE;
+  VkSampler sampler = VK_NULL_HANDLE;  ///< in place of the host's
 };
 
 /// Of a texture or a view.
@@ -75,7 +76,8 @@ public:
   const Buffer& buffer(const Bytes& content) { return buffers_.emplace_back(device, content, Memory::Mappable); }
   /// Both last until the frame has finished.
   VkDescriptorSet allocateSet(const Program& program);
-  VkDescriptorSet descriptors(const Program& program, std::span<const TextureId> ids);
+  VkDescriptorSet descriptors(const Program& program, std::span<const TextureId> ids,
+                              VkSampler sampler = VK_NULL_HANDLE);
 
   /// These two return the pass's resolution.
   Resolution draw(const Program& program, const Draw& draw);

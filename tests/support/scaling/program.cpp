@@ -6,9 +6,9 @@ namespace renderscale::test {
 namespace {
 
 std::vector<Shader> compileAll(const Source& source) {
-  const auto stage = [](Stage which, const std::string& text) {
-    return Shader{which,
-                  compile(which, "#version 450\nlayout(push_constant) uniform Constants { vec4 value; };\n" + text)};
+  const auto stage = [&](Stage which, const std::string& text) {
+    const std::string prelude = "#version 450\nlayout(push_constant) uniform Constants { vec4 value; };\n";
+    return Shader{which, compile(which, prelude + text, {source.build})};
   };
   if (!source.compute.empty()) return {stage(Stage::Compute, source.compute)};
   const std::string fragment = "#define p ivec2(gl_FragCoord.xy)\n" + source.fragment;
@@ -31,7 +31,7 @@ Program::Program(const Device& device, vulkan::Context& context, const Source& s
     const Result result = patcher.patch(stage.words);
     if (!result) throw std::runtime_error(result.error().message);
     reports_.push_back(result->report);
-    stage.words = Words(result->words.begin(), result->words.end());
+    if (source.patched) stage.words = Words(result->words.begin(), result->words.end());
   }
   for (const Report& report : reports_) shaders_.push_back(&report);
   createLayout(device, context);

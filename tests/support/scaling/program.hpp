@@ -20,6 +20,8 @@ struct Source {
   std::string compute{};
   DrawState state{};
   Options options{};
+  Build build = Build::Plain;
+  bool patched = true;  ///< or else the pipeline gets the original words, which are right only at scale 1
 };
 
 class Program {
