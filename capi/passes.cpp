@@ -33,8 +33,7 @@ Pass unwrapWith(const renderscale_pass& pass, const BoundTexture* textures) {
           .exactViewport = unwrap(pass.exactViewport),
           .arrays = {unwrap(pass.arrays), pass.arrayCount},
           .tag = pass.tag,
-          .linesOrPoints = pass.linesOrPoints,
-          .aliasedBuffers = pass.aliasedBuffers};
+          .linesOrPoints = pass.linesOrPoints};
 }
 
 /// Hands each to `take` with all of today's members.

@@ -176,7 +176,6 @@ struct Pass {
   std::span<const BoundArray> arrays{};  ///< the shaders may read any of their elements
   uint64_t tag = 0;                      ///< the host's own, such as a pipeline's hash, for Blame and the log
   bool linesOrPoints = false;            ///< their vertices are not moved onto the viewport's edge
-  bool aliasedBuffers = false;           ///< a kernel writes a buffer that it also reads through another binding
 
   /// An attachment that names no texture is an empty slot, which even a dispatch may have.
   [[nodiscard]] bool hasAttachments() const {
@@ -194,6 +193,8 @@ struct Conversion {
   bool temporary = false;
   /// and nothing has written the texture since its last conversion, so an image kept from then is still right.
   bool unchanged = false;
+  /// A third: it is lent to a blur, so a linear filter may resample it, which keeps its picture in place.
+  bool filtered = false;
 };
 
 /// An element of one of a pass's arrays that is not plainly native.

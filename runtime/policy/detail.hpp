@@ -17,6 +17,16 @@ inline void notePlainRead(Rules& rules, Family& family) {
   family.unread = false;
 }
 
+inline void notePresented(const Rules& rules, Family& family) {
+  if (!family.presented.active(rules.now)) family.presentedSince = rules.now;
+  family.presented.renew(rules.now, rules.options.recoveryFrames);
+}
+
+/// Whether earlier frames have shown it to be the screen.
+inline bool isScreen(const Rules& rules, const Family& family) {
+  return family.presented.active(rules.now) && family.presentedSince < rules.now;
+}
+
 inline void noteContent(Rules& rules, FamilyIndex index, Content content) {
   Family& family = rules.registry.family(index);
   if (std::exchange(family.content, content) == content) return;

@@ -64,6 +64,8 @@ struct History {
   Content content = Content::Given;
   bool unread = false;  ///< since a pass last wrote it
   Lease detailSeen;
+  Lease presented;
+  Frame presentedSince = 0;
   Ban softBan;  ///< it is no reason to scale a pass, unless its detail is seen
   Frame softBanStart = 0;
   bool awaitsRedraw = false;  ///< it is too large to scale for a single draw

@@ -55,9 +55,11 @@ inline Inputs::Read Inputs::readOf(const Pass& draw, const BoundTexture& bound, 
     for (uint32_t index = 0; index < draw.shaders.size(); ++index) {
       for (const Texture& declared : draw.shaders[index]->textures) {
         if (!reaches(declared, bound)) continue;
-        read.effects |= declared.usage & kEffects;
-        if (declared.usage.hasAny(kEffects)) read.blame.shader = index;
-        read.isPlain = read.isPlain || !declared.usage.hasAny(kEffects);
+        Flags<Usage> effects = declared.usage & kEffects;
+        if (blursScene_ && effects.has(Usage::OnlyBlur)) effects = effects.without({Usage::Blur, Usage::OnlyBlur});
+        read.effects |= effects;
+        if (!effects.empty()) read.blame.shader = index;
+        read.isPlain = read.isPlain || effects.empty();
       }
     }
   }
@@ -116,13 +118,14 @@ void Inputs::settle(Record& record) {
   if (!isBlurred) registry_.settleUntil(record, isPlain ? Record::kForGood : rules_.revision);
 }
 
-void Inputs::serve(std::span<const Pass> draws, Flags<Usage> usage, uint64_t placement, Resolution target) {
+void Inputs::serve(std::span<const Pass> draws, const NeedsReader& reader, uint64_t placement, Resolution target) {
   ++use_;
   placement_ = placement;
+  blursScene_ = reader.needs.blursScene;
   magnifies_ = target.host.width > target.native.width || target.host.height > target.native.height;
   reads_.clear();
   elementReads_.clear();
-  for (const Pass& draw : draws) listReads(draw, usage);
+  for (const Pass& draw : draws) listReads(draw, reader.usage);
 
   for (Record* record : elementReads_) notePlainRead(rules_, registry_.family(record->family));
   for (const Read& read : reads_) {

@@ -9,8 +9,8 @@ class Inputs {
 public:
   Inputs(Rules& rules, Arrays& arrays) : rules_(rules), registry_(rules.registry), arrays_(arrays) {}
 
-  /// The targets have this Family::placement and resolution, and are left alone. `usage` is that of all variables.
-  void serve(std::span<const Pass> draws, Flags<Usage> usage, uint64_t placement, Resolution target);
+  /// The targets have this Family::placement and resolution, and are left alone.
+  void serve(std::span<const Pass> draws, const NeedsReader& reader, uint64_t placement, Resolution target);
   /// Tells what one of those draws then finds.
   void describe(const Pass& draw, Decision& decision);
   /// Both in one for the same targets and arrays, if each of its reads has been served like this already.
@@ -57,6 +57,7 @@ private:
   uint64_t use_ = 0;
   uint64_t placement_ = 0;
   bool magnifies_ = false;  ///< the pass has more pixels than at native scale
+  bool blursScene_ = false;
   std::vector<Read> reads_;
   std::vector<Record*> elementReads_;
 

@@ -1,5 +1,6 @@
 #include "runtime/policy/needs.hpp"
 
+#include "runtime/policy/detail.hpp"
 #include "runtime/policy/log.hpp"
 
 namespace renderscale::policy {
@@ -108,7 +109,6 @@ bool NeedsReader::copiesWouldRace(const Pass& kernel, uint64_t placement) {
   const Bindings bindings(kernel.textures);
   for (const Report* shader : kernel.shaders) {
     if (shader->dispatch != Dispatch::Replicated) continue;
-    if (kernel.aliasedBuffers) return true;
     for (const Texture& declared : shader->textures) {
       if (!declared.usage.hasAny(kReads | kWrites)) continue;
       bindings.forEach(declared, [&](size_t index) {
@@ -132,28 +132,43 @@ bool NeedsReader::copiesWouldRace(const Pass& kernel, uint64_t placement) {
   return false;
 }
 
-std::optional<Extent> NeedsReader::findBlurSource(std::span<const Pass> draws, uint64_t placement) const {
+bool NeedsReader::drawsToScreen(const Pass& draw, Extent size) const {
+  const auto isThat = [&](const Attachment& target) {
+    const Record* record = registry_.find(target.texture);
+    return record != nullptr && !target.readOnly && record->resolution.native == size &&
+           isScreen(rules_, registry_.family(record->family));
+  };
+  return std::ranges::any_of(draw.attachments, isThat) || std::ranges::any_of(stored, isThat);
+}
+
+/// Taps of a depth texture are a shadow filter, whose result is as sharp as the surface that it falls on.
+void NeedsReader::findBlur(std::span<const Pass> draws, uint64_t placement) {
   Extent smallest{UINT32_MAX, UINT32_MAX};
+  bool allBlur = true;
   for (const Pass& draw : draws) {
     const Bindings bindings(draw.textures);
     bool blurs = false;
-    bool blursItsTarget = false;
     for (const Report* shader : draw.shaders) {
       for (const Texture& declared : shader->textures) {
         if (!declared.usage.has(Usage::OnlyBlur)) continue;
         bindings.forEach(declared, [&](size_t index) {
           const TextureId id = draw.textures[index].texture;
-          if (const Record* record = registry_.find(id)) {
-            blurs = true;
-            blursItsTarget = blursItsTarget || isTarget(id, placement);
-            smallest = smaller(smallest, record->resolution.native);
+          const Record* record = registry_.find(id);
+          if (record == nullptr) return;
+          const Extent size = record->resolution.native;
+          blurs = true;
+          smallest = smaller(smallest, size);
+          if (isTarget(id, placement) || registry_.info(id.index).texels == Texels::DepthStencil) {
+            allBlur = false;
+          } else if (registry_.family(record->family).content == Content::Drawn && drawsToScreen(draw, size)) {
+            needs.blursScene = true;
           }
         });
       }
     }
-    if (!blurs || blursItsTarget) return {};
+    allBlur = allBlur && blurs;
   }
-  return smallest;
+  if (allBlur && !needs.blursScene) needs.blurSource = smallest;
 }
 
 void NeedsReader::compareWithTargets(std::span<const Pass> draws, uint64_t placement) {
@@ -167,7 +182,7 @@ void NeedsReader::compareWithTargets(std::span<const Pass> draws, uint64_t place
   const auto gains = [&](const Pass& kernel) { return anyIsScaled(kernel); };
   if (needs.isKernel && needs.demand == Demand::None && std::ranges::none_of(draws, gains))
     needs.demand = Demand::NativeInputs;
-  if (usage.has(Usage::OnlyBlur) && rules_.options.mendsEffects) needs.blurSource = findBlurSource(draws, placement);
+  if (usage.has(Usage::OnlyBlur) && rules_.options.mendsEffects) findBlur(draws, placement);
 }
 
 uint32_t NeedsReader::countUnlisted(const Pass& draw) {

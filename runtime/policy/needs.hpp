@@ -17,6 +17,7 @@ struct Needs {
   Extent viewport{};  ///< native, and large enough for its farthest edge
   Extent groups{0, 0};
   std::optional<Extent> blurSource{};  ///< if the pass writes nothing but a blur, the smallest thing that it blurs
+  bool blursScene = false;             ///< in place of that: it takes the scene to the screen, as a flicker filter does
 
   friend bool operator==(const Needs&, const Needs&) = default;
 };
@@ -55,7 +56,8 @@ private:
   [[nodiscard]] bool isTarget(TextureId id, uint64_t placement) const;
   [[nodiscard]] bool anyIsScaled(const Pass& kernel);
   [[nodiscard]] bool copiesWouldRace(const Pass& kernel, uint64_t placement);
-  [[nodiscard]] std::optional<Extent> findBlurSource(std::span<const Pass> draws, uint64_t placement) const;
+  [[nodiscard]] bool drawsToScreen(const Pass& draw, Extent size) const;
+  void findBlur(std::span<const Pass> draws, uint64_t placement);
 
   Rules& rules_;
   Registry& registry_;

@@ -90,7 +90,7 @@ void Passes::decide(std::span<const Pass> draws) {
   if (isStale) findFamilies();
   reader_.compareWithTargets(draws, placement_);
   if (isStale || reader_.needs != needs_) place();
-  inputs_.serve(draws, reader_.usage, placement_, resolution_);
+  inputs_.serve(draws, reader_, placement_, resolution_);
 }
 
 void Passes::describe(const Pass& draw, Decision& decision) {

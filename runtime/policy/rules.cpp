@@ -140,7 +140,10 @@ void Rules::settle(FamilyIndex index) {
 void Rules::lend(FamilyIndex index, const Why& why) {
   const Family& family = registry.family(index);
   if (const std::optional<Why> own = whyNative(family)) return move(index, Scale(), *own);
+  const size_t before = decision.conversions.size();
   if (!family.scale.isNative() || family.outdated) move(index, Scale(), why, Stay::Loan);
+  for (Conversion& conversion : std::span(decision.conversions).subspan(before))
+    conversion.filtered = why.cause == Cause::Blur && registry.info(conversion.texture.index).texels == Texels::Color;
 }
 
 void Rules::settleForNativeTexels(FamilyIndex index) {

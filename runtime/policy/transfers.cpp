@@ -97,7 +97,7 @@ void touch(Rules& rules, TextureId texture, Touch how, std::span<const Rect> reg
   if (record == nullptr) return;
   Family& family = rules.registry.family(record->family);
   switch (how) {
-    case Touch::GpuRead:
+    case Touch::GpuRead: notePresented(rules, family); [[fallthrough]];
     case Touch::PictureReadback: notePlainRead(rules, family); return rules.settle(record->family);
     case Touch::GpuWrite:
       rules.settle(record->family);

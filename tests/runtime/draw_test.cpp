@@ -163,8 +163,9 @@ TEST(Draws, ABloomChainGivesOneSmoothCentredBlob) {
     host.draw(spot, {last});
     for (const uint32_t side : {64U, 32U, 16U, 32U, 64U, 128U}) {
       const TextureId next = host.texture({side, side}, {state.color});
-      const bool native = keepsSmallOnesNative && side <= 32;
-      if (native) must(host.textures.overrideScale(next, 1));
+      const bool isOverridden = keepsSmallOnesNative && side <= 32;
+      const bool native = isOverridden || side < host.state(last).resolution.native.width;
+      if (isOverridden) must(host.textures.overrideScale(next, 1));
       EXPECT_EQ(host.draw(blur, {.color = next, .textures = {last}}).scale(), Scale(native ? 1 : 4));
       last = next;
     }

@@ -161,6 +161,29 @@ TEST_F(Effects, AShadowMapThatOnlySomeMaterialsFilterIsNotLentToEachOfThem) {
   EXPECT_EQ(lateLoans, 10U);
 }
 
+TEST_F(Effects, ABlurThatTakesTheSceneToTheScreenKeepsItsDetailOnceThatIsKnown) {
+  for (const bool hasMenu : {false, true}) {
+    const TextureId scene = picture();
+    const TextureId screen = picture();
+    for (int frame = 0; frame < 100; ++frame, wait(1)) {
+      draw(scene);
+      const Decision decision = run({{screen}}, kOnlyBlur, {scene});
+      ASSERT_EQ(decision.target.isNative(), frame == 0);
+      ASSERT_FALSE(decision.textures[0].isNative());
+      if (hasMenu) draw(screen);
+      present(screen);
+    }
+  }
+}
+
+TEST_F(Effects, AShadowFilterAloneIsNoReasonForANativeTarget) {
+  const TextureId shadows = depthBuffer({1024, 1024});
+  draw(shadows);
+  const Decision decision = run({{picture()}}, kOnlyBlur, {shadows});
+  EXPECT_TRUE(decision.textures[0].isNative() && !decision.target.isNative());
+  EXPECT_FALSE(decision.conversions.back().filtered);
+}
+
 TEST_F(Effects, ASourceIsLeftAloneIfThePassWritesOrShowsIt) {
   const TextureId levels = policy.create({.size = kScreen, .levels = 2});
   draw(levels);
@@ -221,19 +244,17 @@ TEST_F(Effects, AnUnnormalizedSamplerGetsNativeTexelsUnlessTheShaderWasPatchedFo
 }
 
 TEST_F(Effects, AReplicatedKernelThatReadsWhatItWritesThroughAnotherBindingIsNative) {
-  const auto scaleOf = [&](Dispatch rule, uint32_t level, bool aliasedBuffers = false) {
+  const auto scaleOf = [&](Dispatch rule, uint32_t level) {
     const Report kernel{.dispatch = rule,
                         .dispatchReason = Reason::Cooperation,
                         .textures = {{.binding = 0, .usage = Usage::Fetch}, {.binding = 1, .usage = Usage::Write}}};
     const TextureId id = policy.create({.size = kScreen, .levels = 2});
     draw(id);
     const std::array bound{BoundTexture{id}, BoundTexture{policy.createView(id, {level}), 0, 1}};
-    return policy.prepare({.shaders = std::array{&kernel}, .textures = bound, .aliasedBuffers = aliasedBuffers})
-        .target.scale();
+    return policy.prepare({.shaders = std::array{&kernel}, .textures = bound}).target.scale();
   };
   EXPECT_EQ(scaleOf(Dispatch::Replicated, 0), Scale(1));
   EXPECT_EQ(scaleOf(Dispatch::Replicated, 1), Scale(2));
-  EXPECT_EQ(scaleOf(Dispatch::Replicated, 1, true), Scale(1));
   EXPECT_EQ(scaleOf(Dispatch::Scaled, 0), Scale(2));
 }
 

@@ -59,7 +59,7 @@ TEST(Tables, EachStageGetsItsOwn) {
 TEST(Tables, TakeADescriptorOnlyFromTheStageThatReadsThem) {
   Host host(2);
   const Program& program = host.program({painting(kFineDetail)});
-  const vulkan::TableSet tables = must(host.context.tableSet(program.shaders()));
+  const vulkan::TableSet tables = must(host.context.tableSet(program.shaders().last(1)));
   const VkDescriptorSetLayoutBinding all{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                          host.device.properties().limits.maxPerStageDescriptorUniformBuffers,
                                          VK_SHADER_STAGE_VERTEX_BIT};

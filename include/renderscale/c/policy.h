@@ -142,7 +142,6 @@ typedef struct renderscale_pass {
   uint64_t tag;                        ///< the host's own, such as a pipeline's hash, for blame and the log
   renderscale_viewport exactViewport;  ///< the guest's own, in place of `viewport`, unless its width is 0
   bool linesOrPoints;                  ///< their vertices are not moved onto the viewport's edge
-  bool aliasedBuffers;                 ///< a kernel writes a buffer that it also reads through another binding
 } renderscale_pass;
 
 /// The host replaces the texture's image by one of another size, with the content resampled. Its views follow.
@@ -151,6 +150,7 @@ typedef struct renderscale_conversion {
   renderscale_extent native, from, to;
   bool temporary;  ///< the old size may soon be wanted again, so the old image is worth keeping
   bool unchanged;  ///< an image kept from the texture's last conversion is still right
+  bool filtered;   ///< it is lent to a blur, so a linear filter may resample it
 } renderscale_conversion;
 
 /// An element of one of a pass's arrays that is not plainly native.

@@ -47,6 +47,24 @@ bool statesItsUsage(const VkImageViewCreateInfo& info) {
   return findInChain<VkImageViewUsageCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) != nullptr;
 }
 
+bool canFilter(const Gpu& gpu, const Image& image) {
+  constexpr VkFormatFeatureFlags kNeeded = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
+                                           VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+  return image.samples == VK_SAMPLE_COUNT_1_BIT && texelsOf(image.format) == Texels::Color &&
+         (gpu.formatProperties(image.format).optimalTilingFeatures & kNeeded) == kNeeded;
+}
+
+/// Gives each texel the value at its very centre, which at an even scale lies between host texels.
+Status filter(Recorder& recorder, const Image& from, const Image& to) {
+  for (uint32_t level = 0; level < from.levels; ++level) {
+    const VkImageSubresourceLayers layers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, from.layers};
+    const Extent size = from.resolution.native.atLevel(level);
+    const VkOffset3D end{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
+    RENDERSCALE_TRY(recorder.blit(from, to, VkImageBlit{layers, {{}, end}, layers, {{}, end}}, VK_FILTER_LINEAR));
+  }
+  return {};
+}
+
 }  // namespace
 
 Image ImageStore::describe(const Storage& storage, const Backing* backing) {
@@ -270,7 +288,8 @@ Status ImageStore::fill(Recorder& recorder, const Replacement& replacement) cons
   if (storage.current && !isRight) {
     move(from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     move(to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    status = recorder.convert(from, to);
+    const bool filters = replacement.conversion.filtered && canFilter(core_.gpu, from);
+    status = filters ? filter(recorder, from, to) : recorder.convert(from, to);
     move(from, storage.layout);
   }
   move(to, storage.layout);
