@@ -145,6 +145,7 @@ TEST(Images, TransfersThatVulkanWouldObjectToAreRefused) {
                         VkFilter filter) {
     return textures.blit(recorder, from, to, VkImageBlit{a, {{}, {8, 8, 1}}, b, {{4, 4, 0}, {12, 12, 1}}}, filter);
   };
+  asTarget(host, wide);
   vulkan::Image sampled = textures.image(color);
   sampled.layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
   expectMisuse(
@@ -160,6 +161,7 @@ TEST(Images, TransfersThatVulkanWouldObjectToAreRefused) {
                         VkImageResolve{kDepth.layers(), {}, kDepth.layers(), {}, {8, 8, 1}}),
        textures.upload(recorder, buffer, color, VkBufferImageCopy{2, 0, 0, one, {}, {8, 8, 1}}),
        textures.upload(recorder, buffer, blocks, VkBufferImageCopy{0, 0, 0, one, {}, {6, 8, 1}}),
+       recorder.convert(textures.image(color), textures.image(wide)),
        recorder.readback(sampled, buffer, wholeOf(kEven))});
   EXPECT_TRUE(same(host.readback(color), noise(kEven)));
 }

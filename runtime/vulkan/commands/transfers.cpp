@@ -161,6 +161,8 @@ Status Recorder::convert(const Image& from, const Image& to) {
     const Extent size = from.resolution.native.atLevel(level);
     levels[level] = {part, {}, part, {}, {size.width, size.height, std::max(1U, from.depth >> level)}};
   }
+  RENDERSCALE_TRY(
+      require(!reinterprets(from, to, levels[0]), "a conversion's images differ in their texels or samples"));
   return copy(from, to, {levels.data(), from.levels});
 }
 
