@@ -101,14 +101,14 @@ public:
   /// For a word that may not be an id at all.
   [[nodiscard]] Instruction find(Word id) const { return at(id < idBound() ? definitions_[id] : 0); }
   /// Inert if an unknown instruction may define the id.
-  [[nodiscard]] Instruction definition(Id id) const {
+  [[nodiscard, gnu::always_inline]] Instruction definition(Id id) const {
     const Instruction found = find(id);
     if (!found && id != 0) [[unlikely]]
       undefined(id);
     return found;
   }
   /// The type of a value; inert for ids that are no values.
-  [[nodiscard]] Instruction typeOf(Instruction value) const {
+  [[nodiscard, gnu::always_inline]] Instruction typeOf(Instruction value) const {
     return value && traits(value.op()).resultWord != 1 ? value.operand(1) : at(0);
   }
   [[nodiscard]] Instruction typeOf(Id id) const { return typeOf(definition(id)); }
@@ -193,7 +193,7 @@ inline Instruction::Instruction(const Module& module, Offset offset)
 
 inline Role Instruction::role() const { return module_->traits(op()).role; }
 
-inline Word Instruction::operator[](uint32_t index) const {
+[[gnu::always_inline]] inline Word Instruction::operator[](uint32_t index) const {
   if (index < size()) [[likely]]
     return module_->words_.data()[offset_ + index];
   module_->missingOperand(*this);
