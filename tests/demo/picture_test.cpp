@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "demo/fixtures.hpp"
+#include "game/hud.hpp"
 
 namespace renderscale::test {
 namespace {
@@ -58,16 +59,39 @@ TEST_F(Picture, IsTheSameUnderAnyPacingAndLoad) {
   }
 }
 
+TEST_F(Picture, HasTheSameSpritesAtAnyScale) {
+  constexpr Rect kLabel{3, 3, 40, 14};  // "CORE ", which is opaque
+  Played native({.scale = 1, .filter = vulkan::Filter::Nearest});
+  for (const float scale : {2.F, 3.F, 4.F}) {
+    Played scaled({.scale = scale});
+    const demo::Screenshot label = scaled.demo.screenshot(kLabel);
+    EXPECT_TRUE(label.rgba == native.demo.screenshot(kLabel, label.size).rgba) << scale;
+
+    const std::vector<uint8_t> all = scaled.demo.screenshot().rgba;
+    constexpr std::array<uint8_t, 4> kBetweenCells{255, 0, 255, 255};
+    size_t bled = 0;
+    for (size_t i = 0; i < all.size(); i += 4)
+      bled += std::ranges::equal(std::span(all).subspan(i, 4), kBetweenCells) ? 1U : 0U;
+    EXPECT_EQ(bled, 0U) << scale;
+  }
+}
+
 class ScaledPicture : public Picture, public testing::WithParamInterface<float> {};
 
 TEST_P(ScaledPicture, IsCloserToALargeNativeOneThanAnEnlargedOneIs) {
   const Extent large = kNative.scaled(GetParam());
   Played reference({.scale = 1}, large);
   Played scaled({.scale = GetParam()});
-  const demo::Screenshot truth = reference.demo.screenshot();
-  const double ours = psnr(scaled.demo.screenshot(), truth);
+  // The HUD is sized in pixels, so a large native picture is no reference for it.
+  const auto belowHud = [](Extent size) {
+    const uint32_t top = demo::Hud::kRows * size.height / kNative.height;
+    return Rect{0, static_cast<int32_t>(top), size.width, size.height - top};
+  };
+  const demo::Screenshot truth = reference.demo.screenshot(belowHud(large));
+  const double ours = psnr(scaled.demo.screenshot(belowHud(kNative)), truth);
   for (const auto& [filter, name] : demo::kFilters) {
-    const double enlarged = psnr(Played({.scale = 1, .filter = filter}).demo.screenshot({}, large), truth);
+    const double enlarged =
+        psnr(Played({.scale = 1, .filter = filter}).demo.screenshot(belowHud(kNative), truth.size), truth);
     std::printf("%gx: scaled %.1f dB, enlarged by %s %.1f dB\n", GetParam(), ours, name, enlarged);
     EXPECT_GE(ours, enlarged + 6) << name;
   }

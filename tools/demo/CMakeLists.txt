@@ -11,7 +11,7 @@ endif()
 # All but main(), for the tests.
 add_library(renderscale_demo_core STATIC
   app/headless.cpp app/history.cpp app/interactive.cpp app/overlay.cpp app/panels.cpp app/session.cpp app/window.cpp
-  game/game.cpp
+  game/game.cpp game/hud.cpp
   host/device.cpp host/diagnosis.cpp host/emulator.cpp host/gpu.cpp host/gpu_load.cpp host/mip_readback.cpp host/pipelines.cpp
   host/programs.cpp host/screen.cpp)
 renderscale_configure(renderscale_demo_core)

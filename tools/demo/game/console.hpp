@@ -19,11 +19,12 @@ struct Size {
 };
 
 enum class Format : uint8_t {
-  Color,   ///< four bytes, which kernels can write
-  Hdr,     ///< four half floats
-  Float,   ///< one float
-  Depth,   ///< read by texelFetch
-  Shadow,  ///< depth, read by comparison
+  Color,    ///< four bytes, which kernels can write
+  Sprites,  ///< four bytes, read without a filter
+  Hdr,      ///< four half floats
+  Float,    ///< one float
+  Depth,    ///< read by texelFetch
+  Shadow,   ///< depth, read by comparison
 };
 
 using Spirv = std::span<const uint32_t>;
@@ -47,6 +48,8 @@ struct Bindings {
 };
 
 inline constexpr uint32_t kMaxConstantBytes = 128;
+/// Draws are lists of triangles or points.
+inline constexpr uint32_t kQuadVertices = 6;
 
 class Console {
 public:
@@ -56,6 +59,8 @@ public:
   virtual Program createProgram(const DrawProgram& program) = 0;
   virtual Program createKernel(Spirv code) = 0;
 
+  /// All of its texels, at most once for each texture, and within a frame.
+  virtual void upload(Texture texture, std::span<const std::byte> texels) = 0;
   virtual void clearDepth(Texture texture) = 0;
   /// For the draws that follow, until the next call of any other kind.
   virtual void bind(Program program, const Bindings& bindings, std::span<const std::byte> constants) = 0;

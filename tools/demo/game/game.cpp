@@ -11,6 +11,7 @@ namespace renderscale::demo {
 namespace {
 
 using console::Format;
+using console::kQuadVertices;
 
 // The field reaches from -1 to 1.
 constexpr float kEyeDistance = 5;
@@ -18,7 +19,6 @@ constexpr float kCoreRadius = 0.3F;
 constexpr float kFocalLength = 3;  // in half screen heights
 
 constexpr uint32_t kCubeVertices = 18;  // only three faces can be seen at once
-constexpr uint32_t kQuadVertices = 6;
 constexpr uint32_t kSparks = 900;
 constexpr uint32_t kBloomLevels = 4;
 constexpr float kFinestBlur = 1.F / 300;  // in screen heights
@@ -51,7 +51,8 @@ Game::Game(console::Console& console, console::Size screen, uint32_t cubes)
       shrink_(console.createProgram({spirv::screen_vert, spirv::blur_frag, Format::Hdr})),
       spread_(console.createProgram({spirv::screen_vert, spirv::blur_frag, Format::Hdr, {}, /*adds=*/true})),
       meter_(console.createProgram({spirv::screen_vert, spirv::meter_frag, Format::Float})),
-      finish_(console.createKernel(spirv::finish_comp)) {
+      finish_(console.createKernel(spirv::finish_comp)),
+      hud_(console, screen) {
   for (uint32_t level = 1; level <= kBloomLevels; ++level) {
     const console::Size size{std::max(1U, screen.width >> level), std::max(1U, screen.height >> level)};
     bloom_.push_back(console.createTexture("bloom 1/" + std::to_string(1U << level), size, Format::Hdr));
@@ -71,6 +72,7 @@ void Game::render(const Input& input) {
   measureExposure();
   console_.dispatch(finish_, {.inputs = {shaded_, bloom_.front()}, .output = picture_}, constantBytes(),
                     {(screen_.width + kGroupSide - 1) / kGroupSide, (screen_.height + kGroupSide - 1) / kGroupSide});
+  hud_.draw(picture_, "CORE " + std::to_string(std::lround(100 * readings_.coreVisible)) + "%");
   console_.show(picture_);
 }
 

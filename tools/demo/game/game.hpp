@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "game/console.hpp"
+#include "game/hud.hpp"
 
 namespace renderscale::demo {
 
@@ -57,6 +58,7 @@ private:
   console::Texture shadowMap_, scene_, depth_, shaded_, brightness_, picture_;
   std::vector<console::Texture> bloom_;
   console::Program shadows_, backdrop_, cubes_, creases_, core_, sparks_, shrink_, spread_, meter_, finish_;
+  Hud hud_;
 };
 
 }  // namespace renderscale::demo

@@ -18,7 +18,8 @@ VkImageUsageFlags usageOf(Format format) {
 
 VkSamplerCreateInfo samplerOf(Format format) {
   // Devices need not be able to filter 32-bit floats.
-  const VkFilter filter = format == Format::Depth || format == Format::Float ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+  const bool isUnfiltered = format == Format::Depth || format == Format::Float || format == Format::Sprites;
+  const VkFilter filter = isUnfiltered ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
           .magFilter = filter,
           .minFilter = filter,
@@ -104,6 +105,14 @@ Diagnosis Emulator::diagnosis() const {
     made.textures.push_back({textureOf(id).name, state, blame});
   }
   return made;
+}
+
+void Emulator::upload(console::Texture texture, std::span<const std::byte> texels) {
+  const MappedBuffer& buffer =
+      uploads_.emplace_back(gpu_.createBuffer(texels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT));
+  std::memcpy(buffer.bytes.data(), texels.data(), texels.size());
+  const Extent size = scaled_.policy().state(idOf(texture))->resolution.native;
+  must(scaled_.upload(gpu_.recorder(), buffer.handle.get(), idOf(texture), wholeLevel(size)));
 }
 
 void Emulator::clearDepth(console::Texture texture) {

@@ -34,6 +34,7 @@ public:
   console::Texture createTexture(std::string name, console::Size size, console::Format format) override;
   console::Program createProgram(const console::DrawProgram& program) override { return programs_.load(program); }
   console::Program createKernel(console::Spirv code) override { return programs_.loadKernel(code); }
+  void upload(console::Texture texture, std::span<const std::byte> texels) override;
   void clearDepth(console::Texture texture) override;
   void bind(console::Program program, const console::Bindings& bindings, std::span<const std::byte> constants) override;
   void draw(uint32_t vertices, uint32_t firstInstance, uint32_t instances) override;
@@ -72,6 +73,7 @@ private:
   Programs programs_;
   vulkan::Textures scaled_;
   std::vector<Texture> textures_;
+  std::vector<MappedBuffer> uploads_;  ///< kept, since the guest makes few
 
   Resolution target_;  ///< of the last render pass
   bool inRenderPass_ = false;

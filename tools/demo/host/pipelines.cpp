@@ -29,7 +29,8 @@ Owned<VkPipeline> compile(const Gpu& gpu, auto createPipelines, const auto& info
 VkFormat vulkanFormat(std::optional<console::Format> format) {
   if (!format) return VK_FORMAT_UNDEFINED;
   switch (*format) {
-    case console::Format::Color: return VK_FORMAT_R8G8B8A8_UNORM;
+    case console::Format::Color:
+    case console::Format::Sprites: return VK_FORMAT_R8G8B8A8_UNORM;
     case console::Format::Hdr: return VK_FORMAT_R16G16B16A16_SFLOAT;
     case console::Format::Float: return VK_FORMAT_R32_SFLOAT;
     case console::Format::Depth: return VK_FORMAT_D32_SFLOAT;
