@@ -1,0 +1,12 @@
+// The channel's answers. docs/cli.md describes the status.
+#pragma once
+
+#include "link.hpp"
+
+namespace renderscale::control {
+
+std::string statusAsJson(const Settings& settings, std::span<const Link* const> links);
+/// An object, which has the key "error" if there was one.
+std::string outcomeAsJson(const std::optional<std::string>& error);
+
+}  // namespace renderscale::control
