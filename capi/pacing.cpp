@@ -108,6 +108,20 @@ renderscale_result renderscale_pacer_skip_frame(renderscale_pacer* pacer, render
 }
 CATCH_EXHAUSTION
 
+bool renderscale_pacer_submitted_part(renderscale_pacer* pacer, renderscale_frame frame) try {
+  REQUIRE_VALID(pacer);
+  return pacer->pacer.submittedPart(frame);
+}
+CATCH_EXHAUSTION
+
+renderscale_result renderscale_pacer_part_finished(renderscale_pacer* pacer, renderscale_frame frame,
+                                                   renderscale_time time) try {
+  REQUIRE_VALID(pacer);
+  pacer->pacer.partFinished(frame, unwrapTime(time));
+  return RENDERSCALE_OK;
+}
+CATCH_EXHAUSTION
+
 renderscale_frame renderscale_pacer_submitted(renderscale_pacer* pacer, renderscale_frame frame) try {
   REQUIRE_VALID(pacer);
   return pacer->pacer.submitted(frame);
@@ -156,7 +170,8 @@ CATCH_EXHAUSTION
 renderscale_result renderscale_pacer_set_display(renderscale_pacer* pacer,
                                                  const renderscale_display_state* display) try {
   REQUIRE_VALID(pacer, display);
-  pacer->pacer.setDisplay({display->presentWait, display->acquireFence, display->hidden});
+  pacer->pacer.setDisplay(
+      {display->presentWait, display->acquireFence, display->hidden, static_cast<uint32_t>(display->images)});
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION

@@ -1,4 +1,4 @@
-// Input lag and frame rate under one load, for every pacing mode and for DXVK's rule.
+// Input lag, frame rate and evenness under one load, for every pacing mode and for DXVK's rule.
 #include <sched.h>
 
 #include <cmath>
@@ -32,6 +32,9 @@ struct Settings {
   double spike = 1;
   size_t frames = 150;
   double refreshRate = 0;
+  double frameRate = 0;
+  size_t submissions = 1;
+  bool variable = false;
   bool noPresentWait = false;
   bool simulate = false;
   bool json = false;
@@ -48,7 +51,12 @@ void describe(CLI::App& app, Settings& settings) {
   app.add_option("--frames", settings.frames, "Frames measured for each mode")->check(CLI::Range(20, 1'000'000));
   app.add_option("--refresh-hz", settings.refreshRate, "Adds a simulated FIFO display")->check(CLI::Range(0.0, 500.0));
   auto* simulate = app.add_flag("--simulate", settings.simulate, "Simulates the CPU, the GPU and time itself");
-  app.add_flag("--no-present-wait", settings.noPresentWait, "Leaves only the acquire fence")->needs(simulate);
+  app.add_option("--frame-rate", settings.frameRate, "Sets the limiter")->check(CLI::Range(0.0, 1000.0));
+  app.add_option("--submissions", settings.submissions, "Splits each frame's work")
+      ->check(CLI::Range(1, 100))
+      ->needs(simulate);
+  app.add_flag("--variable", settings.variable, "Makes the display's refresh variable")->needs(simulate);
+  app.add_flag("--no-present-wait", settings.noPresentWait, "Leaves only the acquire fence");
   app.add_flag("--json", settings.json, "Prints JSON in place of a table");
   app.add_option("--trace", settings.trace, "Writes each frame's times to this file, for plot.gp");
 }
@@ -57,7 +65,12 @@ Run makeRun(const Settings& settings) {
   constexpr size_t kChange = kWarmUpFrames + kChangeFrame;
   const Load steady = steadyLoad(settings.cpuMs, settings.gpuMs, settings.jitter);
   return {changedLoad(changedLoad(steady, settings.step, kChange), settings.spike, kChange, 1),
-          kWarmUpFrames + settings.frames, settings.refreshRate, !settings.noPresentWait};
+          kWarmUpFrames + settings.frames,
+          settings.refreshRate,
+          !settings.noPresentWait,
+          settings.variable,
+          settings.frameRate,
+          settings.submissions};
 }
 
 Json figures(std::span<const FrameTimings> frames, const Settings& settings) {
@@ -65,11 +78,12 @@ Json figures(std::span<const FrameTimings> frames, const Settings& settings) {
   const Summary summary = summarize(frames, settings.refreshRate);
   Json json{{"latency_ms", rounded(summary.latencyMs)},
             {"fps", rounded(summary.fps)},
+            {"uneven_frames", summary.uneven},
             {"cpu_ms", rounded(summary.cpuMs)},
             {"gpu_ms", rounded(summary.gpuMs)},
             {"latency_over_work", rounded(summary.latencyMs / (summary.cpuMs + summary.gpuMs))},
             {"gpu_busy_percent", rounded(100 * summary.gpuBusy)}};
-  if (settings.refreshRate > 0) json["missed_percent"] = rounded(100 * summary.missed);
+  if (settings.refreshRate > 0 && settings.frameRate == 0) json["missed_percent"] = rounded(100 * summary.missed);
   if (settings.step != 1 || settings.spike != 1) {
     const Summary afterChange = summarize(frames.subspan(kChangeFrame - 1), settings.refreshRate);
     json["late_frames"] = afterChange.late;

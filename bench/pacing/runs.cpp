@@ -30,10 +30,9 @@ T valueOf(vulkan::Expected<T> expected) {
   return *std::move(expected);
 }
 
-/// The pacer is told the refresh rate only where it has no way to measure it.
 PacerOptions optionsFor(const Run& run, const Contender& contender, Pacer& pacer, Clock& clock) {
   PacerOptions options = contender.options(pacer, clock);
-  if (!run.presentWait) options.refreshRate = run.refreshRate;
+  options.frameRate = run.frameRate;
   return options;
 }
 
@@ -76,7 +75,10 @@ std::vector<Contender> contenders(double refreshRate) {
 
 std::vector<FrameTimings> simulate(const Run& run, const Contender& contender) {
   Scenario scenario{run.load};
-  if (run.refreshRate > 0) scenario.display = {.rate = run.refreshRate, .offers = {run.presentWait, true}};
+  if (run.refreshRate > 0)
+    scenario.display = {.rate = run.refreshRate, .variable = run.variableRefresh, .offers = {run.presentWait, true}};
+  const double share = 1 / static_cast<double>(run.submissions);
+  scenario.parts.assign(run.submissions - 1, {share, share});
   Simulator simulator(scenario);
   simulator.pacer.setOptions(optionsFor(run, contender, simulator.pacer, simulator));
   return simulator.play(run.frames);
@@ -95,8 +97,8 @@ std::vector<FrameTimings> runOnVulkan(const Run& run, const Contender& contender
   }
 
   const VirtualDisplay display(device, {.refreshRate = run.refreshRate});
-  auto swapchain =
-      valueOf(vulkan::Swapchain::create(display.device(), {device.queue(), true}, display.surface(), &pacer, {}));
+  auto swapchain = valueOf(
+      vulkan::Swapchain::create(display.device(), {device.queue(), run.presentWait}, display.surface(), &pacer, {}));
   return loop(run, pacer, gpu, [&](FrameId frame, Duration work) {
     const vulkan::SwapchainImage* image = valueOf(swapchain.acquire(frame));
     gpu.submit(work, image != nullptr ? image->rendered : VK_NULL_HANDLE);

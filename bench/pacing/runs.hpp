@@ -21,6 +21,9 @@ struct Run {
   size_t frames = 0;
   double refreshRate = 0;  ///< 0 for no display
   bool presentWait = true;
+  bool variableRefresh = false;
+  double frameRate = 0;
+  size_t submissions = 1;  ///< of equal shares of a frame
 };
 
 std::vector<FrameTimings> simulate(const Run& run, const Contender& contender);

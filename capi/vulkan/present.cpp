@@ -18,7 +18,8 @@ HANDLE_OF(renderscale_vk_swapchain, Swapchain)
 namespace {
 
 PresentQueue unwrapQueue(const renderscale_vk_queue& queue) {
-  return {queue.handle, queue.presentWait, withUser(queue.lock, queue.user), withUser(queue.unlock, queue.user)};
+  return {queue.handle,       queue.presentWait,  withUser(queue.lock, queue.user), withUser(queue.unlock, queue.user),
+          queue.presentWait2, queue.presentFences};
 }
 
 SwapchainOptions unwrapOptions(const renderscale_vk_swapchain_options& options) {
@@ -47,6 +48,21 @@ VkResult renderscale_vk_presenter_set_swapchain(renderscale_vk_presenter* presen
   REQUIRE_VALID(presenter);
   unwrap(presenter)->setSwapchain(swapchain, mode);
   return VK_SUCCESS;
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_presenter_set_swapchain_with(renderscale_vk_presenter* presenter, VkSwapchainKHR swapchain,
+                                                     VkPresentModeKHR mode,
+                                                     const renderscale_vk_swapchain_traits* traits) try {
+  REQUIRE_VALID(presenter, traits);
+  unwrap(presenter)->setSwapchain(swapchain, mode, {traits->presentWait2, traits->imitatesFifo});
+  return VK_SUCCESS;
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_presenter_submitted_part(renderscale_vk_presenter* presenter, renderscale_frame frame) try {
+  REQUIRE_VALID(presenter);
+  return codeOf(__func__, unwrap(presenter)->submittedPart(frame));
 }
 CATCH_EXHAUSTION
 
@@ -101,6 +117,12 @@ VkResult renderscale_vk_swapchain_get_info(const renderscale_vk_swapchain* swapc
               .images = from.images,
               .generation = from.generation});
   return VK_SUCCESS;
+}
+CATCH_EXHAUSTION
+
+VkResult renderscale_vk_swapchain_submitted_part(renderscale_vk_swapchain* swapchain, renderscale_frame frame) try {
+  REQUIRE_VALID(swapchain);
+  return codeOf(__func__, unwrap(swapchain)->submittedPart(frame));
 }
 CATCH_EXHAUSTION
 

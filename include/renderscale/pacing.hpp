@@ -51,7 +51,7 @@ struct PacerOptions {
   uint32_t framesInFlight = 2;
   /// The guest's frames per second, such as 60 / 1.001, in every mode. 0 is no limit, and any other is at least 1.
   double frameRate = 0;
-  /// The display's rate as the window system gives it, even if rounded. With 0 it is learnt from present wait.
+  /// The display's rate as the window system gives it, even if rounded. With 0 it is learnt from the display.
   double refreshRate = 0;
   /// For PacingMode::Custom. beginFrame() calls it with the id of the frame to come. It may call the pacer, but for
   /// beginFrame(): an API without fences reads a pixel back here, and then calls gpuFinished(next - 1).
@@ -61,8 +61,9 @@ struct PacerOptions {
 /// What the presenting code can tell about the display. Both signals are false unless presents queue for a refresh.
 struct DisplayState {
   bool presentWait = false;   ///< displayed() will be called for each frame
-  bool acquireFence = false;  ///< the host waits until the display has released an image
+  bool acquireFence = false;  ///< the host waits until the display has released an image, and calls blockedSince()
   bool hidden = false;        ///< frames are not shown, so the pacer keeps the display's rate by the clock
+  uint32_t images = 0;        ///< in the swapchain, which tells how many frames can queue. 0 is taken for 3
 
   friend bool operator==(DisplayState, DisplayState) = default;
 };
@@ -98,7 +99,7 @@ struct FrameTimings {
   Duration held{};     ///< spent waiting in the pacer
   Duration blocked{};  ///< spent waiting for the swapchain
   Duration cpu{};      ///< from input to submission, less what was blocked
-  Duration gpu{};      ///< from submission, or the end of the frame before, to its own end
+  Duration gpu{};      ///< from submission, or the end of the work before, to its own end; summed over its parts
 
   /// The refresh, or else the end of the GPU's work. From one frame's to the next is the frame time.
   [[nodiscard]] std::optional<Time> end() const { return displayed ? displayed : gpuFinished; }
@@ -118,7 +119,7 @@ public:
 };
 
 /// One for each stream of guest frames. Any thread may call anything, and every wait is finite.
-/// Events for frames that it doesn't know, or has heard of already, are ignored.
+/// Events for frames that it doesn't know, or has heard of already, are ignored. A time in the future is taken for now.
 class RENDERSCALE_API Pacer {
 public:
   /// The clock, if there is one, must outlive the pacer.
@@ -147,9 +148,14 @@ public:
 
   // Ending a frame. For Vulkan, Presenter or Swapchain makes these calls.
 
+  /// The GPU has been given some of the frame's work, and more will follow. A host that says so after each submission
+  /// has its frames started later, by as much as the CPU and the GPU can overlap. If it returns true, call
+  /// partFinished() when the GPU has finished all that it has now. It wants at most one part in a millisecond.
+  bool submittedPart(FrameId frame);
+  void partFinished(FrameId frame, std::optional<Time> time = {});
   /// The GPU has been given the last of the frame's work. Returns its id, a new one for kUnmarkedFrame.
   FrameId submitted(FrameId frame);
-  /// Waits for what the mode asks before a present. Call it after submitted().
+  /// Waits for what the mode asks before a present, such as the time for an early frame. Call it after submitted().
   void waitToPresent(FrameId frame);
   /// The swapchain has kept the frame waiting from then until now.
   void blockedSince(FrameId frame, Time since);

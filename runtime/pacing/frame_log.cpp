@@ -7,6 +7,8 @@ namespace {
 constexpr FrameId kDistrustFrames = 16;
 /// A frame that is later than this was held up by a stall, and not by waiting for vsyncs.
 constexpr FrameId kMostVsyncsToSubmit = 2;
+/// Each part costs the host a fence.
+constexpr Duration kShortestPart = 1ms;
 
 }  // namespace
 
@@ -35,6 +37,7 @@ Frame* FrameLog::submit(FrameId id, Time time) {
 Frame* FrameLog::finish(FrameId id, Time time) {
   Frame* frame = find(id);
   if (frame == nullptr || !frame->submitted || id <= finished_) return nullptr;
+  time = std::max({time, *frame->submitted, finishTime_});
   // Frames that finish unreported before this one share its time.
   int64_t sharing = 0;
   Time began = time;
@@ -45,15 +48,39 @@ Frame* FrameLog::finish(FrameId id, Time time) {
     }
   }
   frame->gpuFinished = time;
-  frame->gpu = std::max(time - std::max(began, finishTime_), 0ns) / std::max<int64_t>(sharing, 1);
+  addGpuTime(*frame, began, time, std::max<int64_t>(sharing, 1));
+  if (frame->partsSubmitted == 0) frame->gpuNeeded = *frame->submitted;
   finished_ = id;
   finishTime_ = time;
   return frame;
 }
 
+bool FrameLog::submitPart(FrameId id, Time time) {
+  if (!isOpen(id)) return false;
+  Frame& frame = *find(id);
+  const size_t count = frame.partsSubmitted;
+  if (count == Frame::kMostParts || (count > 0 && time - frame.parts[count - 1] < kShortestPart)) return false;
+  frame.parts[frame.partsSubmitted++] = time;
+  return true;
+}
+
+void FrameLog::finishPart(FrameId id, Time time) {
+  Frame* frame = find(id);
+  if (frame == nullptr || id <= finished_ || frame->partsFinished == frame->partsSubmitted) return;
+  const Time submitted = frame->parts[frame->partsFinished++];
+  addGpuTime(*frame, submitted, std::max(time, submitted));
+}
+
+void FrameLog::addGpuTime(Frame& frame, Time submitted, Time finished, int64_t sharing) {
+  frame.gpuNeeded = std::max(frame.gpuNeeded, submitted - frame.gpu);
+  frame.gpu += std::max(finished - std::max(submitted, gpuFreeTime_), 0ns) / sharing;
+  gpuFreeTime_ = std::max(gpuFreeTime_, finished);
+}
+
 Frame* FrameLog::show(FrameId id, Time time) {
   Frame* frame = find(id);
   if (frame == nullptr || !frame->submitted || id <= shown_) return nullptr;
+  time = std::max({time, *frame->submitted, showTime_});
   frame->displayed = time;
   shown_ = id;
   showTime_ = time;
@@ -100,6 +127,13 @@ Time FrameLog::displayDeadline(FrameId id) const {
   const Frame& frame = (*this)[id];
   if (id > finished_ || !frame.submitted) return gpuDeadline(id);
   return std::max(frame.gpuFinished.value_or(finishTime_), showTime_) + kDisplayTimeout;
+}
+
+Time FrameLog::lastDeadline() const {
+  const Time lastNews = std::max({(*this)[newest_].input.value_or(kLongAgo), submitTime_, finishTime_, showTime_});
+  FrameId onGpu = firstUnfinished();
+  while (onGpu < submitted_ && !(*this)[onGpu].submitted) ++onGpu;
+  return std::max(lastNews + kDisplayTimeout, onGpu <= submitted_ ? gpuDeadline(onGpu) : kLongAgo);
 }
 
 }  // namespace renderscale::pacing

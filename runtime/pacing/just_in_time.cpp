@@ -1,5 +1,7 @@
 #include "runtime/pacing/just_in_time.hpp"
 
+#include <cmath>
+
 namespace renderscale::pacing {
 namespace {
 
@@ -8,13 +10,25 @@ constexpr double kGpuMarginJitters = 0.5;
 constexpr Duration kGpuMargin = 150us;
 // Reaching the display late costs a whole refresh, so this one comes on top of all of the jitter.
 constexpr Duration kRefreshMargin = 800us;
-// A release tells less than a refresh does, and must go on blocking a little to be seen at all.
-constexpr Duration kReleaseMargin = 3ms;
+// A variable refresh waits for a late frame, so this one need hardly exceed the jitter.
+constexpr Duration kClockMargin = 100us;
+// An early frame is held until this long before its deadline: less than a refresh of the fastest displays, since the
+// period that was found may be a multiple of the true one.
+constexpr Duration kHoldMargin = 2ms;
 
 /// So that 60.06 frames a second count as one for each refresh at 60 Hz, and for every second one at 120 Hz.
 constexpr double kRateTolerance = 0.02;
 /// A GPU this much slower than the CPU has finished the frame before last by the time that the next should start.
 constexpr double kClearlySlower = 1.25;
+
+constexpr double kLeewayIntervals = 0.4;
+constexpr Duration kMostLeeway = 15ms;
+
+/// How far behind the limiter a frame may start, to keep the rhythm. Without it, targets would waver as the estimates
+/// do. It costs no lag, since a frame starts as long before its target as ever.
+Duration leeway(const Situation& situation) {
+  return std::min(scaled(situation.interval, kLeewayIntervals), kMostLeeway);
+}
 
 }  // namespace
 
@@ -24,12 +38,12 @@ void JustInTime::frameShown(const Frame& frame, Time previous, Duration period) 
   if (!frame.aim) return;
   // A frame that only queued behind a late one is not to blame.
   const Time due = std::max(frame.aim->refresh, previous + period);
-  const Duration slack = due - *frame.gpuFinished;
+  const Duration slack = due - frame.ready();
   const Duration lateness = *frame.displayed - due;
   if (lateness < period / 2) return lead_.made(slack, lateness);
 
   const Duration work = *frame.gpuFinished - frame.aim->start;
-  if (*frame.gpuFinished + lead_.value() <= frame.aim->refresh) {
+  if (frame.ready() + lead_.value() <= frame.aim->refresh) {
     lead_.missed(slack);
   } else if (work < cpu() + gpu() + period) {  // no margin could hide a longer stall
     workFloor_.missed(work);
@@ -40,61 +54,83 @@ Plan JustInTime::plan(const FrameLog& frames, const Situation& situation) const 
   const Backlog backlog = predict(frames, situation);
   Plan plan{.mostUnfinished = gpu_.high() > scaled(cpu_.high(), kClearlySlower) ? 2U : 3U, .mostUnshown = 3};
   plan.margin = kGpuMargin + scaled(cpu_.jitter() + gpu_.jitter(), kGpuMarginJitters);
-  plan.start = backlog.finished - cpu() - plan.margin;
+  plan.start = backlog.finished - head() - plan.margin;
 
-  if (situation.grid) {
+  if (situation.display) {
     aimAtRefresh(plan, backlog, situation);
-  } else if (situation.nextRelease) {
-    plan.start = std::max(plan.start, *situation.nextRelease - cpu_.high() - gpu_.high() - kReleaseMargin);
+  } else if (head() + gpu() < situation.interval) {
+    aimAtClock(plan, situation);
   }
   return plan;
 }
 
 JustInTime::Backlog JustInTime::predict(const FrameLog& frames, const Situation& situation) const {
-  const auto& grid = situation.grid;
-  Backlog backlog{frames.lastFinishTime(), frames.lastShowTime()};
-  const FrameId first = grid ? std::min(frames.firstUnfinished(), frames.firstUnshown()) : frames.firstUnfinished();
-  for (FrameId id = first; id <= frames.newest(); ++id) {
+  const auto& display = situation.display;
+  Backlog backlog{frames.lastFinishTime(), display ? display->lastShown : kLongAgo};
+  const FrameId firstUnshown = display ? std::max(display->firstUnshown, frames.oldest()) : frames.newest() + 1;
+  for (FrameId id = std::min(frames.firstUnfinished(), firstUnshown); id <= frames.newest(); ++id) {
     if (!frames.isReal(id, situation.now)) continue;
     const Frame& frame = frames[id];
     backlog.cpuOverlaps = !frame.submitted;
     if (id >= frames.firstUnfinished()) {
       const Time submitted = frame.submitted ? *frame.submitted : *frame.input + cpu();
-      backlog.finished = std::max(submitted, backlog.finished) + gpu();
+      backlog.finished = std::max(submitted - (cpu() - head()), backlog.finished) + gpu();
       // An overdue frame that isn't submitted may never be, and must not take the next one's refresh.
       if (frame.submitted) backlog.finished = std::max(backlog.finished, situation.now);
     }
-    if (grid && id >= frames.firstUnshown()) {
-      const Time ready = frame.gpuFinished.value_or(backlog.finished);
-      backlog.shown = std::max(grid->nearest(backlog.shown + grid->period), grid->atOrAfter(ready + lead_.value()));
+    if (id >= firstUnshown) {
+      const Time ready = std::max(frame.gpuFinished.value_or(backlog.finished), frame.holdUntil);
+      backlog.shown = display->grid.shows(ready + lead_.value() + display->doubt, backlog.shown);
     }
   }
   return backlog;
 }
 
-Duration JustInTime::budget() const {
-  return std::max(cpu_.high() + gpu_.high(), workFloor_.value()) + kRefreshMargin + lead_.value();
+/// With no refresh to aim at, frames are presented one interval apart. The hold ends before the next frame starts.
+void JustInTime::aimAtClock(Plan& plan, const Situation& situation) const {
+  const Duration budget = std::min(longestWork() + kClockMargin, situation.interval);
+  const Time earliest = situation.tick + budget;
+  const Time even = situation.lastTarget.value_or(kLongAgo) + situation.interval;
+  const Time likely = std::max(plan.start, situation.now) + head() + gpu();
+  plan.target = plan.holdUntil = std::max(likely, std::clamp(even, earliest, earliest + leeway(situation)));
+  if (plan.holdUntil - budget > plan.start) {
+    plan.start = plan.holdUntil - budget;
+    plan.margin = budget - head() - gpu();
+  }
 }
 
 void JustInTime::aimAtRefresh(Plan& plan, const Backlog& backlog, const Situation& situation) const {
-  const RefreshGrid& grid = *situation.grid;
-  plan.mostUnshown = static_cast<uint32_t>(budget() / grid.period) + 2;
+  const RefreshGrid& grid = situation.display->grid;
+  const Duration lead = lead_.value() + situation.display->doubt;
+  const Duration budget =
+      std::max(longestWork(), workFloor_.value()) + kRefreshMargin + situation.display->doubt + lead;
+  plan.mostUnshown = static_cast<uint32_t>(budget / grid.period) + 2;
 
   // Waiting for a refresh idles the CPU and the GPU, and would halve the rate if the slower had no time to spare.
   const Estimate& slower = backlog.cpuOverlaps || gpu() > cpu() ? gpu_ : cpu_;
-  const auto refreshesPerFrame = static_cast<int64_t>(ratio(situation.interval, grid.period) + kRateTolerance);
-  const bool timeToSpare = slower.high() <= std::max<int64_t>(refreshesPerFrame, 1) * grid.period;
+  const double refreshes = std::max(ratio(situation.interval, grid.period), 1.0);
+  const Duration shortestGap = static_cast<int64_t>(refreshes + kRateTolerance) * grid.period;
+  const bool timeToSpare = slower.high() <= shortestGap;
   if (!timeToSpare && slower.typical() >= grid.period) return;
 
   const Time firstFree = grid.nearest(backlog.shown + grid.period);
   // A likely refresh is worth trying for: passing it up is a certain miss.
-  const Time likely = std::max(plan.start, situation.now) + cpu() + gpu() + lead_.value();
-  const Time reachable = grid.atOrAfter(std::max(likely, situation.tick + budget()));
+  const Time likely = std::max(plan.start, situation.now) + head() + gpu() + lead;
+  const Time earliest = situation.tick + budget;
+  Time reachable = grid.atOrAfter(std::max(likely, earliest));
+  if (timeToSpare && situation.lastTarget && situation.interval > 0ns) {
+    const Time even = grid.nearest(*situation.lastTarget + std::llround(refreshes) * grid.period);
+    reachable = std::max(reachable, std::min(even, grid.atOrAfter(earliest + leeway(situation))));
+  }
   const Time refresh = timeToSpare ? std::max(firstFree, reachable) : firstFree;
-  if (refresh >= reachable) plan.refresh = refresh;
-  if (refresh - budget() > plan.start) {
-    plan.start = refresh - budget();
-    plan.margin = budget() - cpu() - gpu();
+  if (refresh >= reachable) plan.target = refresh;
+  if (refresh - budget > plan.start) {
+    plan.start = refresh - budget;
+    plan.margin = budget - head() - gpu();
+  }
+  if (situation.interval > 0ns && timeToSpare) {
+    const Duration early = std::min(grid.period / 2, kHoldMargin + situation.display->doubt);
+    plan.holdUntil = std::min(refresh - lead - early, plan.start + shortestGap);  // the next frame must start on time
   }
 }
 

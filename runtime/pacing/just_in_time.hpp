@@ -13,7 +13,8 @@ namespace renderscale::pacing {
 
 struct Plan {
   Time start = kLongAgo;
-  std::optional<Time> refresh{};  ///< the one that the frame should make
+  std::optional<Time> target{};  ///< when the frame should be shown: a refresh, if those are known
+  Time holdUntil = kLongAgo;     ///< presented sooner, it could be shown before its target
   Duration margin{};
   // Predictions fail, so these bound the queues whatever happens. Both count the new frame.
   uint32_t mostUnfinished = 0;
@@ -23,17 +24,19 @@ struct Plan {
 /// What a plan depends on, besides the frames.
 struct Situation {
   Time now;
-  Time tick;          ///< the limiter's
-  Duration interval;  ///< likewise
-  std::optional<RefreshGrid> grid{};
-  /// Without a grid: when the swapchain is expected to take another frame.
-  std::optional<Time> nextRelease{};
+  Time tick;                         ///< the limiter's
+  Duration interval;                 ///< likewise
+  std::optional<Time> lastTarget{};  ///< of the frame before
+  std::optional<DisplayModel> display{};
 };
 
 class JustInTime {
 public:
   void frameSubmitted(const Frame& frame) { cpu_.add(frame.cpu); }
-  void frameFinished(const Frame& frame) { gpu_.add(frame.gpu); }
+  void frameFinished(const Frame& frame) {
+    gpu_.add(frame.gpu);
+    overlap_.add(frame.overlap());
+  }
   /// The frame has its times of finishing and of being shown. The one before was shown at `previous`.
   void frameShown(const Frame& frame, Time previous, Duration period);
 
@@ -51,12 +54,16 @@ private:
     bool cpuOverlaps = false;  ///< the last is still on the CPU, so the host works on several at once
   };
   [[nodiscard]] Backlog predict(const FrameLog& frames, const Situation& situation) const;
-  /// The time from start to refresh that will hardly ever be too short.
-  [[nodiscard]] Duration budget() const;
+  /// From a frame's start until it needs the GPU.
+  [[nodiscard]] Duration head() const { return std::max(cpu() - overlap_.typical(), 0ns); }
+  /// The time from start to finish that will hardly ever be too short.
+  [[nodiscard]] Duration longestWork() const { return cpu_.high() + gpu_.high() - (cpu() - head()); }
+  void aimAtClock(Plan& plan, const Situation& situation) const;
   void aimAtRefresh(Plan& plan, const Backlog& backlog, const Situation& situation) const;
 
   Estimate cpu_;
   Estimate gpu_;
+  Estimate overlap_;
   Lead lead_;
   WorkFloor workFloor_;
 };

@@ -25,6 +25,9 @@ struct Pacer::State {
 
   [[nodiscard]] Time now() const { return clock != nullptr ? clock->now() : Time(std::chrono::steady_clock::now()); }
 
+  /// What a host says has happened can't lie ahead.
+  [[nodiscard]] Time past(std::optional<Time> time) const { return std::min(time.value_or(Time::max()), now()); }
+
   /// Applies an event to the schedule, and wakes whoever waits on it.
   template <class Event>
   auto report(Event event) {
@@ -120,6 +123,17 @@ void Pacer::skipFrame(FrameId frame) {
   state_->report([&](auto& schedule) { schedule.skip(frame); });
 }
 
+bool Pacer::submittedPart(FrameId frame) {
+  const Lock lock(state_->mutex);
+  return state_->schedule.submittedPart(frame, now());
+}
+
+void Pacer::partFinished(FrameId frame, std::optional<Time> time) {
+  const Time when = state_->past(time);
+  const Lock lock(state_->mutex);
+  state_->schedule.partFinished(frame, when);
+}
+
 FrameId Pacer::submitted(FrameId frame) {
   return state_->report([&](auto& schedule) { return schedule.submitted(frame, now()); });
 }
@@ -137,12 +151,12 @@ void Pacer::blockedSince(FrameId frame, Time since) {
 }
 
 void Pacer::gpuFinished(FrameId frame, std::optional<Time> time) {
-  const Time when = time.value_or(now());
+  const Time when = state_->past(time);
   state_->report([&](auto& schedule) { schedule.gpuFinished(frame, when); });
 }
 
 void Pacer::displayed(FrameId frame, std::optional<Time> time) {
-  const Time when = time.value_or(now());
+  const Time when = state_->past(time);
   state_->report([&](auto& schedule) { schedule.displayed(frame, when); });
 }
 

@@ -10,14 +10,14 @@ constexpr size_t kRecentSamples = 8;
 constexpr Duration kAtOnce = 300us;
 /// Intervals this long say too little about the period: its error adds up over them.
 constexpr Duration kLongestInterval = 120ms;
-constexpr Duration kShortestPeriod = 1500us;
-/// Unless frames queue for it, a slower rhythm is taken for the guest's and not the display's.
-constexpr Duration kLongestGuess = 21ms;
 constexpr int kMostRefreshesInGuess = 5;
 constexpr double kShareOnGrid = 0.75;
 /// A stated rate of 59 may mean 59.94.
 constexpr double kGuessError = 0.02;
 constexpr double kTimestampError = 0.08;
+constexpr int kFollowersForVariable = 2;
+constexpr Duration kSameWait = 350us;
+constexpr Duration kOtherWait = 700us;
 
 }  // namespace
 
@@ -25,6 +25,7 @@ Time RefreshGrid::nearest(Time time) const { return phase + period * std::llroun
 
 void RefreshTracker::add(Time ready, Time shown) {
   const Sample sample{shown, shown - samples_.back().shown, shown - ready};
+  noticeVariableRefresh(sample);
   std::shift_left(samples_.begin(), samples_.end(), 1);
   samples_.back() = sample;
   count_ = std::min(count_ + 1, kSamples);
@@ -32,13 +33,32 @@ void RefreshTracker::add(Time ready, Time shown) {
   grid_.reset();
   const auto shownAtOnce = std::ranges::count_if(latest(kRecentSamples), [](Sample s) { return s.waited < kAtOnce; });
   if (count_ < kRecentSamples || static_cast<size_t>(shownAtOnce) > kRecentSamples / 2) return;
+  if (followers_ >= kFollowersForVariable) return;
   if (const auto period = findPeriod()) {
     grid_ = {findPhase(*period), *period};
     lastPeriod_ = *period;
   }
 }
 
+/// A limiter's even frames make a variable refresh look steady, until a frame leaves the rhythm and the display
+/// follows.
+void RefreshTracker::noticeVariableRefresh(const Sample& sample) {
+  if (limit_ == 0ns) {
+    followers_ = 0;
+  } else if (followers_ >= kFollowersForVariable) {
+    const auto differs = [&](const Sample& each) { return abs(each.waited - followingDelay_) > kOtherWait; };
+    if (std::ranges::all_of(latest(kRecentSamples / 2), differs)) followers_ = 0;
+  } else if (grid_ && proven_ == 0ns) {
+    followingDelay_ = samples_.back().waited;
+    const Duration change = abs(sample.waited - followingDelay_);
+    const Duration offGrid = abs(sample.interval - std::llround(ratio(sample.interval, grid_->period)) * grid_->period);
+    if (change > kOtherWait) followers_ = 0;
+    if (change < kSameWait && offGrid > kOtherWait) ++followers_;
+  }
+}
+
 void RefreshTracker::startAfresh() {
+  followers_ = 0;
   count_ = 0;
   proven_ = 0ns;
   grid_.reset();
@@ -56,20 +76,22 @@ std::span<const RefreshTracker::Sample> RefreshTracker::latest(size_t count) con
 /// A multiple of the period may fit the times too, and pacing to it would keep it fitting, at a fraction of the rate.
 /// So a period that is neither stated nor proven is taken only if the limiter allows no more frames than that anyway.
 std::optional<Duration> RefreshTracker::findPeriod() {
-  if (const auto period = refine(stated_)) return period;
-  if (const auto period = refine(shortInterval(/*onlyQueued=*/true))) return proven_ = *period;
-  if (const auto period = refine(proven_)) return period;
+  if (const auto fit = refine(stated_)) return fit->period;
+  if (const auto fit = refine(shortInterval(/*onlyQueued=*/true))) return proven_ = fit->period;
+  if (const auto fit = refine(proven_)) return fit->period;
   if (stated_ > 0ns) return {};
   const Duration shortest = shortInterval(/*onlyQueued=*/false);
+  std::optional<Fit> best;
   for (int refreshes = 1; refreshes <= kMostRefreshesInGuess; ++refreshes) {
     if (shortest / refreshes > std::min(kLongestGuess, scaled(limit_, 1 + kGuessError))) continue;
-    if (const auto period = refine(shortest / refreshes)) return period;
+    const auto fit = refine(shortest / refreshes);
+    if (fit && (!best || fit->intervals > best->intervals)) best = fit;
   }
-  return {};
+  return best ? std::optional(best->period) : std::nullopt;
 }
 
 /// The exact period, if most intervals are whole multiples of about this one.
-std::optional<Duration> RefreshTracker::refine(Duration guess) const {
+std::optional<RefreshTracker::Fit> RefreshTracker::refine(Duration guess) const {
   if (guess < kShortestPeriod) return {};
   Duration total{};
   int64_t refreshes = 0;
@@ -84,7 +106,7 @@ std::optional<Duration> RefreshTracker::refine(Duration guess) const {
   }
   if (static_cast<double>(fitting) < kShareOnGrid * static_cast<double>(count_)) return {};
   const Duration period = total / refreshes;
-  return abs(period - guess) <= scaled(guess, kGuessError) ? std::optional(period) : std::nullopt;
+  return abs(period - guess) <= scaled(guess, kGuessError) ? std::optional(Fit{period, fitting}) : std::nullopt;
 }
 
 /// The lower quartile, or 0 if there are too few. A frame that queued behind another follows it by one refresh.

@@ -11,6 +11,9 @@ namespace renderscale::pacing {
 
 /// That of 60 Hz, for when nothing better is known.
 inline constexpr Duration kCommonPeriod = 16'666'667ns;
+inline constexpr Duration kShortestPeriod = 1500us;
+/// Unless frames are known to queue for it, a slower rhythm is taken for the guest's and not the display's.
+inline constexpr Duration kLongestGuess = 21ms;
 
 /// The times of all refreshes, past and future.
 struct RefreshGrid {
@@ -19,6 +22,18 @@ struct RefreshGrid {
 
   [[nodiscard]] Time nearest(Time time) const;
   [[nodiscard]] Time atOrAfter(Time time) const { return nearest(time + period / 2); }
+  /// The refresh for a frame that can be shown from this time on, after one that is shown at `previous`.
+  [[nodiscard]] Time shows(Time time, Time previous) const {
+    return std::max(nearest(previous + period), atOrAfter(time));
+  }
+};
+
+/// A display with a steady refresh, and how far it has come.
+struct DisplayModel {
+  RefreshGrid grid;
+  FrameId firstUnshown = 0;
+  Time lastShown;    ///< the refresh of the frame before that one
+  Duration doubt{};  ///< how far off all this may be. 0 if the display reports its refreshes
 };
 
 class RefreshTracker {
@@ -44,11 +59,16 @@ private:
     Duration interval{};  ///< since the frame before was shown
     Duration waited{};    ///< since this one was ready
   };
+  struct Fit {
+    Duration period;
+    size_t intervals;  ///< that are whole multiples of it
+  };
   static constexpr size_t kSamples = 32;
 
   [[nodiscard]] std::span<const Sample> latest(size_t count) const;
+  void noticeVariableRefresh(const Sample& sample);
   std::optional<Duration> findPeriod();
-  [[nodiscard]] std::optional<Duration> refine(Duration guess) const;
+  [[nodiscard]] std::optional<Fit> refine(Duration guess) const;
   [[nodiscard]] Duration shortInterval(bool onlyQueued) const;
   [[nodiscard]] Time findPhase(Duration period) const;
 
@@ -59,6 +79,10 @@ private:
   size_t count_ = 0;
   std::optional<RefreshGrid> grid_;
   Duration lastPeriod_{};
+
+  // A variable refresh shows each frame the same time after it is ready.
+  int followers_ = 0;  ///< frames that it did so for, away from the grid
+  Duration followingDelay_{};
 };
 
 }  // namespace renderscale::pacing

@@ -6,8 +6,10 @@ namespace renderscale::pacing {
 namespace {
 
 constexpr uint32_t kMostFramesInFlight = 16;
-/// A shorter call to the swapchain did its own work, and didn't wait for the display.
-constexpr Duration kShortestBlock = 500us;
+/// So that a senseless time can't overflow a sum.
+constexpr Duration kLongestBlock = 1h;
+/// That of the slowest display. A frame may start this long after the limiter's tick, to meet a refresh.
+constexpr Duration kLongestPeriod = kDisplayTimeout / 2;
 
 }  // namespace
 
@@ -15,7 +17,8 @@ void Schedule::setOptions(const PacerOptions& options) {
   mode_ = options.mode;
   framesInFlight_ = std::clamp(options.framesInFlight, 1U, kMostFramesInFlight);
   guestPeriod_ = periodOf(options.frameRate);
-  statedRefreshPeriod_ = periodOf(options.refreshRate);
+  const Duration stated = periodOf(options.refreshRate);
+  if (std::exchange(statedRefreshPeriod_, stated) != stated) releases_ = {display_.images, stated};
   refresh_.setHints(statedRefreshPeriod_, guestPeriod_);
   plan_.reset();
 }
@@ -23,6 +26,7 @@ void Schedule::setOptions(const PacerOptions& options) {
 void Schedule::setDisplay(DisplayState display) {
   display_ = display;
   refresh_.startAfresh();
+  releases_ = {display.images, statedRefreshPeriod_};
   discarded(frames_.newest());
 }
 
@@ -32,10 +36,14 @@ FrameId Schedule::begin(Time now, Duration held) {
   Frame& frame = frames_.add();
   frame.input = now;
   frame.held = held;
+  lastTarget_.reset();
   if (const auto plan = std::exchange(plan_, std::nullopt)) {
     lastMargin_ = plan->margin;
-    if (plan->refresh) frame.aim = {std::min(plan->start, now), *plan->refresh};
+    lastTarget_ = plan->target;
+    frame.holdUntil = std::min(plan->holdUntil, now + std::max(guestPeriod_, kLongestPeriod));
+    if (plan->target && displayModel()) frame.aim = {std::min(plan->start, now), *plan->target};
   }
+  releases_.frameStarted(now);
   return frame.id;
 }
 
@@ -49,6 +57,10 @@ FrameId Schedule::beginByTimer(Time now) {
 void Schedule::skip(FrameId id) {
   frames_.skip(id);
   plan_.reset();
+}
+
+bool Schedule::submittedPart(FrameId id, Time now) {
+  return mode_ == PacingMode::JustInTime && frames_.submitPart(id, now);
 }
 
 FrameId Schedule::submitted(FrameId id, Time now) {
@@ -65,12 +77,18 @@ void Schedule::presenting(FrameId id, Time now, Duration held) {
   Frame* frame = frames_.find(id);
   if (frame == nullptr) return;
   frame->held += held;
+  frame->letGo = std::min(now, frame->holdUntil);
   if (!frame->input) limiter_.frameStarted(now, interval());
 }
 
 void Schedule::blocked(FrameId id, Time since, Time now) {
-  if (Frame* frame = frames_.find(id)) frame->blocked += std::max(now - since, 0ns);
-  if (now - since >= kShortestBlock) lastRelease_ = now;
+  Frame* frame = frames_.find(id);
+  if (frame == nullptr) return;
+  const Duration blocked = now - std::clamp(since, now - kLongestBlock, now);
+  frame->blocked += blocked;
+  if (signal() == PacingSignal::AcquireFence && modeInEffect() == PacingMode::JustInTime) {
+    releases_.released(id, now, blocked);
+  }
   plan_.reset();
 }
 
@@ -78,6 +96,7 @@ void Schedule::gpuFinished(FrameId id, Time time) {
   const Frame* frame = frames_.finish(id, time);
   if (frame == nullptr) return;
   justInTime_.frameFinished(*frame);
+  releases_.frameReady(id, std::max(*frame->gpuFinished, frame->holdUntil));
   if (frame->displayed) learnFromShown(*frame);
   plan_.reset();
 }
@@ -99,7 +118,7 @@ void Schedule::discarded(FrameId id) {
 /// The two reports of a frame come in either order, and this follows the second.
 void Schedule::learnFromShown(const Frame& frame) {
   if (!presentWait_.reported(*frame.gpuFinished, *frame.displayed, reportSkippedFrames_)) return;
-  refresh_.add(*frame.gpuFinished, *frame.displayed);
+  refresh_.add(frame.ready(), *frame.displayed);
   if (const auto& grid = refresh_.grid()) justInTime_.frameShown(frame, previousShown_, grid->period);
   previousShown_ = *frame.displayed;
 }
@@ -120,8 +139,9 @@ Wait Schedule::beforeStart(Time now) {
   const FrameId next = frames_.newest() + 1;
   const Time tick = limiter_.nextTick(interval());
   if (mode_ != PacingMode::JustInTime) return {tick, countedWait(next, now)};
-  if (!plan_) plan_ = justInTime_.plan(frames_, situation(now));
-  return {std::max(tick, plan_->start), queueWait(next, plan_->mostUnfinished, plan_->mostUnshown, now)};
+  if (!plan_) plan_ = justInTime_.plan(frames_, {now, tick, interval(), lastTarget_, displayModel()});
+  const Time latest = std::max(tick + kLongestPeriod, frames_.lastDeadline());
+  return {std::clamp(plan_->start, tick, latest), queueWait(next, plan_->mostUnfinished, plan_->mostUnshown, now)};
 }
 
 Wait Schedule::beforePresent(FrameId id, Time now) {
@@ -129,6 +149,7 @@ Wait Schedule::beforePresent(FrameId id, Time now) {
   const Frame* frame = frames_.find(id);
   if (frame == nullptr) return {};
   Wait wait;
+  if (mode_ == PacingMode::JustInTime) wait.planned = frame->holdUntil;
   // For a host that marks no input, this is the only place to hold the next frame back.
   if (!frame->input) wait = {limiter_.nextTick(interval()), countedWait(id + 1, now)};
   if (modeInEffect() == PacingMode::WaitAtPresent) wait.giveUp = queueWait(id, 1, 1, now);
@@ -175,23 +196,24 @@ PacingSignal Schedule::signal() const {
 Duration Schedule::interval() const {
   const bool silent = display_.presentWait && presentWait_.fault() == PresentWaitFault::Missing;
   const bool showsNothing = display_.hidden || frames_.guestIsSilent();
-  if (guestPeriod_ > 0ns || !(showsNothing || silent)) return guestPeriod_;
-  const Duration known = refresh_.likelyPeriod();
+  const bool probing = mode_ == PacingMode::JustInTime && releases_.overrides(guestPeriod_);
+  if (!(showsNothing || silent)) return probing ? 0ns : guestPeriod_;
+  if (guestPeriod_ > 0ns) return guestPeriod_;
+  const Duration known = std::min(refresh_.likelyPeriod(), kLongestPeriod);
   return known == 0ns && showsNothing ? kCommonPeriod : known;
 }
 
-Situation Schedule::situation(Time now) const {
-  Situation situation{.now = now, .tick = limiter_.nextTick(interval()), .interval = interval()};
-  if (signal() == PacingSignal::PresentWait) situation.grid = refresh_.grid();
-  if (signal() == PacingSignal::AcquireFence) situation.nextRelease = lastRelease_ + statedRefreshPeriod_;
-  return situation;
+std::optional<DisplayModel> Schedule::displayModel() const {
+  if (signal() == PacingSignal::AcquireFence) return releases_.model();
+  if (signal() != PacingSignal::PresentWait || !refresh_.grid()) return {};
+  return DisplayModel{*refresh_.grid(), frames_.firstUnshown(), frames_.lastShowTime()};
 }
 
 PacerStatus Schedule::status() const {
   PacerStatus status{.mode = modeInEffect(), .signal = signal(), .cpu = justInTime_.cpu(), .gpu = justInTime_.gpu()};
   if (display_.presentWait) status.fault = presentWait_.fault();
   if (status.mode == PacingMode::JustInTime) status.margin = lastMargin_;
-  if (status.signal == PacingSignal::PresentWait && refresh_.grid()) status.refreshPeriod = refresh_.grid()->period;
+  if (const auto display = displayModel()) status.refreshPeriod = display->grid.period;
   for (FrameId id = frames_.firstUnfinished(); id <= frames_.newest(); ++id) {
     if (frames_[id].submitted) ++status.framesOnGpu;
   }

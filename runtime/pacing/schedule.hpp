@@ -8,6 +8,7 @@
 #include "runtime/pacing/limiter.hpp"
 #include "runtime/pacing/present_wait_check.hpp"
 #include "runtime/pacing/refresh.hpp"
+#include "runtime/pacing/release_clock.hpp"
 
 namespace renderscale::pacing {
 
@@ -28,6 +29,8 @@ public:
   FrameId begin(Time now, Duration held);
   FrameId beginByTimer(Time now);
   void skip(FrameId id);
+  bool submittedPart(FrameId id, Time now);
+  void partFinished(FrameId id, Time time) { frames_.finishPart(id, time); }
   FrameId submitted(FrameId id, Time now);
   void presenting(FrameId id, Time now, Duration held);
   void blocked(FrameId id, Time since, Time now);
@@ -45,7 +48,7 @@ private:
   [[nodiscard]] PacingMode modeInEffect() const;
   [[nodiscard]] PacingSignal signal() const;
   [[nodiscard]] Duration interval() const;
-  [[nodiscard]] Situation situation(Time now) const;
+  [[nodiscard]] std::optional<DisplayModel> displayModel() const;
   /// The wait before frame `id` starts, in the modes that only count frames.
   [[nodiscard]] Time countedWait(FrameId id, Time now) const;
   /// The wait until fewer than these many frames before `id` are unfinished, and unshown. 0 is any number.
@@ -62,16 +65,17 @@ private:
   FrameLog frames_;
   Limiter limiter_;
   RefreshTracker refresh_;
+  ReleaseClock releases_;
   PresentWaitCheck presentWait_;
   JustInTime justInTime_;
 
   /// Kept until the next event, so that waking a little late doesn't put the frame off by a refresh.
   std::optional<Plan> plan_;
+  std::optional<Time> lastTarget_;
   Duration lastMargin_{};
   bool marksInput_ = true;
   bool reportSkippedFrames_ = false;
   Time previousShown_ = kLongAgo;
-  Time lastRelease_ = kLongAgo;
 };
 
 }  // namespace renderscale::pacing

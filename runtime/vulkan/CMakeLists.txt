@@ -25,8 +25,8 @@ endif()
 
 find_package(Threads REQUIRED)
 target_sources(renderscale_vulkan PRIVATE
-  present/chain.cpp present/display_watcher.cpp present/gpu_watcher.cpp present/presenter.cpp present/surface.cpp
-  present/swapchain.cpp)
+  present/chain.cpp present/display_watcher.cpp present/gpu_watcher.cpp present/present_wait.cpp
+  present/presenter.cpp present/surface.cpp present/swapchain.cpp)
 target_link_libraries(renderscale_vulkan PUBLIC renderscale::pacing PRIVATE Threads::Threads)
 
 if(PROJECT_IS_TOP_LEVEL)

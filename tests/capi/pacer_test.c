@@ -60,6 +60,21 @@ static void eventsBecomeTimings(void) {
   renderscale_pacer_destroy(pacer);
 }
 
+static void partsAddUpToTheGpuTime(void) {
+  renderscale_time now = 1000 * kMillisecond;
+  renderscale_pacer* pacer = pacerOn(&now, NULL);
+  const renderscale_frame frame = renderscale_pacer_begin_frame(pacer);
+  CHECK(renderscale_pacer_submitted_part(pacer, frame));
+  CHECK(!renderscale_pacer_submitted_part(pacer, frame));
+  now += 9 * kMillisecond;
+  CHECK_OK(renderscale_pacer_part_finished(pacer, frame, 1002 * kMillisecond));
+  renderscale_pacer_submitted(pacer, frame);
+  now += 3 * kMillisecond;
+  CHECK_OK(renderscale_pacer_gpu_finished(pacer, frame, RENDERSCALE_NO_TIME));
+  CHECK(statusOf(pacer).gpu == 5 * kMillisecond);
+  renderscale_pacer_destroy(pacer);
+}
+
 static void noteFrame(void* user, renderscale_frame next) { *(renderscale_frame*)user = next; }
 
 static void optionsCanChangeButMustMakeSense(void) {
@@ -82,5 +97,6 @@ static void optionsCanChangeButMustMakeSense(void) {
 int main(void) {
   theLimiterSpacesFrames();
   eventsBecomeTimings();
+  partsAddUpToTheGpuTime();
   optionsCanChangeButMustMakeSense();
 }

@@ -32,6 +32,7 @@ TEST_F(FromC, ASwapchainPresentsAndFollowsItsOptions) {
     renderscale_vk_swapchain_image image{sizeof image};
     while (image.image == VK_NULL_HANDLE) {
       const renderscale_frame frame = renderscale_pacer_begin_frame(pacer);
+      check(renderscale_vk_swapchain_submitted_part(swapchain, frame));
       check(renderscale_vk_swapchain_acquire(swapchain, frame, &image));
       const VkSubmitInfo submission{
           .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1, .pSignalSemaphores = &image.rendered};
@@ -62,9 +63,13 @@ TEST_F(FromC, APresenterEndsFramesUnderTheHostsLock) {
   renderscale_vk_presenter* presenter = nullptr;
   check(renderscale_vk_presenter_create(&device, &queue, pacer, &presenter));
   check(renderscale_vk_presenter_set_swapchain(presenter, VK_NULL_HANDLE, VK_PRESENT_MODE_FIFO_KHR));
-  check(renderscale_vk_presenter_end_offscreen(presenter, renderscale_pacer_begin_frame(pacer)));
+  const renderscale_vk_swapchain_traits traits{sizeof traits};
+  check(renderscale_vk_presenter_set_swapchain_with(presenter, VK_NULL_HANDLE, VK_PRESENT_MODE_FIFO_KHR, &traits));
+  const renderscale_frame first = renderscale_pacer_begin_frame(pacer);
+  check(renderscale_vk_presenter_submitted_part(presenter, first));
+  check(renderscale_vk_presenter_end_offscreen(presenter, first));
   check(renderscale_vk_presenter_end_hidden(presenter, renderscale_pacer_begin_frame(pacer)));
-  EXPECT_GE(locks, 2);
+  EXPECT_GE(locks, 3);
   renderscale_frame_timings last{};
   renderscale_pacer_timings(pacer, &last, 1);
   EXPECT_EQ(last.id, 2);

@@ -97,8 +97,9 @@ TEST(History, IsInMillisecondsAndSkipsUnfinishedFrames) {
   } clock;
   Pacer pacer({.mode = PacingMode::Off}, &clock);
   for (const Duration latency : {5ms, 15ms, 5ms}) {
-    pacer.gpuFinished(pacer.submitted(pacer.beginFrame()), clock.time + latency);
+    const FrameId frame = pacer.submitted(pacer.beginFrame());
     clock.time += 20ms;
+    pacer.gpuFinished(frame, clock.time - 20ms + latency);
   }
   pacer.beginFrame();
 
@@ -106,6 +107,7 @@ TEST(History, IsInMillisecondsAndSkipsUnfinishedFrames) {
   EXPECT_EQ(history.latencies, (std::vector<float>{5, 15, 5}));
   EXPECT_EQ(history.frameTimes, (std::vector<float>{30, 10}));
   EXPECT_EQ(demo::framesPerSecond(history.frameTimes), 50);
+  EXPECT_EQ(demo::unevenPercent({16, 17, 16.5, 33}), 25);
   EXPECT_EQ(demo::percentile(history.latencies, 0.5), 5);
 }
 

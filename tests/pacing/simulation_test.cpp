@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "support/pacing/dxvk_rule.hpp"
-#include "support/pacing/simulator.hpp"
-#include "support/pacing/summary.hpp"
+#include "support/pacing/measure.hpp"
 
 namespace renderscale::test {
 namespace {
@@ -15,19 +14,7 @@ using namespace std::chrono_literals;
 using enum PacingMode;
 using Frames = std::vector<FrameTimings>;
 
-constexpr size_t kWarmUp = 100;
 constexpr SimulatedDisplay k60Hz{};
-
-Summary measure(Simulator& simulator, size_t frames = 1000) {
-  const auto& display = simulator.scenario.display;
-  return summarize(simulator.play(frames), display ? display->rate : 0);
-}
-
-Summary settled(const Scenario& scenario, const PacerOptions& options = {}, size_t frames = 1000) {
-  Simulator simulator(scenario, options);
-  simulator.play(kWarmUp);
-  return measure(simulator, frames);
-}
 
 std::vector<double> startGapsMs(const Frames& frames) {
   std::vector<double> gaps;
@@ -190,13 +177,6 @@ TEST(JustInTime, FollowsAWindowToAnotherDisplay) {
   }
 }
 
-TEST(JustInTime, MovesTheWaitBeforeInputWhenItHasOnlyTheAcquireFence) {
-  const Scenario scenario{steadyLoad(2, 4), SimulatedDisplay{.offers = {.acquireFence = true}}};
-  const Summary summary = settled(scenario, {.refreshRate = 60});
-  EXPECT_LT(summary.latencyMs, settled(scenario, {WaitAtPresent}).latencyMs - 5);
-  EXPECT_EQ(summary.missed, 0);
-}
-
 TEST(JustInTime, KeepsTheRateWhenTheGpuSlowsDownUnderLightLoad) {
   Simulator simulator({changedLoad(steadyLoad(2, 4, 0.05), 3, kWarmUp + 1), k60Hz});
   simulator.play(kWarmUp);
@@ -230,8 +210,8 @@ TEST(Limiter, KeepsTheSlowerOfGuestAndDisplayWithNoGrowthInLag) {
         const Summary whole = measure(simulator, 4000);
         const double slower = std::min(guestRate, display.rate);
         EXPECT_NEAR(whole.fps, slower, 0.001 * slower);
-        EXPECT_LT(whole.latencyMs, 13);
-        EXPECT_LT(measure(simulator, 100).latencyMs, 13);
+        EXPECT_LT(whole.latencyMs, 13 + toMs(display.lead));
+        EXPECT_LT(measure(simulator, 100).latencyMs, 13 + toMs(display.lead));
       }
     }
   }

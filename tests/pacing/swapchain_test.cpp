@@ -1,78 +1,15 @@
-// The swapchain and the presenter on a real device and the virtual display, in real time. So that a busy machine
+// The swapchain on a real device and the virtual display, in real time. So that a busy machine
 // can't fail them, these check rules and counts, and time only from below.
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
 #include <map>
 #include <thread>
 
-#include <renderscale/vulkan/swapchain.hpp>
-
-#include "support/pacing/observe.hpp"
-#include "support/pacing/virtual_display.hpp"
+#include "on_virtual_display.hpp"
 
 namespace renderscale::test {
 namespace {
 
 using namespace std::chrono_literals;
 using enum PacingMode;
-using vulkan::Swapchain;
-using vulkan::SwapchainImage;
-
-struct OnVirtualDisplay : testing::Test {
-  void TearDown() override {
-    swapchain.reset();
-    EXPECT_THAT(display.record().violations, testing::IsEmpty());
-    EXPECT_EQ(display.record().swapchainsAlive, 0);
-    device.throwOnMessages();
-  }
-
-  void open(const vulkan::SwapchainOptions& options = {}, bool presentWait = true) {
-    openWith(&pacer, options, presentWait);
-  }
-  void openAsSecondWindow() { openWith(nullptr, {}, true); }
-  void openWith(Pacer* paced, const vulkan::SwapchainOptions& options, bool presentWait) {
-    swapchain.reset();
-    auto created =
-        Swapchain::create(display.device(), {device.queue(), presentWait}, display.surface(), paced, options);
-    check(created.error().code);
-    swapchain = *std::move(created);
-    isPaced = paced != nullptr;
-  }
-
-  std::optional<SwapchainImage> draw(Swapchain& target, FrameId id) const {
-    const auto image = target.acquire(id);
-    check(image.error().code);
-    if (*image != nullptr) {
-      const VkSubmitInfo info{
-          .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1, .pSignalSemaphores = &(*image)->rendered};
-      check(vkQueueSubmit(device.queue(), 1, &info, VK_NULL_HANDLE));
-    }
-    check(target.present(id).code);
-    return *image != nullptr ? std::optional(**image) : std::nullopt;
-  }
-  std::optional<SwapchainImage> frame() { return draw(*swapchain, isPaced ? pacer.beginFrame() : kUnmarkedFrame); }
-  SwapchainImage shownFrame() {
-    std::optional<SwapchainImage> image;
-    until([&] { return (image = frame()).has_value(); });
-    return *image;
-  }
-  void shownFrames(int count) {
-    for (int i = 0; i < count; ++i) shownFrame();
-  }
-  void stallGpu(bool stalled) {
-    display.change([=](auto& behaviour) { behaviour.gpuStalled = stalled; });
-  }
-  void untilSignalIs(PacingSignal signal) {
-    until([&] { return frame() && pacer.status().signal == signal; });
-  }
-
-  Device& device = testDevice();
-  VirtualDisplay display{device};
-  Pacer pacer;
-  std::optional<Swapchain> swapchain;
-  bool isPaced = true;
-};
 
 TEST_F(OnVirtualDisplay, FramesAreReportedFinishedAndShownInEveryMode) {
   open();
@@ -167,13 +104,59 @@ TEST_F(OnVirtualDisplay, ASwapchainCanBeDestroyedWhileItsImageIsWithheld) {
   EXPECT_EQ(display.record().presents, 3);
 }
 
-TEST_F(OnVirtualDisplay, AnAcquireFenceThatStaysPendingIsNotDestroyed) {
+TEST_F(OnVirtualDisplay, AnAcquireFenceThatStaysPendingGoesAfterItsSwapchain) {
   display.change([](auto& behaviour) { behaviour.holdsFences = true; });
   open();
   EXPECT_FALSE(frame());
+  EXPECT_EQ(display.record().fencesPending, 1);
   swapchain.reset();
-  EXPECT_THAT(display.record().violations, testing::IsEmpty());
+  EXPECT_EQ(display.record().fencesPending, 0);
 }
+
+TEST_F(OnVirtualDisplay, FifoIsImitatedWhereItWouldBlockForAHiddenWindow) {
+  for (const bool presentWait : {true, false}) {
+    display.change([](auto& behaviour) { behaviour = {.refreshRate = 200, .sizeless = true}; });
+    pacer.setOptions({.mode = Off, .refreshRate = 200});
+    open({.size = {64, 48}}, presentWait);
+    EXPECT_EQ(swapchain->info().presentMode, VK_PRESENT_MODE_FIFO_KHR);
+    const Time began = pacer.now();
+    shownFrames(30);
+    EXPECT_GT(pacer.now() - began, 25 * 5ms);
+    display.change([](auto& behaviour) { behaviour.hidden = true; });
+    until([&] { return !frame(); });
+  }
+}
+
+TEST_F(OnVirtualDisplay, WithPresentFencesAChainGoesWhenItsPresentsAreOverAndNoSooner) {
+  queue.presentFences = true;
+  pacer.setOptions({Off});
+  open();
+  shownFrames(20);
+  EXPECT_LE(display.record().fencesPending, swapchain->info().images + 1);
+  display.change([](auto& behaviour) { behaviour.hidden = true; });
+  until([&] { return !frame(); });
+  display.change([](auto& behaviour) { behaviour.size = {0, 0}; });
+  for (int i = 0; i < 5; ++i) frame();
+  EXPECT_EQ(display.record().swapchainsAlive, 1);
+  display.change([](auto& behaviour) { behaviour.hidden = false; });
+  until([&] { return !frame() && display.record().swapchainsAlive == 0; });
+
+  display.change([](auto& behaviour) { behaviour = {.presentResults = {VK_ERROR_OUT_OF_DATE_KHR}}; });
+  shownFrames(3);
+}
+
+#ifdef VK_KHR_present_wait2
+TEST_F(OnVirtualDisplay, TheSecondPresentWaitIsUsedWhereTheSurfaceHasIt) {
+  queue.presentWait2 = true;
+  for (const bool offered : {false, true}) {
+    display.change([=](auto& behaviour) { behaviour.offersPresentWait2 = offered; });
+    open({}, /*presentWait=*/!offered);
+    shownFrames(3);
+    until([&] { return latest(pacer).displayed.has_value(); });
+    EXPECT_EQ(display.record().secondWaits > 0, offered);
+  }
+}
+#endif
 
 TEST_F(OnVirtualDisplay, AMinimizedWindowHasNoSwapchainUntilItIsBack) {
   open();
@@ -332,40 +315,6 @@ TEST_F(OnVirtualDisplay, AWindowCanTakeOverThePacerBeforeTheLastOneIsClosed) {
   last = vulkan::Status{};
   untilSignalIs(PacingSignal::PresentWait);
   swapchain.reset();
-}
-
-TEST_F(OnVirtualDisplay, ThePresenterPacesAHostsOwnSwapchainAndKeepsItsPresentIds) {
-  const vulkan::Device host = display.device();
-#define LOAD(name) reinterpret_cast<PFN_##name>(host.getInstanceProcAddr(host.instance, #name))
-  const VkSwapchainCreateInfoKHR wanted{.surface = display.surface(),
-                                        .minImageCount = 2,
-                                        .imageFormat = VK_FORMAT_R8G8B8A8_UNORM,
-                                        .imageExtent = DisplayBehaviour{}.size,
-                                        .presentMode = VK_PRESENT_MODE_FIFO_KHR};
-  const auto chain = device.create(LOAD(vkCreateSwapchainKHR), LOAD(vkDestroySwapchainKHR), wanted);
-  const auto fence = device.create(vkCreateFence, LOAD(vkDestroyFence), {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
-  int locks = 0;
-  int unlocks = 0;
-  auto presenter = vulkan::Presenter::create(host, {device.queue(), true, [&] { ++locks; }, [&] { ++unlocks; }}, pacer);
-  presenter->setSwapchain(chain.get());
-
-  const uint64_t hostsId = 1000;
-  const VkPresentIdKHR ids{VK_STRUCTURE_TYPE_PRESENT_ID_KHR, nullptr, 1, &hostsId};
-  for (int i = 0; i < 6; ++i) {
-    uint32_t index = 0;
-    VkSwapchainKHR handle = chain.get();
-    VkFence acquired = fence.get();
-    check(LOAD(vkAcquireNextImageKHR)(host.handle, handle, 0, VK_NULL_HANDLE, acquired, &index));
-    const VkPresentInfoKHR info{
-        .pNext = i == 3 ? &ids : nullptr, .swapchainCount = 1, .pSwapchains = &handle, .pImageIndices = &index};
-    check(presenter->present(kUnmarkedFrame, info, acquired).code);
-    until([&] { return latest(pacer).displayed.has_value(); });
-    check(LOAD(vkResetFences)(host.handle, 1, &acquired));
-  }
-#undef LOAD
-  EXPECT_EQ(pacer.status().mode, WaitAtPresent);
-  EXPECT_EQ(locks, 2 * 6);
-  EXPECT_EQ(unlocks, locks);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ struct Game {
       vulkan::Swapchain::create(device.host(), {device.queue()}, surface.get(), &pacer, options);
 };
 
-TEST(Weston, FifoBlocksInEveryModeAndJustInTimeWaitsBeforeInputInstead) {
+TEST(Weston, FifoKeepsTheDisplaysRateInEveryMode) {
   Game game(openOnWeston());
   uint32_t width = 100;
   for (const PacingMode mode : {Off, FramesInFlight, WaitAtPresent, WaitBeforeInput, JustInTime}) {
@@ -87,8 +87,15 @@ TEST(Weston, FifoBlocksInEveryModeAndJustInTimeWaitsBeforeInputInstead) {
     for (int i = 0; i < 20; ++i) until([&] { return game.frame().width == width; });
     EXPECT_GT(game.pacer.now() - began, 15 * 16ms) << name(mode);
   }
-  until([&] { return game.frame().width > 0 && latest(game.pacer).held > latest(game.pacer).blocked + 1ms; });
-  EXPECT_EQ(game.pacer.status().signal, PacingSignal::AcquireFence);
+  game.close();
+}
+
+TEST(Weston, AMinimizedFifoWindowDoesNotBlock) {
+  Game game(openOnWeston());
+  game.resize(100);
+  game.window->hide();
+  for (int i = 0; i < 30; ++i) game.frame();
+  EXPECT_EQ(game.swapchain->info().presentMode, VK_PRESENT_MODE_FIFO_KHR);
   game.close();
 }
 

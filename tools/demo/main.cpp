@@ -20,10 +20,10 @@ void printTimings(Session& session, uint32_t frames) {
     std::puts("too few frames to time: raise --frames");
     return;
   }
-  std::printf("%.1f frames/s; latency %.1f ms, 95%% within %.1f ms; added load %.1f ms; on %s\n",
+  std::printf("%.1f frames/s; latency %.1f ms, 95%% within %.1f ms; %.0f%% uneven; added load %.1f ms; on %s\n",
               framesPerSecond(history.frameTimes), percentile(history.latencies, 0.5),
-              percentile(history.latencies, 0.95), session.load().measuredMilliseconds(),
-              session.gpu().properties().deviceName);
+              percentile(history.latencies, 0.95), unevenPercent(history.frameTimes),
+              session.load().measuredMilliseconds(), session.gpu().properties().deviceName);
 }
 
 void runHeadless(const Arguments& arguments) {

@@ -27,7 +27,7 @@ typedef struct renderscale_pacer_options {
   renderscale_pacing_mode mode;
   uint32_t framesInFlight;  ///< 1 to 16; 2 by default
   double frameRate;         ///< the guest's frames per second; no limit by default
-  double refreshRate;       ///< as the window system gives it; by default it is learnt from present wait
+  double refreshRate;       ///< as the window system gives it; by default it is learnt from the display
   /// Gets the frame to come. It may call the pacer, but not to begin a frame.
   void (*customWait)(void* user, renderscale_frame next);
   void* user;
@@ -46,6 +46,7 @@ typedef struct renderscale_display_state {
   bool presentWait;   ///< renderscale_pacer_displayed() will be called for each frame
   bool acquireFence;  ///< the host waits until the display has released an image
   bool hidden;        ///< frames are not shown, so the pacer keeps the display's rate by the clock
+  size_t images;      ///< in the swapchain, which tells how many frames can queue; 3 by default
 } renderscale_display_state;
 
 /// The best news that the pacer gets of a frame's progress.
@@ -75,7 +76,7 @@ typedef struct renderscale_frame_timings {
   int64_t held;     ///< spent waiting in the pacer
   int64_t blocked;  ///< spent waiting for the swapchain
   int64_t cpu;      ///< from input to submission, less what was blocked
-  int64_t gpu;      ///< from submission, or the end of the frame before, to its own end
+  int64_t gpu;      ///< from submission, or the end of the work before, to its own end; summed over its parts
   int64_t latency;  ///< from input to the refresh, or else to the end of the GPU's work; RENDERSCALE_NO_TIME if unknown
 } renderscale_frame_timings;
 
@@ -103,6 +104,11 @@ RENDERSCALE_C_API renderscale_result renderscale_pacer_skip_frame(renderscale_pa
 
 // Ending a frame. For Vulkan, a presenter or a swapchain makes these calls.
 
+/// The GPU has been given some of the frame's work, and more will follow. If this returns true, report when the GPU has
+/// finished all that it has now. The frames of such a host start later, by as much as the CPU and the GPU can overlap.
+RENDERSCALE_C_API bool renderscale_pacer_submitted_part(renderscale_pacer* pacer, renderscale_frame frame);
+RENDERSCALE_C_API renderscale_result renderscale_pacer_part_finished(renderscale_pacer* pacer, renderscale_frame frame,
+                                                                     renderscale_time time);
 /// The GPU has been given the last of the frame's work. Returns the frame, or a new one for 0.
 RENDERSCALE_C_API renderscale_frame renderscale_pacer_submitted(renderscale_pacer* pacer, renderscale_frame frame);
 /// Waits for what the mode asks between submitting and presenting.

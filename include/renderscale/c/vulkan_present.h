@@ -67,7 +67,18 @@ typedef struct renderscale_vk_queue {
   void (*lock)(void* user);
   void (*unlock)(void* user);
   void* user;
+  /// Whether the device was created with the features presentId2 and presentWait2, and the instance with
+  /// VK_KHR_get_surface_capabilities2. They are used only if the library was built with headers that have them.
+  bool presentWait2;
+  bool presentFences;  ///< whether the device was created with the feature swapchainMaintenance1
 } renderscale_vk_queue;
+
+/// What a presenter can't tell from a swapchain's handle and mode.
+typedef struct renderscale_vk_swapchain_traits {
+  size_t structSize;
+  bool presentWait2;  ///< it was created with the flags for presentId2 and presentWait2
+  bool imitatesFifo;  ///< its mode is mailbox, and the presenter is to show one frame at each refresh as FIFO would
+} renderscale_vk_swapchain_traits;
 
 /// For one thread at a time. The pacer must outlive it.
 typedef struct renderscale_vk_presenter renderscale_vk_presenter;
@@ -80,6 +91,12 @@ RENDERSCALE_C_API void renderscale_vk_presenter_destroy(renderscale_vk_presenter
 /// Ends all waits on the swapchain that it had. Pass VK_NULL_HANDLE before you retire or destroy that one.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_set_swapchain(renderscale_vk_presenter* presenter,
                                                                   VkSwapchainKHR swapchain, VkPresentModeKHR mode);
+RENDERSCALE_C_API VkResult renderscale_vk_presenter_set_swapchain_with(renderscale_vk_presenter* presenter,
+                                                                       VkSwapchainKHR swapchain, VkPresentModeKHR mode,
+                                                                       const renderscale_vk_swapchain_traits* traits);
+/// Optional: call it straight after each of the frame's submissions but the last.
+RENDERSCALE_C_API VkResult renderscale_vk_presenter_submitted_part(renderscale_vk_presenter* presenter,
+                                                                   renderscale_frame frame);
 /// In place of vkQueuePresentKHR, whose code it returns. `acquired` is the fence of vkAcquireNextImageKHR, if any.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_present(renderscale_vk_presenter* presenter,
                                                             renderscale_frame frame, const VkPresentInfoKHR* info,
@@ -139,6 +156,9 @@ RENDERSCALE_C_API VkResult renderscale_vk_swapchain_set_options(renderscale_vk_s
                                                                 const renderscale_vk_swapchain_options* options);
 RENDERSCALE_C_API VkResult renderscale_vk_swapchain_get_info(const renderscale_vk_swapchain* swapchain,
                                                              renderscale_vk_swapchain_info* info);
+/// Optional: call it straight after each of the frame's submissions but the last.
+RENDERSCALE_C_API VkResult renderscale_vk_swapchain_submitted_part(renderscale_vk_swapchain* swapchain,
+                                                                   renderscale_frame frame);
 /// The image to draw into. Its handles are null if the window can't show one now, which is no error.
 RENDERSCALE_C_API VkResult renderscale_vk_swapchain_acquire(renderscale_vk_swapchain* swapchain,
                                                             renderscale_frame frame,

@@ -23,7 +23,8 @@ namespace renderscale::vulkan {
 struct SwapchainOptions {
   /// The window's size in pixels. Some surfaces, such as Wayland's, have none until they are given one.
   VkExtent2D size{};
-  /// Mailbox and immediate stand in for each other, and FIFO for all.
+  /// Mailbox and immediate stand in for each other, and FIFO for all. On Wayland, where FIFO can block for as long as
+  /// a window is hidden, the pacer imitates it in the mailbox mode.
   VkPresentModeKHR presentMode = VK_PRESENT_MODE_FIFO_KHR;
   VkSurfaceFormatKHR format{VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR};
   /// An error if the surface doesn't allow it. Use as a colour attachment is always added.
@@ -66,6 +67,8 @@ public:
   [[nodiscard]] const SwapchainOptions& options() const;
   [[nodiscard]] const SwapchainInfo& info() const;
 
+  /// As Presenter::submittedPart().
+  Status submittedPart(FrameId frame);
   /// The image to draw into until present(), or null if the window can't show one now, which is no error.
   Expected<const SwapchainImage*> acquire(FrameId frame = kUnmarkedFrame);
   /// Call it straight after the frame's last submission. A swapchain that is out of date is no error.

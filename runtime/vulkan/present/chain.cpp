@@ -1,18 +1,23 @@
 #include "runtime/vulkan/present/chain.hpp"
 
+#include <algorithm>
+
 namespace renderscale::vulkan {
 
 Chain::~Chain() {
   const Functions& vk = queue_.vk;
   VkDevice device = queue_.device.handle;
-  // A hidden window may keep its image until the swapchain is gone, so the fence has a chance before and after.
-  const bool pending = awaitsImage(kDisplayTimeout);
+  // A hidden window may keep its images until the swapchain is gone, so the fences have a chance before and after.
+  const auto settle = [&] { return !awaitsImage(kDisplayTimeout) && presentsEnd(kDisplayTimeout); };
+  const bool settled = settle();
   for (const SwapchainImage& image : images_) vk.vkDestroyImageView(device, image.view, nullptr);
   vk.vkDestroySwapchainKHR(device, handle_, nullptr);
+  if (!settled) settle();
   // An idle queue doesn't show that a present is done with its semaphore, so these outlive the swapchain.
   for (const SwapchainImage& image : images_) vk.vkDestroySemaphore(device, image.rendered, nullptr);
-  // A fence that the display may yet signal can't be destroyed, and is left to it.
-  if (!pending || !awaitsImage(kDisplayTimeout)) vk.vkDestroyFence(device, fence_, nullptr);
+  // So do the fences. No submission refers to them, and with the swapchain went all that could signal them.
+  for (VkFence fence : presentFences_) vk.vkDestroyFence(device, fence, nullptr);
+  vk.vkDestroyFence(device, fence_, nullptr);
 }
 
 Status Chain::create(const VkSwapchainCreateInfoKHR& info) {
@@ -75,12 +80,44 @@ VkResult Chain::acquire(Duration timeout) {
 VkPresentInfoKHR Chain::release() {
   stage_ = Stage::Idle;
   presented_[index_] = true;
+  const void* next = nullptr;
+#ifdef VK_EXT_swapchain_maintenance1
+  presentFence_ = nextPresentFence();
+  if (presentFence_ != VK_NULL_HANDLE) next = &fenceInfo_;
+#endif
   return {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+          .pNext = next,
           .waitSemaphoreCount = 1,
           .pWaitSemaphores = &images_[index_].rendered,
           .swapchainCount = 1,
           .pSwapchains = &handle_,
           .pImageIndices = &index_};
+}
+
+VkFence Chain::nextPresentFence() {
+  VkFence fence = VK_NULL_HANDLE;
+  if (!queue_.hasPresentFences()) return fence;
+  const bool spare = !presentFences_.empty() && queue_.wait(presentFences_.front(), {}) == VK_SUCCESS;
+  if (spare && queue_.reset(presentFences_.front()) == VK_SUCCESS) {
+    fence = presentFences_.front();
+    presentFences_.pop_front();
+  } else if (queue_.createFence(fence) != VK_SUCCESS) {
+    return VK_NULL_HANDLE;
+  }
+  return presentFences_.emplace_back(fence);
+}
+
+bool Chain::presentsEnd(Duration timeout) const {
+  return presentFences_.empty() || queue_.wait(presentFences_.back(), timeout) != VK_TIMEOUT;
+}
+
+void Chain::notePresent(VkResult result) {
+  note(result);
+  // Only these presents are queued, and so signal their fences.
+  const bool queued = result >= VK_SUCCESS || result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_ERROR_SURFACE_LOST_KHR;
+  if (queued || presentFence_ == VK_NULL_HANDLE) return;
+  queue_.vk.vkDestroyFence(queue_.device.handle, presentFence_, nullptr);
+  presentFences_.pop_back();
 }
 
 void Chain::note(VkResult result) {
@@ -97,7 +134,8 @@ void Chain::retire() {
 }
 
 bool Chain::drains(Duration timeout) const {
-  return stage_ != Stage::Retired || queue_.wait(fence_, timeout) != VK_TIMEOUT;
+  if (stage_ == Stage::Retired && queue_.wait(fence_, timeout) == VK_TIMEOUT) return false;
+  return presentsEnd(std::min(timeout, kDisplayTimeout));
 }
 
 }  // namespace renderscale::vulkan

@@ -1,7 +1,7 @@
 // One VkSwapchainKHR, and the objects that live and die with it.
 #pragma once
 
-#include <optional>
+#include <deque>
 #include <vector>
 
 #include <renderscale/vulkan/swapchain.hpp>
@@ -13,7 +13,8 @@ namespace renderscale::vulkan {
 /// Images are acquired with a fence and no semaphore. A submission that waited on a semaphore would stop the whole
 /// queue for as long as the window is hidden, other windows too, and the wait would count as the GPU's work.
 ///
-/// Each image has its own semaphore for presenting. Only getting the image back shows that its last present is over.
+/// Each image has its own semaphore for presenting. Only getting the image back shows that its last present is over,
+/// unless the device has present fences.
 class Chain {
 public:
   explicit Chain(const Queue& queue) : queue_(queue) {}
@@ -30,12 +31,12 @@ public:
   VkResult request(Duration timeout);
   /// Gives up the image. The result is good until the next call.
   VkPresentInfoKHR release();
-  /// Takes note of a result of acquiring or presenting.
-  void note(VkResult result);
+  /// Takes note of the result of presenting that.
+  void notePresent(VkResult result);
 
   /// Ends its use. It must not be awaiting an image.
   void retire();
-  /// Whether the queue is done with a retired chain.
+  /// Whether the queue is done with a retired chain, and the display too if that can be known.
   [[nodiscard]] bool drains(Duration timeout) const;
 
   [[nodiscard]] const SwapchainImage* image() const { return stage_ == Stage::Ready ? &images_[index_] : nullptr; }
@@ -56,12 +57,22 @@ private:
   enum class Stage : uint8_t { Idle, Fenced, Ready, Retired };
 
   Status createImages(const VkSwapchainCreateInfoKHR& info);
+  void note(VkResult result);
+  /// Null if the device has none, or none could be made.
+  VkFence nextPresentFence();
+  [[nodiscard]] bool presentsEnd(Duration timeout) const;
 
   const Queue& queue_;
   VkSwapchainKHR handle_ = VK_NULL_HANDLE;
   VkFence fence_ = VK_NULL_HANDLE;
   std::vector<SwapchainImage> images_;
   std::vector<bool> presented_;
+  std::deque<VkFence> presentFences_;      ///< in the order of their presents, which is that of their signals
+  VkFence presentFence_ = VK_NULL_HANDLE;  ///< of the present that is being made
+#ifdef VK_EXT_swapchain_maintenance1
+  VkSwapchainPresentFenceInfoEXT fenceInfo_{VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT, nullptr, 1,
+                                            &presentFence_};
+#endif
   Stage stage_ = Stage::Idle;
   uint32_t index_ = 0;
   bool cycled_ = false;

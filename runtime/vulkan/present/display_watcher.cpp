@@ -8,32 +8,27 @@ constexpr Duration kSlice = std::chrono::milliseconds(2);
 
 }  // namespace
 
-DisplayWatcher::DisplayWatcher(const Queue& queue, Pacer& pacer)
-    : queue_(queue), pacer_(pacer), watcher_([this](auto& pending, auto& next) { return attempt(pending, next); }) {}
+DisplayWatcher::DisplayWatcher(Pacer& pacer)
+    : pacer_(pacer), watcher_([this](auto& pending, auto& next) { return attempt(pending, next); }) {}
 
-void DisplayWatcher::watch(FrameId frame, VkSwapchainKHR swapchain, uint64_t presentId) {
+void DisplayWatcher::watch(FrameId frame, const PresentWait& swapchain, uint64_t presentId) {
   watcher_.add({frame, swapchain, presentId, pacer_.now() + 2 * kGpuTimeout});
 }
 
 bool DisplayWatcher::attempt(const Pending& pending, const std::optional<Pending>& next) {
   const Time began = pacer_.now();
-  const VkResult result = wait(pending, began < pending.giveUp ? kSlice : Duration{});
+  const VkResult result = pending.wait(began < pending.giveUp ? kSlice : Duration{});
   const Time ended = pacer_.now();
   if (result == VK_TIMEOUT) return began >= pending.giveUp;
 
   // A later present ends this wait too, and then the time is not this frame's.
-  const bool overtaken = next && wait(*next, {}) == VK_SUCCESS;
+  const bool overtaken = next && next->wait({}) == VK_SUCCESS;
   if (result < VK_SUCCESS) {
     pacer_.discarded(pending.frame);
   } else if (!overtaken) {
     pacer_.displayed(pending.frame, ended);
   }
   return true;
-}
-
-VkResult DisplayWatcher::wait(const Pending& pending, Duration timeout) const {
-  return queue_.vk.vkWaitForPresentKHR(queue_.device.handle, pending.swapchain, pending.presentId,
-                                       static_cast<uint64_t>(timeout.count()));
 }
 
 }  // namespace renderscale::vulkan

@@ -1,31 +1,33 @@
-// Tells the pacer when the display shows each frame, by VK_KHR_present_wait.
+// Tells the pacer when the display shows each frame, by present wait.
 #pragma once
 
-#include "runtime/vulkan/present/queue.hpp"
+#include "runtime/vulkan/present/present_wait.hpp"
 #include "runtime/vulkan/present/watcher.hpp"
 
 namespace renderscale::vulkan {
 
 class DisplayWatcher {
 public:
-  DisplayWatcher(const Queue& queue, Pacer& pacer);
+  explicit DisplayWatcher(Pacer& pacer);
 
-  void watch(FrameId frame, VkSwapchainKHR swapchain, uint64_t presentId);
+  void watch(FrameId frame, const PresentWait& swapchain, uint64_t presentId);
+  /// Waits, briefly at most, until all frames are shown.
+  void catchUp() { watcher_.waitUntilEmpty(kDisplayTimeout); }
   /// Once this returns, no swapchain is being waited on.
   void stop() { watcher_.clear(); }
 
 private:
   struct Pending {
     FrameId frame;
-    VkSwapchainKHR swapchain;
+    PresentWait swapchain;
     uint64_t presentId;
     Time giveUp;
+
+    [[nodiscard]] VkResult wait(Duration timeout) const { return swapchain.wait(presentId, timeout); }
   };
 
   bool attempt(const Pending& pending, const std::optional<Pending>& next);
-  [[nodiscard]] VkResult wait(const Pending& pending, Duration timeout) const;
 
-  const Queue& queue_;
   Pacer& pacer_;
   Watcher<Pending> watcher_;
 };

@@ -11,25 +11,33 @@ GpuWatcher::~GpuWatcher() {
   for (VkFence fence : spareFences_) queue_.vk.vkDestroyFence(queue_.device.handle, fence, nullptr);
 }
 
-Status GpuWatcher::watch(FrameId frame) {
+Status GpuWatcher::watch(FrameId frame, Work work) {
   VkFence fence = VK_NULL_HANDLE;
   VkResult result = takeFence(fence);
   if (result == VK_SUCCESS) result = queue_.signal(fence);
   if (result == VK_SUCCESS) {
-    watcher_.add({frame, fence});
+    watcher_.add({frame, work, fence});
     return {};
   }
   queue_.vk.vkDestroyFence(queue_.device.handle, fence, nullptr);
-  pacer_.gpuFinished(frame);  // or it would wait in vain
+  report(frame, work);  // or it would wait in vain
   return {result, "the frame's fence could not be submitted"};
 }
 
 bool GpuWatcher::attempt(const Pending& pending) {
   // An error ends the wait too. The host hears of it from its next submission.
   if (queue_.wait(pending.fence, kDisplayTimeout) == VK_TIMEOUT) return false;
-  pacer_.gpuFinished(pending.frame);
+  report(pending.frame, pending.work);
   giveBack(pending.fence);
   return true;
+}
+
+void GpuWatcher::report(FrameId frame, Work work) {
+  if (work == Work::Frame) {
+    pacer_.gpuFinished(frame);
+  } else {
+    pacer_.partFinished(frame);
+  }
 }
 
 VkResult GpuWatcher::takeFence(VkFence& fence) {

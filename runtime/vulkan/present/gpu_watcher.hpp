@@ -14,16 +14,19 @@ public:
   GpuWatcher(const Queue& queue, Pacer& pacer);
   ~GpuWatcher();
 
-  /// The frame's work is all that the queue has been given so far.
-  Status watch(FrameId frame);
+  enum class Work : uint8_t { Frame, Part };
+  /// The work is all that the queue has been given so far.
+  Status watch(FrameId frame, Work work);
 
 private:
   struct Pending {
     FrameId frame;
+    Work work;
     VkFence fence;
   };
 
   bool attempt(const Pending& pending);
+  void report(FrameId frame, Work work);
   VkResult takeFence(VkFence& fence);
   void giveBack(VkFence fence);
 

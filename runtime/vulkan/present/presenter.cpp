@@ -1,23 +1,15 @@
 #include <renderscale/vulkan/presenter.hpp>
 
 #include <algorithm>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "runtime/vulkan/present/display_watcher.hpp"
 #include "runtime/vulkan/present/gpu_watcher.hpp"
 #include "runtime/vulkan/present/surface.hpp"
 
 namespace renderscale::vulkan {
-namespace {
-
-const VkPresentIdKHR* findPresentId(const VkPresentInfoKHR& info) {
-  for (auto* link = static_cast<const VkBaseInStructure*>(info.pNext); link != nullptr; link = link->pNext) {
-    if (link->sType == VK_STRUCTURE_TYPE_PRESENT_ID_KHR) return reinterpret_cast<const VkPresentIdKHR*>(link);
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 struct Presenter::State {
   State(Queue loaded, Pacer& paced) : queue(std::move(loaded)), pacer(paced) {}
@@ -31,7 +23,7 @@ struct Presenter::State {
     const bool changed = std::exchange(display, current) != current;
     if (changed || lastFrame == 0) pacer.setDisplay(current);
     lastFrame = frame = pacer.submitted(frame);
-    const Status status = gpuWatcher.watch(frame);
+    const Status status = gpuWatcher.watch(frame, GpuWatcher::Work::Frame);
     pacer.waitToPresent(frame);
     return status;
   }
@@ -44,21 +36,30 @@ struct Presenter::State {
     if (queue.wait(acquired, kDisplayTimeout) == VK_SUCCESS) pacer.blockedSince(frame, began);
   }
 
-  VkResult presentAndWatch(FrameId frame, VkPresentInfoKHR info) {
-    uint64_t id = ++lastPresentId;
-    const VkPresentIdKHR ours{VK_STRUCTURE_TYPE_PRESENT_ID_KHR, info.pNext, 1, &id};
-    if (const VkPresentIdKHR* hosts = findPresentId(info)) {
-      id = hosts->pPresentIds != nullptr ? hosts->pPresentIds[0] : 0;
-      lastPresentId = std::max(lastPresentId, id);
+  /// `ours` is the swapchain's index in the info.
+  VkResult presentAndWatch(FrameId frame, VkPresentInfoKHR info, size_t ours) {
+    ids.assign(info.swapchainCount, 0);
+    const VkPresentIdKHR link = presentWait.link(ids, info.pNext);
+    if (const auto hosts = presentWait.hostsId(info, ours)) {
+      ids[ours] = *hosts;
     } else if (display.presentWait) {
-      info.pNext = &ours;
+      ids[ours] = lastPresentId + 1;
+      info.pNext = &link;
     }
+    lastPresentId = std::max(lastPresentId, ids[ours]);
+    results.assign(info.swapchainCount, VK_SUCCESS);
+    if (info.pResults == nullptr && info.swapchainCount > 1) info.pResults = results.data();
 
     const Time began = pacer.now();
+    if (imitatesFifo && pacer.status().signal == PacingSignal::PresentWait) displayWatcher.catchUp();
     const VkResult result = queue.present(info);
     pacer.blockedSince(frame, began);  // some drivers wait for the display here
-    if (result >= VK_SUCCESS && display.presentWait && id != 0) {
-      displayWatcher.watch(frame, swapchain, id);
+    // Another window's trouble is not this one's, but these errors reject a whole present.
+    const bool rejected = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+                          result == VK_ERROR_DEVICE_LOST;
+    const VkResult ourResult = info.swapchainCount > 1 && !rejected ? info.pResults[ours] : result;
+    if (ourResult >= VK_SUCCESS && display.presentWait) {
+      displayWatcher.watch(frame, presentWait, ids[ours]);
     } else {
       pacer.discarded(frame);
     }
@@ -68,12 +69,18 @@ struct Presenter::State {
   const Queue queue;
   Pacer& pacer;
   GpuWatcher gpuWatcher{queue, pacer};
-  DisplayWatcher displayWatcher{queue, pacer};
+  DisplayWatcher displayWatcher{pacer};
   VkSwapchainKHR swapchain = VK_NULL_HANDLE;
+  PresentWait presentWait;
+  uint32_t images = 0;
   bool vsync = false;
+  bool imitatesFifo = false;
   DisplayState display;
   FrameId lastFrame = 0;
   uint64_t lastPresentId = 0;
+  // One for each swapchain of a present.
+  std::vector<uint64_t> ids;
+  std::vector<VkResult> results;
 };
 
 Expected<Presenter> Presenter::create(const Device& device, PresentQueue queue, Pacer& pacer) {
@@ -87,25 +94,40 @@ Presenter::Presenter(Presenter&&) noexcept = default;
 Presenter& Presenter::operator=(Presenter&&) noexcept = default;
 Presenter::~Presenter() = default;
 
-void Presenter::setSwapchain(VkSwapchainKHR swapchain, VkPresentModeKHR mode) {
-  state_->displayWatcher.stop();
-  state_->swapchain = swapchain;
-  state_->vsync = queuesForRefresh(mode);
-  if (state_->lastFrame != 0) state_->pacer.setDisplay(state_->display);
+void Presenter::setSwapchain(VkSwapchainKHR swapchain, VkPresentModeKHR mode, SwapchainTraits traits) {
+  State& state = *state_;
+  state.displayWatcher.stop();
+  state.swapchain = swapchain;
+  state.presentWait = PresentWait(state.queue, swapchain, traits.presentWait2);
+  state.vsync = queuesForRefresh(mode);
+  state.imitatesFifo = traits.imitatesFifo;
+  if (swapchain != VK_NULL_HANDLE && state.queue.vk.vkGetSwapchainImagesKHR != nullptr) {
+    state.queue.vk.vkGetSwapchainImagesKHR(state.queue.device.handle, swapchain, &state.images, nullptr);
+  }
+  if (state.lastFrame != 0) state.pacer.setDisplay(state.display);
+}
+
+Status Presenter::submittedPart(FrameId frame) {
+  return state_->pacer.submittedPart(frame) ? state_->gpuWatcher.watch(frame, GpuWatcher::Work::Part) : Status{};
 }
 
 Status Presenter::present(FrameId frame, const VkPresentInfoKHR& info, VkFence acquired) {
   State& state = *state_;
   if (state.queue.vk.vkQueuePresentKHR == nullptr) return kNoSwapchainExtension;
-  if (info.swapchainCount != 1 || info.pSwapchains[0] != state.swapchain) {
-    return {kMisuse, "present to the one swapchain that was given to setSwapchain()"};
-  }
-  const DisplayState display{.presentWait = state.vsync && state.queue.hasPresentWait(),
-                             .acquireFence = state.vsync && acquired != VK_NULL_HANDLE};
+  const std::span swapchains(info.pSwapchains, info.swapchainCount);
+  const auto ours = static_cast<size_t>(std::ranges::find(swapchains, state.swapchain) - swapchains.begin());
+  if (ours == swapchains.size()) return {kMisuse, "the present lacks the swapchain that was given to setSwapchain()"};
+
+  const bool reported = state.presentWait.works() && state.presentWait.hostsId(info, ours) != 0;
+  // With no news of refreshes, an imitation has only the clock to go by, like a hidden window.
+  const DisplayState display{.presentWait = (state.vsync || state.imitatesFifo) && reported,
+                             .acquireFence = state.vsync,
+                             .hidden = state.imitatesFifo && !reported,
+                             .images = state.images};
   const Status ended = state.endFrame(frame, display);
   if (acquired != VK_NULL_HANDLE) state.waitForImage(frame, acquired);
   // Even after a failure, or the image and its semaphores would be left hanging.
-  const VkResult result = state.presentAndWatch(frame, info);
+  const VkResult result = state.presentAndWatch(frame, info, ours);
   if (result < VK_SUCCESS) return {result, "vkQueuePresentKHR failed"};
   return ended ? Status{result} : ended;
 }

@@ -22,6 +22,8 @@ public:
   }
 
   [[nodiscard]] bool hasPresentWait() const { return queue_.presentWait && vk.vkWaitForPresentKHR != nullptr; }
+  [[nodiscard]] bool hasPresentWait2() const { return queue_.presentWait2; }
+  [[nodiscard]] bool hasPresentFences() const { return queue_.presentFences; }
 
   /// The fence is signalled once all that was submitted before has finished.
   [[nodiscard]] VkResult signal(VkFence fence) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/vulkan/present/present_wait.hpp"
+
 namespace renderscale::vulkan {
 namespace {
 
@@ -56,8 +58,9 @@ uint32_t chooseImageCount(const VkSurfaceCapabilitiesKHR& limits, uint32_t wish)
 
 }  // namespace
 
-Expected<VkSwapchainCreateInfoKHR> negotiate(const Functions& vk, VkPhysicalDevice physical, VkSurfaceKHR surface,
-                                             const SwapchainOptions& options) {
+Expected<Grant> negotiate(const Queue& queue, VkSurfaceKHR surface, const SwapchainOptions& options) {
+  const Functions& vk = queue.vk;
+  VkPhysicalDevice physical = queue.device.physical;
   VkSurfaceCapabilitiesKHR limits{};
   std::vector<VkSurfaceFormatKHR> formats;
   std::vector<VkPresentModeKHR> modes;
@@ -74,8 +77,15 @@ Expected<VkSwapchainCreateInfoKHR> negotiate(const Functions& vk, VkPhysicalDevi
   const VkSurfaceFormatKHR format = chooseFormat(formats, options.format);
   const bool upright = (limits.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR) != 0;
   const VkCompositeAlphaFlagsKHR alphas = limits.supportedCompositeAlpha;
-  return VkSwapchainCreateInfoKHR{
+  // A surface with no size of its own is Wayland's. Its FIFO waits for the compositor in vkQueuePresentKHR, which
+  // takes no timeout, and a compositor never asks a hidden window for a frame.
+  const VkPresentModeKHR mode = choosePresentMode(modes, options.presentMode);
+  const bool imitatesFifo = queuesForRefresh(mode) && limits.currentExtent.width == UINT32_MAX &&
+                            std::ranges::count(modes, VK_PRESENT_MODE_MAILBOX_KHR) > 0;
+  const VkSwapchainCreateFlagsKHR flags = presentWait2Flags(queue, surface);
+  const VkSwapchainCreateInfoKHR info{
       .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+      .flags = flags,
       .surface = surface,
       .minImageCount = chooseImageCount(limits, options.images),
       .imageFormat = format.format,
@@ -85,8 +95,9 @@ Expected<VkSwapchainCreateInfoKHR> negotiate(const Functions& vk, VkPhysicalDevi
       .imageUsage = options.usage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
       .preTransform = upright ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR : limits.currentTransform,
       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),  // opaque is the lowest bit
-      .presentMode = choosePresentMode(modes, options.presentMode),
+      .presentMode = imitatesFifo ? VK_PRESENT_MODE_MAILBOX_KHR : mode,
       .clipped = VK_TRUE};
+  return Grant{info, {.presentWait2 = flags != 0, .imitatesFifo = imitatesFifo}};
 }
 
 }  // namespace renderscale::vulkan

@@ -3,7 +3,7 @@
 
 #include <renderscale/vulkan/swapchain.hpp>
 
-#include "runtime/vulkan/functions.hpp"
+#include "runtime/vulkan/present/queue.hpp"
 
 namespace renderscale::vulkan {
 
@@ -14,8 +14,11 @@ constexpr bool queuesForRefresh(VkPresentModeKHR mode) {
   return mode == VK_PRESENT_MODE_FIFO_KHR || mode == VK_PRESENT_MODE_FIFO_RELAXED_KHR;
 }
 
-/// The extent is 0 by 0, which no swapchain may have, while the window is minimized.
-Expected<VkSwapchainCreateInfoKHR> negotiate(const Functions& vk, VkPhysicalDevice physical, VkSurfaceKHR surface,
-                                             const SwapchainOptions& options);
+struct Grant {
+  /// The extent is 0 by 0, which no swapchain may have, while the window is minimized.
+  VkSwapchainCreateInfoKHR info;
+  SwapchainTraits traits;
+};
+Expected<Grant> negotiate(const Queue& queue, VkSurfaceKHR surface, const SwapchainOptions& options);
 
 }  // namespace renderscale::vulkan

@@ -43,23 +43,23 @@ struct Swapchain::State {
     SwapchainOptions wishes = options;
     // FIFO may block in vkQueuePresentKHR, which takes no timeout.
     if (pacer == nullptr && queuesForRefresh(wishes.presentMode)) wishes.presentMode = VK_PRESENT_MODE_MAILBOX_KHR;
-    Expected<VkSwapchainCreateInfoKHR> granted = negotiate(queue.vk, queue.device.physical, surface, wishes);
+    const Expected<Grant> granted = negotiate(queue, surface, wishes);
     if (!granted) return granted.error();
-    if (!unusable && !chain->wasOptimal() && granted->imageExtent == info.size) return {};
-    return replaceChain(*granted);
+    if (!unusable && !chain->wasOptimal() && granted->info.imageExtent == info.size) return {};
+    return replaceChain(granted->info, granted->traits);
   }
 
-  Status replaceChain(VkSwapchainCreateInfoKHR& granted) {
+  Status replaceChain(VkSwapchainCreateInfoKHR granted, SwapchainTraits traits) {
     if (chain) retireChain();
     optionsChanged = false;
-    info = {.presentMode = granted.presentMode,
+    info = {.presentMode = traits.imitatesFifo ? VK_PRESENT_MODE_FIFO_KHR : granted.presentMode,
             .format = {granted.imageFormat, granted.imageColorSpace},
             .generation = info.generation};
     if (granted.imageExtent.width == 0) {
       trimRetired(0);
       return {};
     }
-    trimRetired(kMostRetiredChains, pacer != nullptr ? kGpuTimeout : Duration{});
+    trimRetired(kMostRetiredChains, pacer != nullptr && !hidden ? kGpuTimeout : Duration{});
     if (retired.size() > kMostRetiredChains) return {};
 
     if (std::exchange(surfaceTaken, false) && !retired.empty()) granted.oldSwapchain = retired.back()->handle();
@@ -69,7 +69,7 @@ struct Swapchain::State {
     info.size = granted.imageExtent;
     info.images = chain->imageCount();
     ++info.generation;
-    if (presenter) presenter->setSwapchain(chain->handle(), info.presentMode);
+    if (presenter) presenter->setSwapchain(chain->handle(), granted.presentMode, traits);
     return {};
   }
 
@@ -149,6 +149,10 @@ const SwapchainOptions& Swapchain::options() const { return state_->options; }
 
 const SwapchainInfo& Swapchain::info() const { return state_->info; }
 
+Status Swapchain::submittedPart(FrameId frame) {
+  return state_->presenter ? state_->presenter->submittedPart(frame) : Status{};
+}
+
 Expected<const SwapchainImage*> Swapchain::acquire(FrameId frame) {
   State& state = *state_;
   VkResult result = VK_ERROR_OUT_OF_DATE_KHR;
@@ -159,7 +163,7 @@ Expected<const SwapchainImage*> Swapchain::acquire(FrameId frame) {
   state.hidden = result == VK_TIMEOUT;
   if (result == VK_TIMEOUT || result == VK_ERROR_OUT_OF_DATE_KHR) return nullptr;
   if (result != VK_SUCCESS) return Status{result, "no swapchain image could be acquired"};
-  if (state.chain->hasCycled()) state.trimRetired(0);
+  if (state.queue.hasPresentFences() || state.chain->hasCycled()) state.trimRetired(0);
   return state.chain->image();
 }
 
@@ -172,7 +176,7 @@ Status Swapchain::present(FrameId frame) {
   const VkPresentInfoKHR info = chain->release();
   const Status status = state.presenter ? state.presenter->present(frame, info, chain->acquireFence())
                                         : Status{state.queue.present(info), "vkQueuePresentKHR failed"};
-  chain->note(status.code);
+  chain->notePresent(status.code);
   if (state.pacer == nullptr) state.requestAhead();
   return status || status.code == VK_ERROR_OUT_OF_DATE_KHR ? Status{} : status;
 }

@@ -1,6 +1,7 @@
 // A thread that waits for things in order. Vulkan gives no time for a fence or a present but that at which a wait ends.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -27,6 +28,11 @@ public:
 
   void add(Item item) {
     change([&] { items_.push_back(item); });
+  }
+
+  void waitUntilEmpty(std::chrono::nanoseconds timeout) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, timeout, [&] { return items_.empty(); });
   }
 
   /// Returns what was left, once no attempt is in progress.

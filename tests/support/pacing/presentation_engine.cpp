@@ -22,6 +22,7 @@ std::optional<T> takeFront(std::deque<T>& script) {
 
 bool PresentationEngine::Acquisition::signalled() const {
   if (held) return false;
+  if (ofPresent) return image.chain->destroyed || image.chain->lastDequeued >= present;
   return image.chain->destroyed || image.slot().lastPresent != present || !image.slot().onDisplay;
 }
 
@@ -29,10 +30,6 @@ PresentationEngine::PresentationEngine(Device& device, DisplayBehaviour behaviou
     : device_(device), behaviour_(std::move(behaviour)), clock_([this] { runClock(); }) {}
 
 PresentationEngine::~PresentationEngine() {
-  // Those that the host had to leave pending.
-  for (const auto& [fence, acquisition] : acquisitions_) {
-    if (acquisition.held) vkDestroyFence(device_.handle(), fence, nullptr);
-  }
   change([&](DisplayBehaviour&) { stopping_ = true; });
   clock_.join();
   vkQueueWaitIdle(device_.queue());
@@ -50,7 +47,8 @@ VkResult PresentationEngine::create(const VkSwapchainCreateInfoKHR& info, Virtua
   require(info.imageExtent.width > 0 && info.imageExtent.height > 0, "the extent is empty");
   if (const auto failure = takeFront(behaviour_.createResults)) return *failure;
 
-  created = &chains_.emplace_back(VirtualSwapchain{.engine = this, .size = info.imageExtent, .mode = info.presentMode});
+  created = &chains_.emplace_back(
+      VirtualSwapchain{.engine = this, .size = info.imageExtent, .mode = info.presentMode, .flags = info.flags});
   const ImageInfo image{.native = {info.imageExtent.width, info.imageExtent.height}, .format = info.imageFormat};
   for (uint32_t i = 0; i < info.minImageCount; ++i) created->slots.push_back({Image(device_, image)});
   ++record_.swapchainsCreated;
@@ -99,27 +97,27 @@ std::optional<uint32_t> PresentationEngine::nextImage(const VirtualSwapchain& ch
   return slot.acquired || (slot.onDisplay && behaviour_.acquireBlocks) ? std::nullopt : std::optional(index);
 }
 
-VkResult PresentationEngine::present(VirtualSwapchain& chain, VkQueue queue, const VkPresentInfoKHR& info) {
+VkResult PresentationEngine::present(VirtualSwapchain& chain, VkQueue queue, const VkPresentInfoKHR& info,
+                                     uint32_t index) {
   const Lock lock(mutex_);
-  Present present{.image = {&chain, info.pImageIndices[0]}};
+  Present present{.image = {&chain, info.pImageIndices[index]}, .number = ++record_.presents};
   VirtualSwapchain::Slot& slot = present.image.slot();
   require(slot.acquired, "an image was presented that is not acquired");
-  if (const auto* ids = static_cast<const VkPresentIdKHR*>(info.pNext)) {
-    require(ids->sType == VK_STRUCTURE_TYPE_PRESENT_ID_KHR && ids->pNext == nullptr, "this display takes one id alone");
-    present.id = ids->pPresentIds[0];
-    require(present.id > std::exchange(chain.lastId, present.id), "present ids must rise");
-  }
-  slot.lastPresent = chain.lastPresent = ++record_.presents;
-  for (VkSemaphore semaphore : std::span(info.pWaitSemaphores, info.waitSemaphoreCount)) {
+  require(!behaviour_.sizeless || !behaviour_.hidden || chain.mode != VK_PRESENT_MODE_FIFO_KHR,
+          "this present would block until the window is back");
+  readChain(present, info, index);
+  slot.lastPresent = chain.lastPresent = present.number;
+  const uint32_t semaphores = index == 0 ? info.waitSemaphoreCount : 0;
+  for (VkSemaphore semaphore : std::span(info.pWaitSemaphores, semaphores)) {
     require(std::exchange(lastPresentOf_[semaphore], {&chain, record_.presents}).second <= provenOver_,
             "a present semaphore was reused before its image came back");
   }
 
   // Even a rejected present waits on its semaphores.
   present.rendered = device_.create(vkCreateFence, vkDestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
-  const std::vector<VkPipelineStageFlags> stages(info.waitSemaphoreCount, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  const std::vector<VkPipelineStageFlags> stages(semaphores, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
   const VkSubmitInfo wait{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .waitSemaphoreCount = info.waitSemaphoreCount,
+                          .waitSemaphoreCount = semaphores,
                           .pWaitSemaphores = info.pWaitSemaphores,
                           .pWaitDstStageMask = stages.data()};
   check(vkQueueSubmit(queue, 1, &wait, present.rendered.get()));
@@ -135,8 +133,27 @@ VkResult PresentationEngine::present(VirtualSwapchain& chain, VkQueue queue, con
   return result;
 }
 
-VkResult PresentationEngine::waitForPresent(VirtualSwapchain& chain, uint64_t id, uint64_t timeout) {
+void PresentationEngine::readChain(Present& present, const VkPresentInfoKHR& info, uint32_t index) {
+  VirtualSwapchain& chain = *present.image.chain;
+  for (auto* link = static_cast<const VkBaseInStructure*>(info.pNext); link != nullptr; link = link->pNext) {
+    if (link->sType == VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT) {
+      VkFence fence = reinterpret_cast<const VkSwapchainPresentFenceInfoEXT*>(link)->pFences[index];
+      const Acquisition pending{.image = present.image, .present = present.number, .ofPresent = true};
+      require(acquisitions_.emplace(fence, pending).second, "the present fence was not reset");
+      continue;
+    }
+    const auto* ids = reinterpret_cast<const VkPresentIdKHR*>(link);
+    require((ids->sType == VK_STRUCTURE_TYPE_PRESENT_ID_KHR) == (chain.flags == 0), "the id is of the other kind");
+    require(ids->swapchainCount == info.swapchainCount, "each swapchain needs an id");
+    require(std::exchange(present.id, ids->pPresentIds[index]) == 0, "a present has two ids");
+    require(present.id == 0 || present.id > std::exchange(chain.lastId, present.id), "present ids must rise");
+  }
+}
+
+VkResult PresentationEngine::waitForPresent(VirtualSwapchain& chain, uint64_t id, uint64_t timeout, bool second) {
   Lock lock(mutex_);
+  require(second == (chain.flags != 0), "the wait is of the other kind");
+  if (second) ++record_.secondWaits;
   require(!chain.retired, "a retired swapchain was waited on");
   require(id > 0 && id <= chain.lastId, "a present id was waited for that this swapchain never had");
   ++chain.waiters;
@@ -164,7 +181,9 @@ std::optional<VkResult> PresentationEngine::waitForFence(VkFence fence, uint64_t
 void PresentationEngine::forgetFence(VkFence fence) {
   const Lock lock(mutex_);
   lastPresentBefore_.erase(fence);
-  if (const auto node = acquisitions_.extract(fence)) require(node.mapped().signalled(), "an acquire fence is pending");
+  if (const auto node = acquisitions_.extract(fence)) {
+    require(node.mapped().signalled() || node.mapped().image.chain->destroyed, "a swapchain may yet signal the fence");
+  }
 }
 
 void PresentationEngine::destroyingSemaphore(VkSemaphore semaphore) {
@@ -206,6 +225,7 @@ DisplayBehaviour PresentationEngine::behaviour() {
 
 DisplayRecord PresentationEngine::record() {
   const Lock lock(mutex_);
+  record_.fencesPending = acquisitions_.size();
   return record_;
 }
 
@@ -214,6 +234,7 @@ void PresentationEngine::require(bool kept, const char* rule) {
 }
 
 bool PresentationEngine::isOutOfDate(VirtualSwapchain& chain) const {
+  if (behaviour_.sizeless) return chain.outOfDate;
   chain.outOfDate |= chain.size.width != behaviour_.size.width || chain.size.height != behaviour_.size.height;
   return chain.outOfDate;
 }
@@ -243,6 +264,7 @@ void PresentationEngine::runClock() {
 void PresentationEngine::refresh() {
   while (!queue_.empty() && vkGetFenceStatus(device_.handle(), queue_.front().rendered.get()) == VK_SUCCESS) {
     const Present present = takeFront(queue_).value();
+    present.image.chain->lastDequeued = present.number;
     if (present.rejected) {
       present.image.slot().onDisplay = false;
       continue;

@@ -28,11 +28,13 @@ struct VirtualSwapchain {
   PresentationEngine* engine = nullptr;
   VkExtent2D size{};
   VkPresentModeKHR mode = VK_PRESENT_MODE_FIFO_KHR;
+  VkSwapchainCreateFlagsKHR flags = 0;
   std::vector<Slot> slots{};
   bool retired = false;
   bool destroyed = false;
   bool outOfDate = false;
   uint64_t lastPresent = 0;
+  uint64_t lastDequeued = 0;
   uint64_t lastId = 0;
   uint64_t completedId = 0;
   int waiters = 0;
@@ -47,8 +49,9 @@ public:
   VkResult create(const VkSwapchainCreateInfoKHR& info, VirtualSwapchain*& created);
   void destroy(VirtualSwapchain& chain);
   VkResult acquire(VirtualSwapchain& chain, uint64_t timeout, VkSemaphore semaphore, VkFence fence, uint32_t& index);
-  VkResult present(VirtualSwapchain& chain, VkQueue queue, const VkPresentInfoKHR& info);
-  VkResult waitForPresent(VirtualSwapchain& chain, uint64_t id, uint64_t timeout);
+  /// For the swapchain at this index of the info. The first waits on the semaphores.
+  VkResult present(VirtualSwapchain& chain, VkQueue queue, const VkPresentInfoKHR& info, uint32_t index);
+  VkResult waitForPresent(VirtualSwapchain& chain, uint64_t id, uint64_t timeout, bool second);
 
   std::optional<VkResult> waitForFence(VkFence fence, uint64_t timeout);
   /// For a fence that is reset or destroyed.
@@ -72,6 +75,7 @@ private:
   };
   struct Present {
     ImageOf image;
+    uint64_t number = 0;
     uint64_t id = 0;
     bool rejected = false;
     Owned<VkFence> rendered;
@@ -80,10 +84,12 @@ private:
     ImageOf image;
     uint64_t present = 0;  ///< the image's last, before it
     bool held = false;
+    bool ofPresent = false;  ///< it is that present's own fence, and is signalled once the present leaves the queue
 
     [[nodiscard]] bool signalled() const;
   };
 
+  void readChain(Present& present, const VkPresentInfoKHR& info, uint32_t index);
   void require(bool kept, const char* rule);
   bool isOutOfDate(VirtualSwapchain& chain) const;
   VkResult nextResult(VirtualSwapchain& chain, std::deque<VkResult>& script) const;

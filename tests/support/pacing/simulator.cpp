@@ -35,10 +35,14 @@ std::vector<FrameTimings> Simulator::play(size_t count) {
     const FrameId id = marksInput ? pacer.beginFrame() : kUnmarkedFrame;
     const Time input = now_;
     const Work work = nextWork();
-    pass(work.cpu);
-    acquire(id);
-    const size_t index = submit(id, input, work);
+    const Work left = submitParts(id, work);
+    pass(left.cpu);
+    const auto& display = scenario.display;
+    // An image is released when the one after it is shown.
+    if (display && display->images > 0) waitForDisplay(id, display->images - 1);
+    const size_t index = submit(id, input, work, left.gpu);
     pacer.waitToPresent(frames_[index].id);
+    if (display && display->blocksInPresent) waitForDisplay(id, 1);
     present(index);
   }
   return framesFrom(first);
@@ -70,7 +74,7 @@ std::vector<FrameTimings> Simulator::emulate(size_t vsyncs, Guest guest) {
     unflipped.pop_front();
     rendererFree = std::max({rendererFree, drawn.done, now_}) + drawn.work.cpu;
     at(rendererFree, [=, this, input = vsyncTimes[drawn.vsync]] {
-      present(submit(drawn.id, input, {2 * drawn.work.cpu, drawn.work.gpu}));
+      present(submit(drawn.id, input, {2 * drawn.work.cpu, drawn.work.gpu}, drawn.work.gpu));
     });
   }
   pass(rendererFree + 1ns - now_);
@@ -79,20 +83,33 @@ std::vector<FrameTimings> Simulator::emulate(size_t vsyncs, Guest guest) {
 
 Work Simulator::nextWork() { return scenario.load(started_++); }
 
-/// An image is released when the one after it is shown.
-void Simulator::acquire(FrameId id) {
-  const size_t images = scenario.display ? scenario.display->images : 0;
-  if (images == 0 || shown_.size() < images) return;
+Work Simulator::submitParts(FrameId id, Work work) {
+  Work left = work;
+  for (const Part& part : scenario.parts) {
+    const Work share{fromMs(toMs(work.cpu) * part.cpu), fromMs(toMs(work.gpu) * part.gpu)};
+    pass(share.cpu);
+    const Time finished = runOnGpu(share.gpu);
+    if (marksParts && pacer.submittedPart(id)) at(finished, [=, this] { pacer.partFinished(id); });
+    left = {left.cpu - share.cpu, left.gpu - share.gpu};
+  }
+  return left;
+}
+
+Time Simulator::runOnGpu(Duration work) { return gpuFree_ = std::max(now_, gpuFree_) + work; }
+
+void Simulator::waitForDisplay(FrameId id, size_t framesBefore) {
+  if (shown_.size() <= framesBefore) return;
   const Time began = now_;
-  pass(shown_[shown_.size() - images + 1] - now_);
+  const Time shown = shown_[shown_.size() - framesBefore];
+  if (shown > now_) pass(shown - now_ + fromMs(toMs(scenario.display->reportJitter) * noise(shown_.size())));
   pacer.blockedSince(id, began);
 }
 
-size_t Simulator::submit(FrameId id, Time input, Work work) {
+size_t Simulator::submit(FrameId id, Time input, Work whole, Duration gpuLeft) {
   id = pacer.submitted(id);
-  const Time finished = std::max(now_, frames_.empty() ? now_ : *frames_.back().gpuFinished) + work.gpu;
+  const Time finished = runOnGpu(gpuLeft);
   frames_.push_back(
-      {.id = id, .input = input, .submitted = now_, .gpuFinished = finished, .cpu = work.cpu, .gpu = work.gpu});
+      {.id = id, .input = input, .submitted = now_, .gpuFinished = finished, .cpu = whole.cpu, .gpu = whole.gpu});
   at(finished, [=, this] { pacer.gpuFinished(id); });
   return frames_.size() - 1;
 }

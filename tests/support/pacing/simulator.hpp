@@ -13,12 +13,13 @@ namespace renderscale::test {
 
 struct SimulatedDisplay {
   double rate = 60;
-  bool variable = false;  ///< shows a frame as soon as it is ready, at up to that rate
-  Duration lead{};        ///< how long before a refresh it needs the frame
-  Duration reportJitter{};
-  double delays = 0;  ///< the share of frames that it shows a refresh late, however early they were ready
+  bool variable = false;    ///< shows a frame as soon as it is ready, at up to that rate
+  Duration lead{};          ///< how long before a refresh it needs the frame
+  Duration reportJitter{};  ///< the most by which the host hears late of a refresh
+  double delays = 0;        ///< the share of frames that it shows a refresh late, however early they were ready
   DisplayState offers{.presentWait = true, .acquireFence = true};
-  size_t images = 3;  ///< in its FIFO swapchain. With 0, acquiring never waits
+  size_t images = 3;             ///< in its FIFO swapchain. With 0, acquiring never waits
+  bool blocksInPresent = false;  ///< until the frame before is shown, as some drivers do on Wayland
 };
 
 /// What the driver does with the report of a frame that is presented now.
@@ -36,9 +37,16 @@ struct Guest {
   size_t flipsAfter = 0;  ///< this many more vsyncs pass before it hands a frame over
 };
 
+/// A submission before a frame's last, by its shares of the frame's work.
+struct Part {
+  double cpu = 0;
+  double gpu = 0;
+};
+
 struct Scenario {
   Load load;
   std::optional<SimulatedDisplay> display{};
+  std::vector<Part> parts{};  ///< for play()
 };
 
 class Simulator : public Clock {
@@ -62,13 +70,19 @@ public:
   Pacer pacer;
   Reports reports = Reports::Honest;
   bool marksInput = true;
+  bool marksParts = true;
   std::vector<Time> vsyncTimes;  ///< of the last emulate()
 
 private:
   Work nextWork();
-  void acquire(FrameId id);
+  /// Returns the work that is left.
+  Work submitParts(FrameId id, Work work);
+  /// Returns when the GPU will have finished it.
+  Time runOnGpu(Duration work);
+  /// Blocks until the frame this many before is shown.
+  void waitForDisplay(FrameId id, size_t framesBefore);
   /// Returns the frame's index in frames_.
-  size_t submit(FrameId id, Time input, Work work);
+  size_t submit(FrameId id, Time input, Work whole, Duration gpuLeft);
   void present(size_t index);
   [[nodiscard]] std::vector<FrameTimings> framesFrom(size_t first) const;
 
@@ -76,6 +90,7 @@ private:
   std::multimap<Time, std::function<void()>> events_;
   std::vector<FrameTimings> frames_;
   std::vector<Time> shown_;
+  Time gpuFree_{};
   size_t started_ = 0;
 };
 

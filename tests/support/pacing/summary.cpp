@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kTolerance = 1.1;
 constexpr double kDisplayGraceMs = 2;
+constexpr double kUnevenMs = 1;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -23,7 +24,7 @@ double median(std::vector<double> values) {
 Summary summarize(std::span<const FrameTimings> frames, double refreshRate) {
   const bool onDisplay = refreshRate > 0;
   Summary summary;
-  std::vector<double> latencies, cpu, gpu;
+  std::vector<double> latencies, cpu, gpu, gapsMs;
   std::optional<Time> previous;
   double totalMs = 0;
   double gpuTotalMs = 0;
@@ -36,6 +37,7 @@ Summary summarize(std::span<const FrameTimings> frames, double refreshRate) {
     const double gapMs = toMs(*end - previous.value_or(*end));
     totalMs += gapMs;
     if (previous) gpuTotalMs += gpu.back();
+    if (previous) gapsMs.push_back(gapMs);
     previous = end;
 
     const bool slow = latencies.back() > kTolerance * (cpu.back() + gpu.back()) + (onDisplay ? kDisplayGraceMs : 0);
@@ -50,6 +52,8 @@ Summary summarize(std::span<const FrameTimings> frames, double refreshRate) {
   summary.cpuMs = median(cpu);
   summary.gpuMs = median(gpu);
   summary.worstLatencyMs = std::ranges::max(latencies);
+  const auto isUneven = [usual = median(gapsMs)](double gapMs) { return std::abs(gapMs - usual) > kUnevenMs; };
+  summary.uneven = static_cast<size_t>(std::ranges::count_if(gapsMs, isUneven));
   const auto gaps = static_cast<double>(latencies.size() - 1);
   summary.fps = 1000 * gaps / totalMs;
   summary.gpuBusy = gpuTotalMs / totalMs;

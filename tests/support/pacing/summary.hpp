@@ -17,6 +17,7 @@ struct Summary {
   double fps = 0;
   double gpuBusy = 0;  ///< the share of the time
   double missed = 0;   ///< the share of refreshes that showed no new frame
+  size_t uneven = 0;   ///< frames whose distance from the one before is over 1 ms from the median one
   /// With a display, frames that follow a missed refresh. Without, those that took over 1.1x their own work, or that
   /// followed the frame before by over 1.1x their slower half.
   size_t late = 0;

@@ -33,10 +33,11 @@ VkResult enumerate(const std::vector<Item>& items, uint32_t* count, Item* out) {
 }
 
 VkResult VKAPI_CALL getCapabilities(VkPhysicalDevice, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR* out) {
-  const VkExtent2D size = engineOf(surface).behaviour().size;
+  const DisplayBehaviour behaviour = engineOf(surface).behaviour();
+  const VkExtent2D size = behaviour.size;
   *out = {.minImageCount = 2,
           .maxImageCount = 8,
-          .currentExtent = size,
+          .currentExtent = behaviour.sizeless ? VkExtent2D{UINT32_MAX, UINT32_MAX} : size,
           .minImageExtent = size,
           .maxImageExtent = size,
           .maxImageArrayLayers = 1,
@@ -79,13 +80,38 @@ VkResult VKAPI_CALL acquire(VkDevice, VkSwapchainKHR swapchain, uint64_t timeout
 }
 
 VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfoKHR* info) {
-  VirtualSwapchain& chain = chainOf(info->pSwapchains[0]);
-  return chain.engine->present(chain, queue, *info);
+  VkResult worst = VK_SUCCESS;
+  for (uint32_t index = 0; index < info->swapchainCount; ++index) {
+    VirtualSwapchain& chain = chainOf(info->pSwapchains[index]);
+    const VkResult result = chain.engine->present(chain, queue, *info, index);
+    if (info->pResults != nullptr) info->pResults[index] = result;
+    if (worst >= VK_SUCCESS && result != VK_SUCCESS) worst = result;
+  }
+  return worst;
 }
 
 VkResult VKAPI_CALL waitForPresent(VkDevice, VkSwapchainKHR swapchain, uint64_t id, uint64_t timeout) {
-  return chainOf(swapchain).engine->waitForPresent(chainOf(swapchain), id, timeout);
+  return chainOf(swapchain).engine->waitForPresent(chainOf(swapchain), id, timeout, /*second=*/false);
 }
+
+#ifdef VK_KHR_present_wait2
+VkResult VKAPI_CALL waitForPresent2(VkDevice, VkSwapchainKHR swapchain, const VkPresentWait2InfoKHR* info) {
+  return chainOf(swapchain).engine->waitForPresent(chainOf(swapchain), info->presentId, info->timeout, /*second=*/true);
+}
+
+VkResult VKAPI_CALL getCapabilities2(VkPhysicalDevice physical, const VkPhysicalDeviceSurfaceInfo2KHR* info,
+                                     VkSurfaceCapabilities2KHR* out) {
+  const VkBool32 offered = engineOf(info->surface).behaviour().offersPresentWait2 ? VK_TRUE : VK_FALSE;
+  for (auto* link = static_cast<VkBaseOutStructure*>(out->pNext); link != nullptr; link = link->pNext) {
+    if (link->sType == VK_STRUCTURE_TYPE_SURFACE_CAPABILITIES_PRESENT_ID_2_KHR) {
+      reinterpret_cast<VkSurfaceCapabilitiesPresentId2KHR*>(link)->presentId2Supported = offered;
+    } else if (link->sType == VK_STRUCTURE_TYPE_SURFACE_CAPABILITIES_PRESENT_WAIT_2_KHR) {
+      reinterpret_cast<VkSurfaceCapabilitiesPresentWait2KHR*>(link)->presentWait2Supported = offered;
+    }
+  }
+  return getCapabilities(physical, info->surface, &out->surfaceCapabilities);
+}
+#endif
 
 VkResult VKAPI_CALL waitForFences(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
                                   uint64_t timeout) {
@@ -146,6 +172,10 @@ PFN_vkVoidFunction findOurs(std::string_view name) {
   OURS(vkResetFences, resetFences);
   OURS(vkWaitForFences, waitForFences);
   OURS(vkWaitForPresentKHR, waitForPresent);
+#ifdef VK_KHR_present_wait2
+  OURS(vkGetPhysicalDeviceSurfaceCapabilities2KHR, getCapabilities2);
+  OURS(vkWaitForPresent2KHR, waitForPresent2);
+#endif
 #undef OURS
   return nullptr;
 }

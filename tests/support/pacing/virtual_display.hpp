@@ -26,6 +26,8 @@ struct DisplayBehaviour {
   bool acquireBlocks = true;   ///< if not, it hands out an image that is still in use, and signals the fence later
   bool releasesShown = false;  ///< as a compositor does that copies the image
   bool holdsFences = false;    ///< signals no acquire fence before the next change(), even if the swapchain is gone
+  bool sizeless = false;       ///< as on Wayland: it takes any size, and its FIFO mustn't be presented to while hidden
+  bool offersPresentWait2 = true;
   bool dropsCompletions = false;
   bool completesAtOnce = false;
   bool alwaysSuboptimal = false;
@@ -43,6 +45,8 @@ struct DisplayRecord {
   size_t longestQueue = 0;
   size_t swapchainsCreated = 0;
   size_t swapchainsAlive = 0;
+  size_t fencesPending = 0;    ///< of acquires and presents, that the host has yet to reset or destroy
+  size_t secondWaits = 0;      ///< calls of vkWaitForPresent2KHR
   size_t waitsInProgress = 0;  ///< calls of vkWaitForPresentKHR
   size_t idleWaits = 0;        ///< calls of vkQueueWaitIdle
   size_t blockingCalls = 0;    ///< acquires, and waits for their fences, with a timeout above 0

@@ -67,6 +67,11 @@ public:
   /// On Wayland the swapchain gives the window its size.
   void resize(VkExtent2D /*size*/) override {}
 
+  void hide() override {
+    xdg_toplevel_set_minimized(toplevel_);
+    wl_display_roundtrip(display_);
+  }
+
 private:
   static void bindGlobal(void* self, wl_registry* registry, uint32_t id, const char* name, uint32_t /*version*/) {
     WestonWindow& window = *static_cast<WestonWindow*>(self);

@@ -16,6 +16,7 @@ public:
   [[nodiscard]] virtual VkSurfaceKHR createSurface(VkInstance instance) const = 0;
   /// Returns once the server knows.
   virtual void resize(VkExtent2D size) = 0;
+  virtual void hide() = 0;
 };
 
 /// Its FIFO blocks, at about 58 Hz.

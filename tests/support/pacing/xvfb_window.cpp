@@ -45,6 +45,11 @@ public:
     if (xcb_request_check(connection_, request) != nullptr) throw std::runtime_error("Xvfb refused a size");
   }
 
+  void hide() override {
+    xcb_unmap_window(connection_, window_);
+    xcb_flush(connection_);
+  }
+
 private:
   ServerProcess server_;
   xcb_connection_t* connection_ = nullptr;

@@ -1,6 +1,7 @@
 #include "app/history.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace renderscale::demo {
@@ -29,6 +30,12 @@ float percentile(std::vector<float> values, double share) {
 float framesPerSecond(const std::vector<float>& frameTimes) {
   const float total = std::reduce(frameTimes.begin(), frameTimes.end());
   return total > 0 ? 1000 * static_cast<float>(frameTimes.size()) / total : 0;
+}
+
+float unevenPercent(const std::vector<float>& frameTimes) {
+  const float usual = percentile(frameTimes, 0.5);
+  const auto uneven = std::ranges::count_if(frameTimes, [&](float time) { return std::abs(time - usual) > 1; });
+  return uneven > 0 ? 100 * static_cast<float>(uneven) / static_cast<float>(frameTimes.size()) : 0;
 }
 
 }  // namespace renderscale::demo

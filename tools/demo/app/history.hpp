@@ -19,5 +19,7 @@ struct History {
 /// The value that this share of them does not exceed; 0 if there are none.
 float percentile(std::vector<float> values, double share);
 float framesPerSecond(const std::vector<float>& frameTimes);
+/// Of the frames, those that are over 1 ms from the median frame time.
+float unevenPercent(const std::vector<float>& frameTimes);
 
 }  // namespace renderscale::demo

@@ -90,6 +90,9 @@ void showPlots(const Pacer& pacer) {
   ImGui::SameLine();
   ImGui::Text("%.1f ms, %.1f fps", percentile(history.frameTimes, 0.5), framesPerSecond(history.frameTimes));
   plot("##frame time", history.frameTimes);
+  heading("Uneven frames");
+  ImGui::SameLine();
+  ImGui::Text("%.0f%%", unevenPercent(history.frameTimes));
 }
 
 void showLog(const Diagnosis& diagnosis) {
