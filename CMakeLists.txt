@@ -39,6 +39,7 @@ add_subdirectory(capi)
 if(RENDERSCALE_BUILD_LAYER)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET renderscale_patch AND TARGET renderscale_rules
       AND TARGET renderscale_vulkan)
+    include(cmake/Layer.cmake)
     add_subdirectory(layer/control)
   else()
     message(STATUS "Leaving out the layer: it needs Linux, the patcher, renderscale::rules and renderscale::vulkan")

@@ -3,7 +3,7 @@ set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_VENDOR "The renderscale authors")
 set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
 set(CPACK_PACKAGE_DESCRIPTION "A shader patcher, a runtime for scaled render targets and a frame pacer:
-the libraries, their headers and the command-line tool.")
+the libraries, their headers, the command-line tool and the Vulkan layer.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

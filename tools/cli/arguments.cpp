@@ -9,12 +9,14 @@
 #include <CLI/CLI.hpp>
 
 #include "files.hpp"
+#include "play/verbs.hpp"
 #include "specialization.hpp"
 
 namespace renderscale::cli {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  renderscale run --scale 2 -- vkcube
   renderscale patch blur.spv -o scaled.spv --report blur.json
   renderscale patch blur.frag -o blur.metal -I include -DTAPS=9
   renderscale patch blur.frag -o scaled.frag --target-env opengl
@@ -315,6 +317,7 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   addVerb(app, Verb::Patch, "patch", "Patch shaders for any render scale", command);
   addVerb(app, Verb::Translate, "translate", "Convert shaders between languages without patching them", command);
   addVerb(app, Verb::Inspect, "inspect", "Show what patching would do, and why", command);
+  for (const PlayVerb& verb : kPlayVerbs) app.add_subcommand(verb.word, verb.help);  // only for the help
 
   respell(arguments);
   std::ranges::reverse(arguments);  // as CLI11 takes them
@@ -328,7 +331,8 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     const bool hasVerb = !app.get_subcommands().empty();
     throw std::runtime_error(
-        withGlslcDashes(hasVerb ? error.what() : "the subcommand must be patch, translate or inspect") +
+        withGlslcDashes(hasVerb ? error.what()
+                                : "the subcommand must be patch, translate, inspect, run, set or status") +
         " (see --help)");
   }
   for (const std::string& list : command.lists) appendLines(list, command.inputs);

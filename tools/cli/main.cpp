@@ -1,14 +1,22 @@
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
+#include <stdexcept>
 
 #include "arguments.hpp"
 #include "batch.hpp"
 #include "plan.hpp"
+#include "play/verbs.hpp"
 
 int main(int argc, char** argv) {
   using namespace renderscale::cli;
   try {
+    if (const PlayVerb* verb = argc > 1 ? playVerbNamed(argv[1]) : nullptr) {
+#ifdef RENDERSCALE_HAS_LAYER
+      return play(*verb, {argv + 2, argv + argc});
+#else
+      throw std::runtime_error(std::string(verb->word) + " needs the Vulkan layer, which this build left out");
+#endif
+    }
     const auto command = parseArguments({argv + 1, argv + argc});
     return !command || runJobs(*command, makePlan(*command)) ? EXIT_SUCCESS : EXIT_FAILURE;
   } catch (const std::exception& error) {
