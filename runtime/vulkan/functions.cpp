@@ -12,11 +12,13 @@ Expected<Functions> Functions::load(const Device& device) {
 #define REQUIRE(name) \
   if (!vk.name) return Status{VK_ERROR_INITIALIZATION_FAILED, "the loader has no " #name};
   RENDERSCALE_INSTANCE_FUNCTIONS(FROM_INSTANCE)
+  if (device.getDeviceProcAddr) vk.vkGetDeviceProcAddr = device.getDeviceProcAddr;
   RENDERSCALE_INSTANCE_FUNCTIONS(REQUIRE)
   RENDERSCALE_DEVICE_FUNCTIONS(FROM_DEVICE)
   RENDERSCALE_DEVICE_FUNCTIONS(REQUIRE)
   RENDERSCALE_OPTIONAL_INSTANCE_FUNCTIONS(FROM_INSTANCE)
   RENDERSCALE_OPTIONAL_DEVICE_FUNCTIONS(FROM_DEVICE)
+  if (device.getDeviceProcAddr) FROM_DEVICE(vkSetDebugUtilsObjectNameEXT)
   return vk;
 }
 

@@ -14,6 +14,8 @@ struct Device {
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkDevice handle = VK_NULL_HANDLE;
+  /// For a Vulkan layer, which is handed the next layer's. Other hosts leave it null.
+  PFN_vkGetDeviceProcAddr getDeviceProcAddr = nullptr;
 };
 
 /// The code of a call that broke a rule of this library. Such a call has changed no image's content.
