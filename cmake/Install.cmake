@@ -26,7 +26,7 @@ if(TARGET renderscale_cli)
 endif()
 if(TARGET renderscale_layer)
   # Its own component, so that a 32-bit build can install just this.
-  install(TARGETS renderscale_layer LIBRARY COMPONENT layer)
+  install(TARGETS renderscale_layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT layer)
   renderscale_find_libraries_from(renderscale_layer "${CMAKE_INSTALL_FULL_LIBDIR}")
   set(manifests vulkan/implicit_layer.d)
   cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_DATADIR}/${manifests}"

@@ -1,0 +1,103 @@
+#include "layer/entry/device.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+/// Empty if the device can be scaled.
+std::string whyPassedThrough(const Instance& instance, VkPhysicalDevice physical, const VkDeviceCreateInfo& info) {
+  if (const char* obstacle = instance.obstacle(physical)) return obstacle;
+  for (const char* extension : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
+    if (supportFor(extension) != Support::Scaled) return std::string("the program uses ") + extension;
+  }
+  const VkDeviceQueueCreateInfo* queue = info.pQueueCreateInfos;
+  if (info.queueCreateInfoCount != 1 || queue->queueFamilyIndex != kQueueFamily || queue->queueCount != 1)
+    return "the program asks for other queues than the one that it was offered";
+  if (queue->flags != 0) return "the program uses protected memory";
+  const auto* group = findIn<VkDeviceGroupDeviceCreateInfo>(info.pNext);
+  return group != nullptr && group->physicalDeviceCount > 1 ? "the program joins several GPUs" : "";
+}
+
+/// Lines and points grow with the scale, if the device can do that. Returns the features that are then enabled.
+VkPhysicalDeviceFeatures addFeatures(const Instance& instance, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
+                                     Arena& arena) {
+  VkPhysicalDeviceFeatures* features = nullptr;
+  if (const auto* linked = findIn<VkPhysicalDeviceFeatures2>(info.pNext)) {
+    auto* copy = editIn<VkPhysicalDeviceFeatures2>(info.pNext, arena);
+    if (copy == nullptr) return linked->features;
+    features = &copy->features;
+  } else {
+    features = arena.add(info.pEnabledFeatures != nullptr ? *info.pEnabledFeatures : VkPhysicalDeviceFeatures{});
+    info.pEnabledFeatures = features;
+  }
+  VkPhysicalDeviceFeatures offered;
+  instance.vk.vkGetPhysicalDeviceFeatures(physical, &offered);
+  features->wideLines |= offered.wideLines;
+  features->largePoints |= offered.largePoints;
+  return *features;
+}
+
+void startScaling(Device& device, const VkPhysicalDeviceFeatures& features) {
+  auto context = vulkan::Context::create(device.handles(), {.wideLines = features.wideLines != VK_FALSE,
+                                                            .transfersAreUnconditional = true,
+                                                            .largePoints = features.largePoints != VK_FALSE});
+  if (!context) {
+    device.passedThrough = context.error().message;
+    return;
+  }
+  device.scaler = std::make_unique<Scaler>(device.handles(), device.instance.vk, device.vk, *std::move(context));
+  device.scaler->gpu.hasLargePoints = features.largePoints != VK_FALSE;
+  if (device.scaler->objects.layouts.createTableLayout() == VK_SUCCESS) return;
+  device.scaler.reset();
+  device.passedThrough = "memory has run out";
+}
+
+}  // namespace
+
+control::DeviceStatus Device::status() const {
+  control::DeviceStatus status{name, passedThrough};
+  if (scaler) scaler->describe(status);
+  return status;
+}
+
+void Device::applySettings() {
+  const control::Settings settings = link->settings();
+  if (scaler) scaler->apply(settings);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                                            const VkAllocationCallbacks* allocator, VkDevice* out) {
+  const Instance& instance = instanceOf(physical);
+  const VkLayerDeviceLink next =
+      *takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  const std::string why = whyPassedThrough(instance, physical, *info);
+  Arena arena;
+  VkDeviceCreateInfo changed = *info;
+  const auto features = why.empty() ? addFeatures(instance, physical, changed, arena) : VkPhysicalDeviceFeatures{};
+  const auto create =
+      reinterpret_cast<PFN_vkCreateDevice>(next.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
+  const VkResult result = create(physical, &changed, allocator, out);
+  if (result != VK_SUCCESS) return result;
+
+  auto device = std::make_unique<Device>(*out, physical, next.pfnNextGetDeviceProcAddr);
+  VkPhysicalDeviceProperties properties;
+  instance.vk.vkGetPhysicalDeviceProperties(physical, &properties);
+  device->name = properties.deviceName;
+  device->passedThrough = why;
+  if (why.empty()) startScaling(*device, features);
+  if (!device->scaler) control::say("nothing is scaled on " + device->name + ": " + device->passedThrough);
+  device->link.emplace([&made = *device] { return made.status(); });
+  device->applySettings();
+  ByLoaderKey<Device>::all().add(*out, std::move(device));
+  return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCallbacks* allocator) {
+  if (handle == VK_NULL_HANDLE) return;
+  std::unique_ptr device = ByLoaderKey<Device>::all().take(handle);
+  const PFN_vkDestroyDevice destroy = device->vk.vkDestroyDevice;
+  device->vk.vkDeviceWaitIdle(handle);  // the program doesn't know of our own submissions
+  device.reset();
+  destroy(handle, allocator);
+}
+
+}  // namespace renderscale::layer

@@ -1,0 +1,119 @@
+#include "layer/entry/instance.hpp"
+
+#include "layer/replay/state.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+/// Answers one of Vulkan's two calls for a list.
+template <class T>
+VkResult giveList(std::span<const T> items, uint32_t* count, T* out) {
+  *count = out != nullptr ? std::min(*count, countOf(items)) : countOf(items);
+  if (out != nullptr) std::copy_n(items.begin(), *count, out);
+  return *count < items.size() ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
+std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, VkPhysicalDevice physical) {
+  auto extensions = listOf<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
+  if (instance.obstacle(physical) == nullptr)
+    std::erase_if(extensions, [](const auto& each) { return supportFor(each.extensionName) == Support::Hidden; });
+  return extensions;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL enumerateExtensions(VkPhysicalDevice physical, const char* layer, uint32_t* count,
+                                                   VkExtensionProperties* out) {
+  const Instance& instance = instanceOf(physical);
+  if (layer != nullptr && *layer != '\0')
+    return instance.vk.vkEnumerateDeviceExtensionProperties(physical, layer, count, out);
+  return giveList<VkExtensionProperties>(offeredExtensions(instance, physical), count, out);
+}
+
+void lowerProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties& properties) {
+  constexpr uint32_t kLeastSets = 4;
+  if (instanceOf(physical).obstacle(physical) != nullptr) return;
+  if (VK_API_VERSION_MINOR(properties.apiVersion) > 3)
+    properties.apiVersion = VK_MAKE_API_VERSION(0, 1, 3, VK_HEADER_VERSION);
+  VkPhysicalDeviceLimits& limits = properties.limits;
+  limits.maxBoundDescriptorSets = std::clamp(limits.maxBoundDescriptorSets - 1, kLeastSets, kMostSets);
+  limits.maxViewports = std::min(limits.maxViewports, kMostViewports);
+  limits.maxPushConstantsSize = std::min(limits.maxPushConstantsSize, kMostConstantBytes);
+}
+
+VKAPI_ATTR void VKAPI_CALL getProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* out) {
+  instanceOf(physical).vk.vkGetPhysicalDeviceProperties(physical, out);
+  lowerProperties(physical, *out);
+}
+
+VKAPI_ATTR void VKAPI_CALL getProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* out) {
+  instanceOf(physical).vk.vkGetPhysicalDeviceProperties2(physical, out);
+  lowerProperties(physical, out->properties);
+}
+
+/// Only on one queue is the order of submission that of execution, which the policy counts on.
+template <class Family, class Get>
+void getFamilies(Get get, VkPhysicalDevice physical, uint32_t* count, Family* out) {
+  if (instanceOf(physical).obstacle(physical) != nullptr) return get(physical, count, out);
+  *count = out != nullptr ? std::min(*count, 1U) : 1;
+  if (out == nullptr || *count == 0) return;
+  get(physical, count, out);
+  if constexpr (requires { out->queueCount; }) {
+    out->queueCount = 1;
+  } else {
+    out->queueFamilyProperties.queueCount = 1;
+  }
+}
+
+VKAPI_ATTR void VKAPI_CALL getQueueFamilies(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyProperties* out) {
+  getFamilies(instanceOf(physical).vk.vkGetPhysicalDeviceQueueFamilyProperties, physical, count, out);
+}
+
+VKAPI_ATTR void VKAPI_CALL getQueueFamilies2(VkPhysicalDevice physical, uint32_t* count,
+                                             VkQueueFamilyProperties2* out) {
+  getFamilies(instanceOf(physical).vk.vkGetPhysicalDeviceQueueFamilyProperties2, physical, count, out);
+}
+
+VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator) {
+  if (handle != VK_NULL_HANDLE) ByLoaderKey<Instance>::all().take(handle)->vk.vkDestroyInstance(handle, allocator);
+}
+
+}  // namespace
+
+const char* Instance::obstacle(VkPhysicalDevice physical) const {
+  constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  VkPhysicalDeviceProperties properties;
+  vk.vkGetPhysicalDeviceProperties(physical, &properties);
+  if (properties.apiVersion < VK_API_VERSION_1_1) return "its driver lacks Vulkan 1.1";
+  const auto families = listOf<VkQueueFamilyProperties>(vk.vkGetPhysicalDeviceQueueFamilyProperties, physical);
+  if (families.empty() || (families[kQueueFamily].queueFlags & kNeeded) != kNeeded)
+    return "its first queue doesn't do both graphics and compute";
+  return nullptr;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
+                                              VkInstance* out) {
+  const PFN_vkGetInstanceProcAddr getProcAddr =
+      takeLink<VkLayerInstanceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+          ->pfnNextGetInstanceProcAddr;
+  // The runtime needs Vulkan 1.1, which changes nothing for a program of 1.0.
+  auto application = info->pApplicationInfo != nullptr ? *info->pApplicationInfo : typed(VkApplicationInfo{});
+  application.apiVersion = std::max(application.apiVersion, VK_API_VERSION_1_1);
+  VkInstanceCreateInfo changed = *info;
+  changed.pApplicationInfo = &application;
+  const auto create = reinterpret_cast<PFN_vkCreateInstance>(getProcAddr(VK_NULL_HANDLE, "vkCreateInstance"));
+  const VkResult result = create(&changed, allocator, out);
+  if (result == VK_SUCCESS)
+    ByLoaderKey<Instance>::all().add(*out, std::make_unique<Instance>(Instance{*out, getProcAddr}));
+  return result;
+}
+
+PFN_vkVoidFunction instanceFunction(std::string_view name) {
+  const std::array functions{RENDERSCALE_FUNCTION(vkDestroyInstance, destroyInstance),
+                             RENDERSCALE_FUNCTION(vkEnumerateDeviceExtensionProperties, enumerateExtensions),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceProperties, getProperties),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceProperties2, getProperties2),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties, getQueueFamilies),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties2, getQueueFamilies2)};
+  return findFunction(functions, name);
+}
+
+}  // namespace renderscale::layer

@@ -1,0 +1,50 @@
+// Submitting and presenting, for every device.
+#include "layer/entry/device.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+template <class Batch, auto kNext>
+VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const Batch* batches, VkFence fence) {
+  Device& device = deviceOf(queue);
+  if (!device.scaler) return (device.vk.*kNext)(queue, count, batches, fence);
+  if (!device.scaler->hasWindows() && device.link->hasNewSettings()) device.applySettings();
+  return device.scaler->submit(queue, std::span(batches, count), fence);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
+  Device& device = deviceOf(queue);
+  VkPresentInfoKHR changed = *info;
+  VkResult result = device.scaler ? device.scaler->preparePresent(queue, changed) : VK_SUCCESS;
+  if (result == VK_SUCCESS) result = device.vk.vkQueuePresentKHR(queue, &changed);
+  if (device.link->endFrame()) device.applySettings();
+  return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createSwapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
+                                               const VkAllocationCallbacks* allocator, VkSwapchainKHR* out) {
+  const Device& device = deviceOf(handle);
+  return device.scaler ? device.scaler->createSwapchain(*info, allocator, out)
+                       : device.vk.vkCreateSwapchainKHR(handle, info, allocator, out);
+}
+
+VKAPI_ATTR void VKAPI_CALL destroySwapchain(VkDevice handle, VkSwapchainKHR swapchain,
+                                            const VkAllocationCallbacks* allocator) {
+  const Device& device = deviceOf(handle);
+  if (device.scaler) return device.scaler->destroySwapchain(swapchain, allocator);
+  device.vk.vkDestroySwapchainKHR(handle, swapchain, allocator);
+}
+
+}  // namespace
+
+PFN_vkVoidFunction queueFunction(std::string_view name) {
+  const std::array functions{
+      RENDERSCALE_FUNCTION(vkQueueSubmit, queueSubmit<VkSubmitInfo, &DeviceFunctions::vkQueueSubmit>),
+      RENDERSCALE_FUNCTION(vkQueueSubmit2, queueSubmit<VkSubmitInfo2, &DeviceFunctions::vkQueueSubmit2>),
+      RENDERSCALE_FUNCTION(vkQueuePresentKHR, queuePresent),
+      RENDERSCALE_FUNCTION(vkCreateSwapchainKHR, createSwapchain),
+      RENDERSCALE_FUNCTION(vkDestroySwapchainKHR, destroySwapchain)};
+  return findFunction(functions, name);
+}
+
+}  // namespace renderscale::layer

@@ -1,0 +1,256 @@
+#include "layer/objects/descriptor_sets.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+/// A set goes back and forth between a few, as its images are lent.
+constexpr size_t kMostClones = 4;
+
+/// Leaves out descriptors whose objects are gone, which a set may have as long as no shader reaches them.
+bool namesTwin(const ImageDescriptor& descriptor) {
+  return descriptor.view && descriptor.view->twin() != nullptr &&
+         !(descriptor.sampler && descriptor.sampler->isDestroyed);
+}
+
+/// Copies go only between pools that agree in this.
+VkDescriptorPoolCreateFlags flagsForClones(const DescriptorSet& set) {
+  return set.pool->flags & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
+}
+
+}  // namespace
+
+VkResult DescriptorSets::createPool(const VkDescriptorPoolCreateInfo* info, const VkAllocationCallbacks* allocator,
+                                    VkDescriptorPool* out) {
+  const VkResult result = gpu_.vk.vkCreateDescriptorPool(gpu_.device, info, allocator, out);
+  const std::scoped_lock lock(gpu_.mutex);
+  if (result == VK_SUCCESS) pools_[*out] = std::make_shared<DescriptorPool>(DescriptorPool{info->flags});
+  return result;
+}
+
+VkResult DescriptorSets::resetPool(VkDescriptorPool handle, VkDescriptorPoolResetFlags flags) {
+  const std::scoped_lock lock(gpu_.mutex);
+  for (const DescriptorPool* pool = pools_.get(handle); !pool->sets.empty();) remove(*pool->sets.back());
+  return gpu_.vk.vkResetDescriptorPool(gpu_.device, handle, flags);
+}
+
+void DescriptorSets::destroyPool(VkDescriptorPool handle, const VkAllocationCallbacks* allocator) {
+  const std::scoped_lock lock(gpu_.mutex);
+  for (const std::shared_ptr pool = pools_.take(handle); pool && !pool->sets.empty();) remove(*pool->sets.back());
+  gpu_.vk.vkDestroyDescriptorPool(gpu_.device, handle, allocator);
+}
+
+VkResult DescriptorSets::allocate(const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* out) {
+  const VkResult result = gpu_.vk.vkAllocateDescriptorSets(gpu_.device, info, out);
+  if (result != VK_SUCCESS) return result;
+  const auto* variable = findIn<VkDescriptorSetVariableDescriptorCountAllocateInfo>(info->pNext);
+  const std::scoped_lock lock(gpu_.mutex);
+  DescriptorPool* pool = pools_.get(info->descriptorPool);
+  for (uint32_t i = 0; i < info->descriptorSetCount; ++i) {
+    if (!spareSets_.empty()) {
+      spareSets_.back().key() = out[i];
+      sets_.insert(std::move(spareSets_.back()));
+      spareSets_.pop_back();
+    }
+    DescriptorSet& set = sets_[out[i]];
+    set.handle = out[i];
+    set.layout = layouts_.setLayout(info->pSetLayouts[i]);
+    set.variableCount = variable != nullptr && i < variable->descriptorSetCount ? variable->pDescriptorCounts[i] : 0;
+    set.pool = pool;
+    set.placeInPool = pool->sets.size();
+    pool->sets.push_back(&set);
+    const SetLayout& layout = *set.layout;
+    const bool isCut = layout.hasVariableCount && isImageInfo(layout.bindings.back().type);
+    set.mirror.resize(isCut ? layout.bindings.back().first + set.variableCount : layout.mirrored);
+  }
+  return result;
+}
+
+VkResult DescriptorSets::free(VkDescriptorPool pool, uint32_t count, const VkDescriptorSet* handles) {
+  const std::scoped_lock lock(gpu_.mutex);
+  for (VkDescriptorSet handle : std::span(handles, count)) {
+    if (DescriptorSet* set = find(handle)) remove(*set);
+  }
+  return gpu_.vk.vkFreeDescriptorSets(gpu_.device, pool, count, handles);
+}
+
+void DescriptorSets::remove(DescriptorSet& set) {
+  dropClones(set);
+  for (const auto& [number, array] : set.arrays) gpu_.policy.destroyArray(array);
+  set.arrays.clear();
+  set.mirror.clear();
+  set.layout.reset();
+  std::vector<DescriptorSet*>& inPool = set.pool->sets;
+  (inPool[set.placeInPool] = inPool.back())->placeInPool = set.placeInPool;
+  inPool.pop_back();
+  spareSets_.push_back(sets_.extract(set.handle));
+}
+
+void DescriptorSets::store(DescriptorSet& set, const SetBinding& binding, uint32_t element,
+                           ImageDescriptor descriptor) {
+  if (!isImageInfo(binding.type) || element >= set.countOf(binding)) return;
+  if (namesView(binding.type) && isLongArray(binding)) {
+    if (set.arrayOf(binding) == ArrayId::None) set.arrays.emplace_back(binding.number, gpu_.policy.createArray());
+    gpu_.policy.setElement(set.arrayOf(binding), element, descriptor.view ? descriptor.view->texture : TextureId());
+  }
+  set.mirror[binding.first + element] = std::move(descriptor);
+}
+
+void DescriptorSets::write(DescriptorSet& set, const VkDescriptorUpdateTemplateEntry& where, const void* data) {
+  dropClones(set);
+  if (!isImageInfo(where.descriptorType)) return;
+  const auto storeOne = [&](const SetBinding& binding, uint32_t element, uint32_t i) {
+    VkDescriptorImageInfo info;
+    std::memcpy(&info, static_cast<const std::byte*>(data) + where.offset + i * where.stride, sizeof(info));
+    store(set, binding, element,
+          {namesView(binding.type) ? images_.views.share(info.imageView) : nullptr,
+           namesSampler(binding.type) && binding.immutable.empty() ? layouts_.samplers.share(info.sampler) : nullptr,
+           info.imageLayout});
+  };
+  set.layout->forEach(where.dstBinding, where.dstArrayElement, where.descriptorCount, storeOne);
+}
+
+void DescriptorSets::update(uint32_t writeCount, const VkWriteDescriptorSet* writes, uint32_t copyCount,
+                            const VkCopyDescriptorSet* copies) {
+  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, writeCount, writes, copyCount, copies);
+  const std::scoped_lock lock(gpu_.mutex);
+  for (const VkWriteDescriptorSet& each : std::span(writes, writeCount)) {
+    write(*find(each.dstSet),
+          {each.dstBinding, each.dstArrayElement, each.descriptorCount, each.descriptorType, 0,
+           sizeof(VkDescriptorImageInfo)},
+          each.pImageInfo);
+  }
+  for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) {
+    const DescriptorSet& from = *find(copy.srcSet);
+    DescriptorSet& to = *find(copy.dstSet);
+    dropClones(to);
+    // Mirrored bindings follow each other without a gap.
+    const size_t first = from.layout->find(copy.srcBinding)->first + copy.srcArrayElement;
+    to.layout->forEach(copy.dstBinding, copy.dstArrayElement, copy.descriptorCount,
+                       [&](const SetBinding& binding, uint32_t element, uint32_t i) {
+                         if (first + i < from.mirror.size()) store(to, binding, element, from.mirror[first + i]);
+                       });
+  }
+}
+
+void DescriptorSets::updateWithTemplate(VkDescriptorSet handle, VkDescriptorUpdateTemplate with, const void* data) {
+  gpu_.vk.vkUpdateDescriptorSetWithTemplate(gpu_.device, handle, with, data);
+  const UpdateTemplate& known = layouts_.updateTemplate(with);
+  const std::scoped_lock lock(gpu_.mutex);
+  DescriptorSet& set = *find(handle);
+  for (const VkDescriptorUpdateTemplateEntry& entry : known.entries) write(set, entry, data);
+}
+
+void DescriptorSets::dropClones(DescriptorSet& set) {
+  for (const Clone& clone : set.clones) set.layout->spareClones.push_back(clone);
+  set.clones.clear();
+  set.checkedAt = 0;
+}
+
+void DescriptorSets::chooseClone(DescriptorSet& set) {
+  set.checkedAt = images_.twinsRevision;
+  set.isCloned = false;
+  Hash twins;
+  for (size_t i = 0; i < set.mirror.size(); ++i) {
+    if (namesTwin(set.mirror[i])) twins.add(i, set.mirror[i].view->twin()->id);
+  }
+  if (twins.value == 0) return;
+
+  if (const auto known = std::ranges::find(set.clones, twins.value, &Clone::twins); known != set.clones.end()) {
+    std::rotate(known, known + 1, set.clones.end());
+  } else {
+    if (set.clones.size() == kMostClones) {
+      set.layout->spareClones.push_back(set.clones.front());
+      set.clones.erase(set.clones.begin());
+    }
+    const std::optional<Clone> clone = takeClone(set);
+    if (!clone) return;
+    fill(clone->handle, set);
+    set.clones.emplace_back(*clone).twins = twins.value;
+  }
+  set.isCloned = true;
+}
+
+std::optional<Clone> DescriptorSets::takeClone(const DescriptorSet& set) {
+  std::vector<Clone>& spares = set.layout->spareClones;
+  const uint64_t shape = Hash().add(set.variableCount, flagsForClones(set)).value;
+  const auto findFree = [&] {
+    return std::find_if(spares.rbegin(), spares.rend(),
+                        [&](const Clone& spare) { return spare.shape == shape && gpu_.hasFinished(spare.lastUsed); });
+  };
+  auto found = findFree();
+  if (found == spares.rend()) {
+    addSpareClones(set, shape);
+    found = findFree();
+  }
+  if (found == spares.rend()) return {};
+  const Clone clone = std::exchange(*found, spares.back());
+  spares.pop_back();
+  return clone;
+}
+
+void DescriptorSets::addSpareClones(const DescriptorSet& set, uint64_t shape) {
+  constexpr size_t kLargeSet = 256;
+  SetLayout& layout = *set.layout;
+  const uint32_t count = set.mirror.size() > kLargeSet ? 1 : 2U << std::min<size_t>(layout.clonePools.size(), 6);
+  std::vector<VkDescriptorPoolSize> sizes;
+  auto inlined = typed(VkDescriptorPoolInlineUniformBlockCreateInfo{});
+  for (const SetBinding& binding : layout.bindings) {
+    if (set.countOf(binding) != 0) sizes.push_back({binding.type, set.countOf(binding) * count});
+    if (binding.type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) inlined.maxInlineUniformBlockBindings += count;
+  }
+  const VkDescriptorPoolCreateInfo poolInfo{.pNext = inlined.maxInlineUniformBlockBindings != 0 ? &inlined : nullptr,
+                                            .flags = flagsForClones(set),
+                                            .maxSets = count,
+                                            .poolSizeCount = countOf(sizes),
+                                            .pPoolSizes = sizes.data()};
+  Owned<VkDescriptorPool> pool;
+  if (gpu_.create(pool, gpu_.vk.vkCreateDescriptorPool, gpu_.vk.vkDestroyDescriptorPool, poolInfo) != VK_SUCCESS)
+    return;
+
+  const auto variable = typed(VkDescriptorSetVariableDescriptorCountAllocateInfo{
+      .descriptorSetCount = 1, .pDescriptorCounts = &set.variableCount});
+  const auto info = typed(VkDescriptorSetAllocateInfo{.pNext = layout.hasVariableCount ? &variable : nullptr,
+                                                      .descriptorPool = *pool,
+                                                      .descriptorSetCount = 1,
+                                                      .pSetLayouts = &*layout.handle});
+  for (uint32_t i = 0; i < count; ++i) {
+    Clone clone{.shape = shape};
+    if (gpu_.vk.vkAllocateDescriptorSets(gpu_.device, &info, &clone.handle) == VK_SUCCESS)
+      layout.spareClones.push_back(clone);
+  }
+  layout.clonePools.push_back(std::move(pool));
+}
+
+/// Writes take effect before copies, so those go around the twins.
+void DescriptorSets::fill(VkDescriptorSet clone, const DescriptorSet& set) {
+  scratch_.clear();
+  const auto twins = static_cast<size_t>(std::ranges::count_if(set.mirror, namesTwin));
+  auto* writes = scratch_.array<VkWriteDescriptorSet>(twins);
+  auto* copies = scratch_.array<VkCopyDescriptorSet>(twins + set.layout->bindings.size());
+  uint32_t writeCount = 0;
+  uint32_t copyCount = 0;
+  for (const SetBinding& binding : set.layout->bindings) {
+    if (binding.type == VK_DESCRIPTOR_TYPE_SAMPLER && !binding.immutable.empty()) continue;
+    uint32_t next = 0;
+    const auto copyUpTo = [&](uint32_t end) {
+      if (end > next) {
+        copies[copyCount++] = typed(VkCopyDescriptorSet{
+            {}, nullptr, set.handle, binding.number, next, clone, binding.number, next, end - next});
+      }
+      next = end + 1;
+    };
+    for (uint32_t element = 0; namesView(binding.type) && element < set.countOf(binding); ++element) {
+      const ImageDescriptor& descriptor = set.mirror[binding.first + element];
+      if (!namesTwin(descriptor)) continue;
+      copyUpTo(element);
+      const VkDescriptorImageInfo image{descriptor.sampler ? descriptor.sampler->handle : VK_NULL_HANDLE,
+                                        images_.inUse(*descriptor.view), descriptor.layout};
+      writes[writeCount++] = typed(
+          VkWriteDescriptorSet{{}, nullptr, clone, binding.number, element, 1, binding.type, scratch_.add(image)});
+    }
+    copyUpTo(set.countOf(binding));
+  }
+  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, writeCount, writes, copyCount, copies);
+}
+
+}  // namespace renderscale::layer

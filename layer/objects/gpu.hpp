@@ -1,0 +1,152 @@
+// What all parts of the layer share for one scaled device.
+#pragma once
+
+#include <bit>
+#include <mutex>
+#include <unordered_map>
+
+#include <renderscale/game_rules.hpp>
+#include <renderscale/vulkan/context.hpp>
+
+#include "layer/control/settings.hpp"
+#include "layer/vulkan/api.hpp"
+
+namespace renderscale::layer {
+
+/// The key of a cache. With 64 well-mixed bits, two keys in use are never the same by chance.
+struct Hash {
+  template <class... Values>
+  Hash& add(const Values&... values) {
+    (addBytes(values), ...);
+    return *this;
+  }
+
+  uint64_t value = 0;
+
+private:
+  /// It must have no padding.
+  template <class T>
+  void addBytes(const T& one) {
+    std::array<uint64_t, (sizeof(T) + 7) / 8> words{};
+    std::memcpy(words.data(), &one, sizeof(T));
+    for (const uint64_t word : words) {
+      value = (std::rotl(value, 23) ^ word ^ 0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93;
+      value ^= value >> 32;
+    }
+  }
+};
+
+/// What we know of each of the program's objects of one kind. Their handles stay the driver's.
+template <class Handle, class T>
+struct Known : std::unordered_map<Handle, std::shared_ptr<T>> {
+  [[nodiscard]] T* get(Handle handle) const { return share(handle).get(); }
+  [[nodiscard]] const std::shared_ptr<T>& share(Handle handle) const {
+    static constinit const std::shared_ptr<T> kNone;
+    const auto found = this->find(handle);
+    return found != this->end() ? found->second : kNone;
+  }
+  std::shared_ptr<T> take(Handle handle) {
+    auto node = this->extract(handle);
+    return node ? std::move(node.mapped()) : nullptr;
+  }
+};
+
+template <class Handle>
+using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+/// An object that is destroyed once its owner is gone and the GPU has finished with it.
+template <class Handle>
+class Owned {
+public:
+  Owned() = default;
+  Owned(vulkan::Context& context, VkDevice device, Handle handle, Destroy<Handle> destroy)
+      : context_(&context), device_(device), handle_(handle), destroy_(destroy) {}
+  Owned(Owned&& other) noexcept { *this = std::move(other); }
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(context_, other.context_);
+    std::swap(device_, other.device_);
+    std::swap(handle_, other.handle_);
+    std::swap(destroy_, other.destroy_);
+    return *this;
+  }
+  ~Owned() {
+    if (handle_ == VK_NULL_HANDLE) return;
+    context_->retire([device = device_, handle = handle_, destroy = destroy_] { destroy(device, handle, nullptr); });
+  }
+
+  explicit operator bool() const { return handle_ != VK_NULL_HANDLE; }
+  const Handle& operator*() const { return handle_; }
+
+private:
+  vulkan::Context* context_ = nullptr;
+  VkDevice device_ = VK_NULL_HANDLE;
+  Handle handle_ = VK_NULL_HANDLE;
+  Destroy<Handle> destroy_ = nullptr;
+};
+
+/// The family of the one queue that a program is offered.
+inline constexpr uint32_t kQueueFamily = 0;
+
+struct Gpu {
+  Gpu(const vulkan::Device& handles, const InstanceFunctions& instanceFunctions, const DeviceFunctions& functions,
+      vulkan::Context&& made)
+      : physical(handles.physical),
+        device(handles.handle),
+        instanceVk(instanceFunctions),
+        vk(functions),
+        context(std::move(made)),
+        policy(context.policyOptions()) {
+    VkPhysicalDeviceProperties properties;
+    instanceVk.vkGetPhysicalDeviceProperties(physical, &properties);
+    limits = properties.limits;
+    instanceVk.vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+  }
+
+  template <class Handle, class Create, class Info>
+  VkResult create(Owned<Handle>& out, Create function, Destroy<Handle> destroy, const Info& info) {
+    const Info withType = typed(info);
+    Handle handle = VK_NULL_HANDLE;
+    const VkResult result = function(device, &withType, nullptr, &handle);
+    if (result == VK_SUCCESS) out = {context, device, handle, destroy};
+    return result;
+  }
+
+  /// From a type with the `needed` flags, and if possible on the device. False if none has room.
+  bool allocate(Owned<VkDeviceMemory>& out, const VkMemoryRequirements& needs, VkMemoryPropertyFlags needed,
+                const void* chain = nullptr) {
+    for (const VkMemoryPropertyFlags flags : {needed | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, needed}) {
+      for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+        if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
+          continue;
+        const VkMemoryAllocateInfo info{.pNext = chain, .allocationSize = needs.size, .memoryTypeIndex = type};
+        if (create(out, vk.vkAllocateMemory, vk.vkFreeMemory, info) == VK_SUCCESS) return true;
+        break;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool hasFinished(uint64_t which) const { return which < firstUnfinished; }
+
+  VkPhysicalDevice physical;
+  VkDevice device;
+  const InstanceFunctions& instanceVk;
+  const DeviceFunctions& vk;
+  VkPhysicalDeviceLimits limits{};
+  VkPhysicalDeviceMemoryProperties memory{};
+  bool hasLargePoints = false;
+  vulkan::Context context;
+
+  /// Guards what follows, and all parts' state unless they say otherwise. It is not held while the driver compiles,
+  /// submits or presents.
+  std::mutex mutex;
+  Policy policy;
+  GameRules rules;
+  bool hasHadRules = false;
+  control::Settings settings;
+  uint64_t submission = 1;  ///< the number of the one that is being recorded, or else of the next
+  uint64_t firstUnfinished = 1;
+  uint64_t lastId = 0;  ///< ids are never used twice, as handles are
+};
+
+}  // namespace renderscale::layer

@@ -1,0 +1,38 @@
+// The commands that begin a pass: which images they name, and the same commands for twins.
+#pragma once
+
+#include "layer/objects/objects.hpp"
+
+namespace renderscale::layer {
+
+constexpr bool beginsPass(Op op) {
+  return op == Op::BeginRenderPass || op == Op::BeginRenderPass2 || op == Op::BeginRendering;
+}
+
+class Attachments {
+public:
+  struct Slot {
+    View* view = nullptr;
+    Writes writes = Writes::Always;
+  };
+
+  explicit Attachments(Objects& objects) : objects_(objects), vk_(objects.gpu.vk) {}
+
+  /// They last until the next call.
+  std::span<const Slot> of(const Command& begin);
+  /// For the command that of() last saw, or one that resumes it. Secondary command buffers are replayed inline.
+  void begin(VkCommandBuffer commands, const Command& command, Resolution target);
+
+private:
+  void listRenderPass(const VkRenderPassBeginInfo& info);
+  void listRendering(const VkRenderingInfo& info);
+  VkRenderPassBeginInfo enterRenderPass(VkRenderPassBeginInfo info, Resolution target);
+  VkRenderingInfo toTwins(VkRenderingInfo info, Resolution target);
+
+  Objects& objects_;
+  const DeviceFunctions& vk_;
+  std::vector<Slot> slots_;
+  Arena scratch_;
+};
+
+}  // namespace renderscale::layer

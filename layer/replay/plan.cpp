@@ -1,0 +1,117 @@
+#include "layer/replay/plan.hpp"
+
+namespace renderscale::layer {
+
+void Plan::clear() {
+  attachments.clear();
+  draws.clear();
+  textures_.clear();
+  arrays_.clear();
+}
+
+/// Calls visit(element, view, sampler). A long array of images is listed as a whole instead.
+template <class Visit>
+void Plan::forEachDescriptor(const BindPoint& point, const Use& use, Visit visit) {
+  const SetBinding* binding = use.binding;
+  const auto samplerOf = [&](uint32_t element, const Sampler* given) {
+    return binding->immutable.empty() ? given : binding->immutable[element].get();
+  };
+  const SetLayout& layout = *point.pipeline->layout->sets[use.set];
+  if (layout.isPushed()) {
+    const std::span pushed = point.pushedFor(use.set);
+    for (uint32_t element = 0; element < binding->count && binding->first + element < pushed.size(); ++element) {
+      const PushedDescriptor* descriptor = pushed[binding->first + element];
+      if (descriptor == nullptr) continue;
+      const VkDescriptorImageInfo& image = descriptor->image;
+      visit(element, namesView(binding->type) ? objects_.images.views.get(image.imageView) : nullptr,
+            samplerOf(element, namesSampler(binding->type) ? objects_.layouts.samplers.get(image.sampler) : nullptr));
+    }
+    return;
+  }
+  const DescriptorSet* set = point.setFor(use.set);
+  if (set == nullptr) return;
+  if (set->layout.get() != &layout) binding = set->layout->find(binding->number);
+  if (binding == nullptr || !isImageInfo(binding->type)) return;
+  if (namesView(binding->type) && isLongArray(*binding)) {
+    arrays_.push_back({set->arrayOf(*binding), use.set, binding->number});
+    return;
+  }
+  for (uint32_t element = 0; element < set->countOf(*binding); ++element) {
+    const ImageDescriptor& descriptor = set->mirror[binding->first + element];
+    visit(element, descriptor.view.get(), samplerOf(element, descriptor.sampler.get()));
+  }
+}
+
+void Plan::listTextures(const BindPoint& point) {
+  // A report doesn't say which sampler goes with which image, so any of them may.
+  Sampler separate{.isLinear = !point.pipeline->samplers.empty()};
+  for (const Use& use : point.pipeline->samplers) {
+    forEachDescriptor(point, use, [&](uint32_t, const View*, const Sampler* sampler) {
+      separate.isLinear = separate.isLinear && (sampler == nullptr || sampler->isLinear);
+      separate.isUnnormalized = separate.isUnnormalized || (sampler != nullptr && sampler->isUnnormalized);
+    });
+  }
+  for (const Use& use : point.pipeline->images) {
+    forEachDescriptor(point, use, [&](uint32_t element, const View* view, const Sampler* sampler) {
+      if (view == nullptr || view->image == nullptr) return;
+      if (use.isWritten) view->image->isDrawn = true;
+      if (sampler == nullptr) sampler = &separate;
+      textures_.push_back(
+          {view->texture, use.set, use.binding->number, element, sampler->isLinear, sampler->isUnnormalized});
+    });
+  }
+}
+
+void Plan::add(Draw draw, const BindPoint& point) {
+  draw.pipeline = point.pipeline;
+  draw.firstTexture = textures_.size();
+  draw.firstArray = arrays_.size();
+  if (!point.pipeline->images.empty()) listTextures(point);
+
+  const auto repeats = [&](const Draw& last) {
+    const auto isSame = [](const BoundTexture& a, const BoundTexture& b) {
+      return a.texture == b.texture && a.set == b.set && a.binding == b.binding && a.element == b.element &&
+             a.linear == b.linear && a.unnormalized == b.unnormalized;
+    };
+    const std::span textures(textures_);
+    const std::span arrays(arrays_);
+    return last.pipeline == draw.pipeline && last.viewport == draw.viewport &&
+           last.linesOrPoints == draw.linesOrPoints &&
+           std::ranges::equal(textures.first(draw.firstTexture).subspan(last.firstTexture),
+                              textures.subspan(draw.firstTexture), isSame) &&
+           std::ranges::equal(arrays.first(draw.firstArray).subspan(last.firstArray), arrays.subspan(draw.firstArray));
+  };
+  if (draws.empty() || !repeats(draws.back())) return draws.push_back(draw);
+  textures_.resize(draw.firstTexture);
+  arrays_.resize(draw.firstArray);
+}
+
+void Plan::decide(Extent groups, bool staysNative) {
+  static constexpr std::array<const Report*, 1> kNative{&kNativeShader};
+  Gpu& gpu = objects_.gpu;
+  passes.clear();
+  for (size_t i = 0; i < draws.size(); ++i) {
+    const Draw& draw = draws[i];
+    const bool isLast = i + 1 == draws.size();
+    passes.push_back(
+        {.attachments = attachments,
+         .shaders = draw.pipeline->reports,
+         .textures = std::span(textures_)
+                         .first(isLast ? textures_.size() : draws[i + 1].firstTexture)
+                         .subspan(draw.firstTexture),
+         .groups = groups,
+         .exactViewport = draw.viewport,
+         .arrays = std::span(arrays_).first(isLast ? arrays_.size() : draws[i + 1].firstArray).subspan(draw.firstArray),
+         .tag = draw.pipeline->hashes.empty() ? 0 : draw.pipeline->hashes.back(),
+         .linesOrPoints = draw.linesOrPoints});
+    if (gpu.hasHadRules) gpu.rules.apply(gpu.policy, passes.back(), draw.pipeline->hashes);
+  }
+  if (staysNative) passes.push_back({.attachments = attachments, .shaders = kNative});
+  if (passes.empty()) {
+    passes.push_back({.attachments = attachments});
+    if (gpu.hasHadRules) gpu.rules.apply(gpu.policy, passes.back());
+  }
+  converter_.decide([&]() -> auto& { return (decisions = gpu.policy.prepareAll(passes)).front(); });
+}
+
+}  // namespace renderscale::layer

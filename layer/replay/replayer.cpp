@@ -1,0 +1,245 @@
+#include "layer/replay/replayer.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+/// One triangle or two, as programs draw to take one image into another.
+bool isQuad(const Command& draw) {
+  constexpr uint32_t kMostVertices = 6;
+  switch (draw.op) {
+    case Op::Draw: return as<cmd::Draw>(draw).vertexCount <= kMostVertices;
+    case Op::DrawIndexed: return as<cmd::DrawIndexed>(draw).indexCount <= kMostVertices;
+    case Op::DrawMultiEXT: {
+      const auto& multi = as<cmd::DrawMultiEXT>(draw);
+      return multi.drawCount == 1 && multi.pVertexInfo->vertexCount <= kMostVertices;
+    }
+    case Op::DrawMultiIndexedEXT: {
+      const auto& multi = as<cmd::DrawMultiIndexedEXT>(draw);
+      return multi.drawCount == 1 && multi.pIndexInfo->indexCount <= kMostVertices;
+    }
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void Replayer::add(const CommandList& list) {
+  for (const Command* command : list.commands) {
+    if (command->op == Op::ExecuteCommands) {
+      const auto& execute = as<cmd::ExecuteCommands>(*command);
+      for (VkCommandBuffer secondary : std::span(execute.pCommandBuffers, execute.commandBufferCount))
+        add(CommandList::of(secondary));
+      continue;
+    }
+    if (command->op == Op::BindSets) {
+      const auto& bind = as<cmd::BindSets>(*command);
+      for (size_t i = 0; i < bind.handles.size(); ++i) bind.sets[i] = objects_.sets.find(bind.handles[i]);
+    }
+    steps_.push_back(command);
+  }
+}
+
+bool Replayer::replay(VkCommandBuffer commands) {
+  commands_ = commands;
+  converter_.recorder.begin(commands);
+  binder_.begin(commands);
+  isComplete_ = true;
+  for (size_t step = 0; step < steps_.size();) {
+    const Command& command = *steps_[step];
+    if (beginsPass(command.op)) {
+      const size_t end = planPass(step);
+      recordPass(std::exchange(step, end), end);
+    } else {
+      replayOther(command);
+      ++step;
+    }
+  }
+  steps_.clear();
+  return isComplete_;
+}
+
+size_t Replayer::planPass(size_t first) {
+  plan_.clear();
+  planned_ = binder_.state();
+  bool hasChanged = true;
+  bool isSuspended = false;
+  bool writesDepth = false;
+  bool isScene = false;
+  size_t step = first;
+  for (bool hasEnded = false; !hasEnded && step < steps_.size(); ++step) {
+    const Command& command = *steps_[step];
+    if (isDraw(command.op)) {
+      if (!std::exchange(hasChanged, false) || planned_.graphics.pipeline == nullptr) continue;
+      const FixedState& fixed = planned_.fixed();
+      Plan::Draw draw{.step = step, .linesOrPoints = planned_.drawsLinesOrPoints(), .isQuad = isQuad(command)};
+      if (const std::span viewports = planned_.viewports.orFixed(fixed.viewports); !viewports.empty())
+        draw.viewport = {viewports[0].x, viewports[0].y, viewports[0].width, viewports[0].height};
+      plan_.add(draw, planned_.graphics);
+      const bool drawsDepth = fixed.writesDepth.value_or(planned_.writesDepth);
+      isScene = isScene || (drawsDepth && !draw.isQuad);
+      writesDepth = writesDepth || drawsDepth || fixed.testsStencil.value_or(planned_.testsStencil);
+    } else if (planned_.follow(command, objects_.pipelines)) {
+      hasChanged = true;
+    } else if (command.op == Op::BeginRendering) {
+      isSuspended = (as<cmd::BeginRendering>(command).pRenderingInfo->flags & VK_RENDERING_SUSPENDING_BIT) != 0;
+    } else if (command.op == Op::ClearAttachments) {
+      writesDepth = true;
+    } else {
+      hasEnded = command.op == Op::EndRenderPass || command.op == Op::EndRenderPass2 ||
+                 (command.op == Op::EndRendering && !isSuspended);
+    }
+  }
+
+  const std::span slots = attachments_.of(*steps_[first]);
+  for (const auto& [view, writes] : slots) {
+    const bool isWritten = writes == Writes::Always || (writes == Writes::IfDrawsWriteDepth && writesDepth);
+    plan_.attachments.push_back({view->texture, !isWritten});
+    view->image->isDrawn = view->image->isDrawn || isWritten;
+  }
+  plan_.decide();
+  if (!gpu_.settings.scale) notePicture(slots, isScene);
+  return step;
+}
+
+void Replayer::notePicture(std::span<const Attachments::Slot> slots, bool isScene) {
+  const auto isDepth = [](const Attachments::Slot& slot) {
+    return slot.view->image->aspects() != VK_IMAGE_ASPECT_COLOR_BIT;
+  };
+  isScene = isScene && std::ranges::any_of(slots, isDepth);
+  for (const Attachments::Slot& slot : slots) {
+    if (isDepth(slot)) continue;
+    if (isScene) fit_.noteScene(*slot.view->image);
+    for (size_t i = 0; !isScene && i < plan_.draws.size(); ++i) {
+      if (!plan_.draws[i].isQuad) continue;
+      const Pass& pass = plan_.passes[i];
+      for (size_t texture = 0; texture < pass.textures.size(); ++texture) {
+        const Extent size = plan_.decisions[i].textures[texture].native;
+        fit_.noteStretch(objects_.images.of(pass.textures[texture].texture), *slot.view->image,
+                         {pass.exactViewport.width / static_cast<float>(size.width),
+                          std::abs(pass.exactViewport.height) / static_cast<float>(size.height)});
+      }
+    }
+  }
+}
+
+void Replayer::followConversions(Resolution target) {
+  if (std::exchange(converter_.hasRunKernels, false)) binder_.forgetCompute();
+  binder_.setTarget(target);
+}
+
+void Replayer::recordPass(size_t first, size_t end) {
+  const Resolution target = plan_.decisions[0].target;
+  followConversions(target);
+  size_t next = 0;
+  VkDescriptorSet table = VK_NULL_HANDLE;
+  bool canDraw = false;
+  for (size_t step = first; step < end; ++step) {
+    const Command& command = *steps_[step];
+    if (isDraw(command.op)) {
+      if (next < plan_.draws.size() && plan_.draws[next].step == step) {
+        const Pipeline& pipeline = *plan_.draws[next].pipeline;
+        const Pass& pass = plan_.passes[next];
+        const Tables::Room* room = pipeline.tableShape != 0
+                                       ? tables_.find(pipeline, pass, plan_.decisions[next], drawEntry(target, pass))
+                                       : nullptr;
+        table = room != nullptr ? room->set : VK_NULL_HANDLE;
+        canDraw = room != nullptr || pipeline.tableShape == 0;
+        isComplete_ = isComplete_ && canDraw;
+        ++next;
+      }
+      if (!canDraw) continue;
+      if (binder_.hasChanges) binder_.bindForDraw(table);
+      if (occlusion_ != nullptr) *occlusion_ = target;
+      play(gpu_.vk, commands_, command);
+    } else if (beginsPass(command.op)) {
+      attachments_.begin(commands_, command, target);
+    } else if (command.op == Op::ClearAttachments && !target.isNative()) {
+      const auto& clear = as<cmd::ClearAttachments>(command);
+      static_cast<void>(converter_.recorder.clearAttachments(target, {clear.pAttachments, clear.attachmentCount},
+                                                             {clear.pRects, clear.rectCount}));
+    } else {
+      replayOther(command);
+    }
+  }
+}
+
+void Replayer::dispatch(const Command& command) {
+  const BindPoint& point = binder_.state().compute;
+  if (point.pipeline == nullptr) return;
+  const bool isIndirect = command.op == Op::DispatchIndirect;
+  Groups groups;
+  bool hasBase = false;
+  if (command.op == Op::Dispatch) {
+    const auto& direct = as<cmd::Dispatch>(command);
+    groups = {direct.groupCountX, direct.groupCountY, direct.groupCountZ};
+  } else if (command.op == Op::DispatchBase) {
+    const auto& based = as<cmd::DispatchBase>(command);
+    groups = {based.groupCountX, based.groupCountY, based.groupCountZ};
+    hasBase = (based.baseGroupX | based.baseGroupY | based.baseGroupZ) != 0;
+  }
+  plan_.clear();
+  plan_.add({}, point);
+  plan_.decide({groups.x, groups.y}, hasBase);
+
+  const Pipeline& kernel = *point.pipeline;
+  const Resolution target = plan_.decisions[0].target;
+  const Dispatch rule = target.isNative() ? Dispatch::Native : kernel.reports[0]->dispatch;
+  const bool scalesOnGpu = isIndirect && rule != Dispatch::Native;
+  const Tables::Room* room = nullptr;
+  if (kernel.tableShape != 0) {
+    room = tables_.find(kernel, plan_.passes[0], plan_.decisions[0], tableEntry(target, groups), scalesOnGpu);
+    if (room == nullptr) isComplete_ = false;
+    if (room == nullptr) return;
+  }
+  vulkan::BufferSlice arguments;
+  if (scalesOnGpu) {
+    const auto& indirect = as<cmd::DispatchIndirect>(command);
+    const auto scaled = converter_.recorder.scaleIndirect(rule, target, {indirect.buffer, indirect.offset},
+                                                          room != nullptr ? room->slice : vulkan::BufferSlice());
+    converter_.hasRunKernels = true;
+    if (!scaled) isComplete_ = false;
+    if (!scaled) return;
+    arguments = *scaled;
+  }
+  followConversions(target);
+  binder_.bindForDispatch(room != nullptr ? room->set : VK_NULL_HANDLE);
+  if (rule == Dispatch::Native) return play(gpu_.vk, commands_, command);
+  if (scalesOnGpu) return gpu_.vk.vkCmdDispatchIndirect(commands_, arguments.buffer, arguments.offset);
+  gpu_.vk.vkCmdDispatch(commands_, static_cast<uint32_t>(target.x().groups(rule, groups.x)),
+                        static_cast<uint32_t>(target.y().groups(rule, groups.y)), groups.z);
+}
+
+void Replayer::beginQuery(VkQueryPool pool, uint32_t query) {
+  std::vector<Resolution>* targets = objects_.queries.targets.get(pool);
+  if (targets != nullptr) *(occlusion_ = &(*targets)[query]) = {};
+}
+
+void Replayer::replayOther(const Command& command) {
+  if (binder_.replay(command)) return;
+  const auto endQuery = [&](VkQueryPool pool) {
+    if (objects_.queries.targets.contains(pool)) occlusion_ = nullptr;
+  };
+  switch (command.op) {
+    case Op::Dispatch:
+    case Op::DispatchBase:
+    case Op::DispatchIndirect: return dispatch(command);
+    case Op::NextSubpass: return gpu_.vk.vkCmdNextSubpass(commands_, VK_SUBPASS_CONTENTS_INLINE);
+    case Op::NextSubpass2: {
+      const auto subpass = typed(VkSubpassBeginInfo{.contents = VK_SUBPASS_CONTENTS_INLINE});
+      return gpu_.vk.vkCmdNextSubpass2(commands_, &subpass, as<cmd::NextSubpass2>(command).pSubpassEndInfo);
+    }
+    case Op::BeginConditionalRenderingEXT: converter_.condition = &command; break;
+    case Op::EndConditionalRenderingEXT: converter_.condition = nullptr; break;
+    case Op::BeginQuery: beginQuery(as<cmd::BeginQuery>(command).queryPool, as<cmd::BeginQuery>(command).query); break;
+    case Op::BeginQueryIndexedEXT:
+      beginQuery(as<cmd::BeginQueryIndexedEXT>(command).queryPool, as<cmd::BeginQueryIndexedEXT>(command).query);
+      break;
+    case Op::EndQuery: endQuery(as<cmd::EndQuery>(command).queryPool); break;
+    case Op::EndQueryIndexedEXT: endQuery(as<cmd::EndQueryIndexedEXT>(command).queryPool); break;
+    default:
+      if (transfers_.replay(command)) return;
+  }
+  play(gpu_.vk, commands_, command);
+}
+
+}  // namespace renderscale::layer

@@ -1,0 +1,50 @@
+// Turns the program's command lists into one command buffer for the driver. Each pass is planned as a whole and then
+// recorded, so its conversions come first and it is never split.
+#pragma once
+
+#include "layer/replay/attachments.hpp"
+#include "layer/replay/binder.hpp"
+#include "layer/replay/plan.hpp"
+#include "layer/replay/tables.hpp"
+#include "layer/replay/transfers.hpp"
+
+namespace renderscale::layer {
+
+class Replayer {
+public:
+  Replayer(Objects& objects, Converter& converter, Fit& fit)
+      : objects_(objects), gpu_(objects.gpu), converter_(converter), fit_(fit) {}
+
+  /// Queues a list, with the secondary ones that it executes.
+  void add(const CommandList& list);
+  /// Records all that is queued. False if memory ran out for a table, so that a draw or dispatch is missing.
+  bool replay(VkCommandBuffer commands);
+
+private:
+  /// Returns the step after the pass's last.
+  size_t planPass(size_t first);
+  void notePicture(std::span<const Attachments::Slot> slots, bool isScene);
+  void recordPass(size_t first, size_t end);
+  void dispatch(const Command& command);
+  void replayOther(const Command& command);
+  void beginQuery(VkQueryPool pool, uint32_t query);
+  void followConversions(Resolution target);
+
+  Objects& objects_;
+  Gpu& gpu_;
+  Converter& converter_;
+  Fit& fit_;
+  Attachments attachments_{objects_};
+  Binder binder_{objects_};
+  Plan plan_{objects_, converter_};
+  Tables tables_{objects_};
+  Transfers transfers_{objects_, converter_, fit_};
+
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  std::vector<const Command*> steps_;
+  State planned_;
+  Resolution* occlusion_ = nullptr;  ///< of the query that is active
+  bool isComplete_ = true;
+};
+
+}  // namespace renderscale::layer

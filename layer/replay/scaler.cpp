@@ -1,0 +1,192 @@
+#include "layer/replay/scaler.hpp"
+
+namespace renderscale::layer {
+namespace {
+
+/// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
+VkBufferCreateInfo readable(VkBufferCreateInfo info, [[maybe_unused]] Arena& arena) {
+  constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  if ((info.usage & kMayBeRead) != 0) info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+#ifdef VK_KHR_maintenance5
+  auto* flags = editIn<VkBufferUsageFlags2CreateInfoKHR>(info.pNext, arena);
+  if (flags != nullptr && (flags->usage & kMayBeRead) != 0) flags->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+#endif
+  return info;
+}
+
+void addLists(Replayer& replayer, const VkSubmitInfo& batch) {
+  for (VkCommandBuffer list : std::span(batch.pCommandBuffers, batch.commandBufferCount))
+    replayer.add(CommandList::of(list));
+}
+
+void addLists(Replayer& replayer, const VkSubmitInfo2& batch) {
+  for (const VkCommandBufferSubmitInfo& list : std::span(batch.pCommandBufferInfos, batch.commandBufferInfoCount))
+    replayer.add(CommandList::of(list.commandBuffer));
+}
+
+bool hasLists(const VkSubmitInfo& batch) { return batch.commandBufferCount != 0; }
+bool hasLists(const VkSubmitInfo2& batch) { return batch.commandBufferInfoCount != 0; }
+
+void replaceLists(VkSubmitInfo& batch, VkCommandBuffer commands, Arena& arena) {
+  batch.commandBufferCount = 1;
+  batch.pCommandBuffers = arena.add(commands);
+  if (auto* group = editIn<VkDeviceGroupSubmitInfo>(batch.pNext, arena)) group->commandBufferCount = 1;
+}
+
+void replaceLists(VkSubmitInfo2& batch, VkCommandBuffer commands, Arena& arena) {
+  batch.commandBufferInfoCount = 1;
+  batch.pCommandBufferInfos = arena.add(typed(VkCommandBufferSubmitInfo{.commandBuffer = commands}));
+}
+
+}  // namespace
+
+void Scaler::apply(const control::Settings& settings) {
+  const std::scoped_lock lock(gpu.mutex);
+  if (settings.scale != gpu.settings.scale) {
+    fit_.stop();
+    gpu.policy.setScale(settings.scale.value_or(1));
+  }
+  windows_.holdNative(!settings.scale);
+  gpu.settings = settings;
+  gpu.hasHadRules = gpu.hasHadRules || !settings.rules.empty();
+  if (!gpu.hasHadRules) return;
+  const auto error = settings.rules.empty() ? gpu.rules.read("version = 1", "") : gpu.rules.load(settings.rules);
+  if (error) control::say(*error);
+}
+
+void Scaler::describe(control::DeviceStatus& status) {
+  const std::scoped_lock lock(gpu.mutex);
+  status.scale = gpu.policy.scale().x;
+  status.conversions = gpu.policy.statistics().conversions;
+  status.addedBytes = gpu.policy.addedBytes();
+  for (const TextureId texture : gpu.policy.textures()) {
+    const Image& image = objects.images.of(texture);
+    if (image.texture == texture && image.isDrawn)
+      status.targets.push_back({*gpu.policy.info(texture), *gpu.policy.state(texture), image.isWindow});
+  }
+}
+
+template <class Batch, class Submit>
+VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function) {
+  std::unique_lock lock(gpu.mutex);
+  scratch_.clear();
+  Batch* changed = scratch_.copy(batches.data(), batches.size());
+  for (Batch& batch : std::span(changed, batches.size())) {
+    if (!hasLists(batch)) continue;
+    VkCommandBuffer commands = submissions_.begin();
+    if (commands == VK_NULL_HANDLE) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    addLists(replayer_, batch);
+    if (!replayer_.replay(commands)) control::say("memory has run out, so a draw is missing");
+    if (const VkResult result = gpu.vk.vkEndCommandBuffer(commands); result != VK_SUCCESS) return result;
+    replaceLists(batch, commands, scratch_);
+  }
+  if (windows_.empty()) gpu.policy.endFrame();
+  return submissions_.submit(lock, queue, fence, std::exchange(converter_.hasConverted, false),
+                             [&](VkFence chosen) { return function(queue, countOf(batches), changed, chosen); });
+}
+
+VkResult Scaler::submit(VkQueue queue, std::span<const VkSubmitInfo> batches, VkFence fence) {
+  return replayAndSubmit(queue, batches, fence, gpu.vk.vkQueueSubmit);
+}
+
+VkResult Scaler::submit(VkQueue queue, std::span<const VkSubmitInfo2> batches, VkFence fence) {
+  return replayAndSubmit(queue, batches, fence, gpu.vk.vkQueueSubmit2);
+}
+
+VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
+  std::unique_lock lock(gpu.mutex);
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  const Image* largest = nullptr;
+  for (uint32_t i = 0; i < info.swapchainCount; ++i) {
+    const Image* image = windows_.imageOf(info.pSwapchains[i], info.pImageIndices[i]);
+    if (image == nullptr) continue;
+    if (largest == nullptr || image->size().width > largest->size().width) largest = image;
+    // An image that is only read never leaves native.
+    if (!image->twin && !image->spare) {
+      gpu.policy.touch(image->texture, Touch::GpuRead);
+      continue;
+    }
+    if (commands == VK_NULL_HANDLE) {
+      if ((commands = submissions_.begin()) == VK_NULL_HANDLE) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+      converter_.recorder.begin(commands);
+    }
+    converter_.decide([&]() -> auto& { return gpu.policy.touch(image->texture, Touch::GpuRead); });
+    if ((filtered_ = windows_.filter(info.pSwapchains[i], info.pImageIndices[i])) == VK_NULL_HANDLE)
+      return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  }
+  if (largest != nullptr && !gpu.settings.scale) fit_.endFrame(*largest);
+  gpu.policy.endFrame();
+  if (commands == VK_NULL_HANDLE) return VK_SUCCESS;
+
+  if (const VkResult result = gpu.vk.vkEndCommandBuffer(commands); result != VK_SUCCESS) return result;
+  scratch_.clear();
+  auto* stages = scratch_.array<VkPipelineStageFlags>(info.waitSemaphoreCount);
+  std::fill_n(stages, info.waitSemaphoreCount, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  const auto batch = typed(
+      VkSubmitInfo{{}, nullptr, info.waitSemaphoreCount, info.pWaitSemaphores, stages, 1, &commands, 1, &filtered_});
+  info.waitSemaphoreCount = 1;
+  info.pWaitSemaphores = &filtered_;
+  return submissions_.submit(lock, queue, VK_NULL_HANDLE, /*mayBeAwaited=*/true,
+                             [&](VkFence ours) { return gpu.vk.vkQueueSubmit(queue, 1, &batch, ours); });
+}
+
+VkResult Scaler::createSwapchain(VkSwapchainCreateInfoKHR info, const VkAllocationCallbacks* allocator,
+                                 VkSwapchainKHR* out) {
+  windows_.prepare(info);
+  const VkResult result = gpu.vk.vkCreateSwapchainKHR(gpu.device, &info, allocator, out);
+  if (result != VK_SUCCESS) return result;
+  const std::scoped_lock lock(gpu.mutex);
+  windows_.add(*out, info);
+  hasWindows_ = true;
+  return result;
+}
+
+void Scaler::destroySwapchain(VkSwapchainKHR handle, const VkAllocationCallbacks* allocator) {
+  {
+    const std::scoped_lock lock(gpu.mutex);
+    for (uint32_t index = 0; const Image* image = windows_.imageOf(handle, index); ++index)
+      submissions_.await(image->lastConverted);
+    windows_.remove(handle);
+    hasWindows_ = !windows_.empty();
+  }
+  gpu.vk.vkDestroySwapchainKHR(gpu.device, handle, allocator);
+}
+
+void Scaler::destroyImage(VkImage handle, const VkAllocationCallbacks* allocator) {
+  {
+    const std::scoped_lock lock(gpu.mutex);
+    // A descriptor that no shader reached may have had it converted, in a submission that the program need not wait
+    // for.
+    if (const Image* image = objects.images.images.get(handle)) submissions_.await(image->lastConverted);
+    objects.images.remove(handle);
+  }
+  gpu.vk.vkDestroyImage(gpu.device, handle, allocator);
+}
+
+VkResult Scaler::createBuffer(const VkBufferCreateInfo* info, const VkAllocationCallbacks* allocator, VkBuffer* out) {
+  Arena arena;
+  const VkBufferCreateInfo changed = readable(*info, arena);
+  return gpu.vk.vkCreateBuffer(gpu.device, &changed, allocator, out);
+}
+
+void Scaler::getBufferRequirements(const VkDeviceBufferMemoryRequirements* query, VkMemoryRequirements2* out) {
+  Arena arena;
+  VkDeviceBufferMemoryRequirements changed = *query;
+  changed.pCreateInfo = arena.add(readable(*query->pCreateInfo, arena));
+  gpu.vk.vkGetDeviceBufferMemoryRequirements(gpu.device, &changed, out);
+}
+
+VkResult Scaler::allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
+                                VkDeviceMemory* out) {
+  const VkResult result = gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
+  if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY) return result;
+  {
+    const std::scoped_lock lock(gpu.mutex);
+    const uint64_t added = gpu.policy.addedBytes();
+    if (added != 0) gpu.policy.setMemoryBudget(added - std::min(added, std::max(added / 4, info->allocationSize)));
+    submissions_.collect();
+  }
+  return gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
+}
+
+}  // namespace renderscale::layer

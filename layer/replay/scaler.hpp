@@ -1,0 +1,54 @@
+// All that scales one device. Its functions take the lock themselves.
+#pragma once
+
+#include "layer/control/link.hpp"
+#include "layer/replay/replayer.hpp"
+#include "layer/replay/submissions.hpp"
+#include "layer/replay/windows.hpp"
+
+namespace renderscale::layer {
+
+class Scaler {
+public:
+  Scaler(const vulkan::Device& handles, const InstanceFunctions& instanceVk, const DeviceFunctions& vk,
+         vulkan::Context&& context)
+      : gpu(handles, instanceVk, vk, std::move(context)) {}
+
+  void apply(const control::Settings& settings);
+  void describe(control::DeviceStatus& status);
+  /// Without a window, each submission counts as a frame.
+  [[nodiscard]] bool hasWindows() const { return hasWindows_; }
+
+  VkResult submit(VkQueue queue, std::span<const VkSubmitInfo> batches, VkFence fence);
+  VkResult submit(VkQueue queue, std::span<const VkSubmitInfo2> batches, VkFence fence);
+  /// Ends the frame, and submits what fills the real images. It may replace what the present waits for.
+  VkResult preparePresent(VkQueue queue, VkPresentInfoKHR& info);
+  VkResult createSwapchain(VkSwapchainCreateInfoKHR info, const VkAllocationCallbacks* allocator, VkSwapchainKHR* out);
+  void destroySwapchain(VkSwapchainKHR handle, const VkAllocationCallbacks* allocator);
+
+  void destroyImage(VkImage handle, const VkAllocationCallbacks* allocator);
+  VkResult createBuffer(const VkBufferCreateInfo* info, const VkAllocationCallbacks* allocator, VkBuffer* out);
+  void getBufferRequirements(const VkDeviceBufferMemoryRequirements* query, VkMemoryRequirements2* out);
+  VkResult allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
+                          VkDeviceMemory* out);
+
+  Gpu gpu;
+  Objects objects{gpu};
+
+private:
+  template <class Batch, class Submit>
+  VkResult replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function);
+
+  Submissions submissions_{gpu};
+  Converter converter_{objects};
+  Fit fit_{gpu.policy};
+  Replayer replayer_{objects, converter_, fit_};
+  Windows windows_{objects, converter_};
+  std::atomic<bool> hasWindows_ = false;
+
+  // The program lets one thread at a time use the queue, and so these.
+  Arena scratch_;
+  VkSemaphore filtered_ = VK_NULL_HANDLE;
+};
+
+}  // namespace renderscale::layer

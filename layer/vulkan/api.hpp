@@ -1,0 +1,81 @@
+// What generate.py takes from Vulkan's registry, and helpers for Vulkan's structures.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <vulkan/vk_layer.h>
+#include <vulkan_registry.hpp>
+
+#include "layer/vulkan/arena.hpp"
+
+namespace renderscale::layer {
+
+/// What extensions.txt says of a device extension.
+enum class Support : uint8_t { Hidden, Scaled, PassedThrough };
+Support supportFor(std::string_view extension);
+
+/// The one name that stands for a function and all of its aliases.
+std::string_view canonicalName(std::string_view name);
+/// 0 for a structure that the headers don't know.
+size_t sizeOf(VkStructureType type);
+
+template <class T>
+constexpr T typed(T structure) {
+  structure.sType = kTypeOf<T>;
+  return structure;
+}
+
+template <class Range>
+uint32_t countOf(const Range& range) {
+  return static_cast<uint32_t>(std::size(range));
+}
+
+/// For Vulkan's functions that are called once for a count and again for the items.
+template <class Item, class Function, class... Arguments>
+std::vector<Item> listOf(Function function, Arguments... arguments) {
+  uint32_t count = 0;
+  function(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  function(arguments..., &count, items.data());
+  items.resize(count);
+  return items;
+}
+
+inline const VkBaseInStructure* firstLink(const void* chain) { return static_cast<const VkBaseInStructure*>(chain); }
+
+template <class T>
+const T* findIn(const void* chain) {
+  const VkBaseInStructure* link = firstLink(chain);
+  while (link != nullptr && link->sType != kTypeOf<T>) link = link->pNext;
+  return reinterpret_cast<const T*>(link);
+}
+
+/// Replaces the start of a chain by a copy, up to its T, which may then be changed. Returns null if there is no T, or
+/// if an unknown structure comes before it.
+template <class T>
+T* editIn(const void*& chain, Arena& arena) {
+  if (findIn<T>(chain) == nullptr) return nullptr;
+  for (const void** next = &chain;;) {
+    const VkStructureType type = firstLink(*next)->sType;
+    const bool isLoaders = type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
+    void* copy =
+        arena.copy(static_cast<const std::byte*>(*next), isLoaders ? sizeof(VkLayerDeviceCreateInfo) : sizeOf(type));
+    if (copy == nullptr) return nullptr;
+    *next = copy;
+    if (type == kTypeOf<T>) return static_cast<T*>(copy);
+    next = reinterpret_cast<const void**>(static_cast<std::byte*>(copy) + offsetof(VkBaseInStructure, pNext));
+  }
+}
+
+/// A chain of one: a copy of the other chain's T, followed by `rest`. Just `rest`, if there is no T.
+template <class T>
+const void* carryOver(const void* chain, Arena& arena, const void* rest = nullptr) {
+  T* copy = arena.copy(findIn<T>(chain), 1);
+  if (copy == nullptr) return rest;
+  copy->pNext = rest;
+  return copy;
+}
+
+}  // namespace renderscale::layer

@@ -1,0 +1,38 @@
+// What a program gets as a VkCommandBuffer: a list of its commands, with copies of all that they point to.
+#pragma once
+
+#include "layer/vulkan/api.hpp"
+
+namespace renderscale::layer {
+
+struct CommandList {
+  static CommandList& of(VkCommandBuffer handle) { return *reinterpret_cast<CommandList*>(handle); }
+  VkCommandBuffer handle() { return reinterpret_cast<VkCommandBuffer>(this); }
+
+  template <class T>
+  T& add(const T& command) {
+    T* added = arena.add(command);
+    commands.push_back(added);
+    return *added;
+  }
+  void clear() {
+    arena.clear();
+    commands.clear();
+  }
+
+  void* loaderData = nullptr;  ///< the loader expects this first in every dispatchable object
+  Arena arena;
+  std::vector<Command*> commands;
+};
+
+template <class T>
+const T& as(const Command& command) {
+  return static_cast<const T&>(command);
+}
+
+/// The vkCmd function of this canonical name that adds to a list; null if none is generated.
+PFN_vkVoidFunction recorderOf(std::string_view name);
+/// Records the command for the driver, just as the program gave it.
+void play(const DeviceFunctions& vk, VkCommandBuffer commands, const Command& command);
+
+}  // namespace renderscale::layer
