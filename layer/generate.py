@@ -176,6 +176,11 @@ def tables(registry: Registry, extensions: dict[str, list[str]]) -> Iterator[str
         yield "  static_assert(sizeof(found) == sizeof(*this));"
         yield "  std::memcpy(static_cast<void*>(this), found, sizeof(found));\n}"
 
+    yield "PFN_vkVoidFunction functionIn(const InstanceFunctions& vk, std::string_view name) {"
+    for name in function_tables(registry)["Instance"]:
+        yield f'  if (name == "{name}") return reinterpret_cast<PFN_vkVoidFunction>(vk.{name});'
+    yield "  return nullptr;\n}"
+
     yield "std::string_view canonicalName(std::string_view name) {\n  static constexpr const char* kAliases[][2]{"
     yield from (f'    {{"{name}", "{registry.canonical(name)}"}},' for name in registry.aliases)
     yield "  };\n  for (const auto& [alias, canonical] : kAliases) if (name == alias) return canonical;\n  return name;\n}"

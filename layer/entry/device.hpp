@@ -12,7 +12,7 @@ struct Device {
 
   /// For the runtime's helpers, which then call the next layer.
   [[nodiscard]] vulkan::Device handles() const {
-    return {instance.getProcAddr, instance.handle, physical, handle, getProcAddr};
+    return {nextInstanceFunction, instance.handle, physical, handle, getProcAddr};
   }
   [[nodiscard]] control::DeviceStatus status() const;
   /// At the start, and whenever the player has changed one.

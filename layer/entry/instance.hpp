@@ -49,6 +49,12 @@ struct Instance {
 /// For an instance or a physical device.
 inline Instance& instanceOf(const void* handle) { return ByLoaderKey<Instance>::all().at(handle); }
 
+/// The next layer's instance functions, as they were when the instance was made. After that, the loader's end of the
+/// chain answers with the top layer's, and can crash on other names while a device is being made.
+inline VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL nextInstanceFunction(VkInstance instance, const char* name) {
+  return functionIn(instanceOf(instance).vk, name);
+}
+
 /// Takes our link out of the loader's chain of layers. `Info` is the loader's structure of this type.
 template <class Info>
 auto* takeLink(const void* chain, VkStructureType type) {

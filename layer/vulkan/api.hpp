@@ -16,6 +16,8 @@ namespace renderscale::layer {
 enum class Support : uint8_t { Hidden, Scaled, PassedThrough };
 Support supportFor(std::string_view extension);
 
+/// Null for a name that it lacks.
+PFN_vkVoidFunction functionIn(const InstanceFunctions& vk, std::string_view name);
 /// The one name that stands for a function and all of its aliases.
 std::string_view canonicalName(std::string_view name);
 /// 0 for a structure that the headers don't know.
