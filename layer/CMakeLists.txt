@@ -21,9 +21,12 @@ add_library(renderscale_layer MODULE
   objects/render_passes.cpp
   replay/attachments.cpp replay/binder.cpp replay/converter.cpp replay/fit.cpp replay/plan.cpp replay/replayer.cpp
   replay/scaler.cpp replay/submissions.cpp replay/tables.cpp replay/transfers.cpp replay/windows.cpp
-  entry/device.cpp entry/entry_points.cpp entry/instance.cpp entry/queue.cpp
+  pacing/frame_starts.cpp pacing/latency_extensions.cpp pacing/offers.cpp pacing/paced_device.cpp
+  entry/device.cpp entry/entry_points.cpp entry/instance.cpp entry/pacing.cpp entry/queue.cpp
 )
 renderscale_configure(renderscale_layer)
+# These write Vulkan's structures, and then walk them as chains.
+set_source_files_properties(pacing/offers.cpp pacing/paced_device.cpp PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
 set_target_properties(renderscale_layer PROPERTIES
   OUTPUT_NAME VkLayer_renderscale LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

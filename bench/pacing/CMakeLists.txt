@@ -12,3 +12,7 @@ if(RENDERSCALE_BUILD_TESTS)
   # Only that it runs to the end: its figures depend on the machine.
   add_test(NAME pacing_bench_runs COMMAND pacing-bench --cpu-ms 0.5 --gpu-ms 1 --frames 20 --json)
 endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(layer)
+endif()

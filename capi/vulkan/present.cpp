@@ -55,7 +55,7 @@ VkResult renderscale_vk_presenter_set_swapchain_with(renderscale_vk_presenter* p
                                                      VkPresentModeKHR mode,
                                                      const renderscale_vk_swapchain_traits* traits) try {
   REQUIRE_VALID(presenter, traits);
-  unwrap(presenter)->setSwapchain(swapchain, mode, {traits->presentWait2, traits->imitatesFifo});
+  unwrap(presenter)->setSwapchain(swapchain, mode, {traits->presentWait2, traits->imitatesFifo, traits->keepsIds});
   return VK_SUCCESS;
 }
 CATCH_EXHAUSTION

@@ -54,7 +54,8 @@ void startScaling(Device& device, const VkPhysicalDeviceFeatures& features) {
 }  // namespace
 
 control::DeviceStatus Device::status() const {
-  control::DeviceStatus status{name, passedThrough};
+  control::DeviceStatus status{
+      .name = name, .passedThrough = passedThrough, .pacer = pacing->status(), .latency = pacing->latency()};
   if (scaler) scaler->describe(status);
   return status;
 }
@@ -62,6 +63,7 @@ control::DeviceStatus Device::status() const {
 void Device::applySettings() {
   const control::Settings settings = link->settings();
   if (scaler) scaler->apply(settings);
+  pacing->starts().setOptions(settings.pacing, settings.frameRate);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
@@ -73,6 +75,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   Arena arena;
   VkDeviceCreateInfo changed = *info;
   const auto features = why.empty() ? addFeatures(instance, physical, changed, arena) : VkPhysicalDeviceFeatures{};
+  const PacingFeatures pacing = enablePacing(instance.vk, physical, changed, arena);
   const auto create =
       reinterpret_cast<PFN_vkCreateDevice>(next.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
   const VkResult result = create(physical, &changed, allocator, out);
@@ -85,6 +88,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   device->passedThrough = why;
   if (why.empty()) startScaling(*device, features);
   if (!device->scaler) control::say("nothing is scaled on " + device->name + ": " + device->passedThrough);
+  device->pacing.emplace(device->handles(), device->vk, pacing);
   device->link.emplace([&made = *device] { return made.status(); });
   device->applySettings();
   ByLoaderKey<Device>::all().add(*out, std::move(device));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layer/entry/instance.hpp"
+#include "layer/pacing/paced_device.hpp"
 #include "layer/replay/scaler.hpp"
 
 namespace renderscale::layer {
@@ -25,8 +26,9 @@ struct Device {
   DeviceFunctions vk;
 
   std::string name;
-  std::string passedThrough;          ///< why there is no scaler
-  std::unique_ptr<Scaler> scaler;     ///< may be null
+  std::string passedThrough;       ///< why there is no scaler
+  std::unique_ptr<Scaler> scaler;  ///< may be null
+  std::optional<PacedDevice> pacing;
   std::optional<control::Link> link;  ///< last, since its thread reads the rest
 };
 
@@ -39,5 +41,9 @@ VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCall
 
 /// The function of this canonical name that every device's queue and swapchains go through; null if there is none.
 PFN_vkVoidFunction queueFunction(std::string_view name);
+/// Likewise, the one that pacing alone hooks.
+PFN_vkVoidFunction pacingFunction(std::string_view name);
+/// Likewise, for the latency extensions that the device has enabled. The driver need not have these.
+PFN_vkVoidFunction markerFunction(const Device& device, std::string_view name);
 
 }  // namespace renderscale::layer

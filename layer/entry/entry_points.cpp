@@ -106,10 +106,11 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getDeviceProcAddr(VkDevice handle, cons
                        RENDERSCALE_FUNCTION(vkDestroyDevice, destroyDevice)};
   if (const PFN_vkVoidFunction function = findFunction(own, given)) return function;
   const Device& device = deviceOf(handle);
+  if (const PFN_vkVoidFunction function = markerFunction(device, given)) return function;
   const PFN_vkVoidFunction next = device.getProcAddr(handle, given);
   if (next == nullptr) return nullptr;
   const std::string_view name = canonicalName(given);
-  for (const auto find : {queueFunction, debugFunction}) {
+  for (const auto find : {queueFunction, pacingFunction, debugFunction}) {
     if (const PFN_vkVoidFunction function = find(name)) return function;
   }
   if (!device.scaler) return next;

@@ -1,5 +1,6 @@
 #include "layer/entry/instance.hpp"
 
+#include "layer/pacing/offers.hpp"
 #include "layer/replay/state.hpp"
 
 namespace renderscale::layer {
@@ -17,6 +18,7 @@ std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, V
   auto extensions = listOf<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
   if (instance.obstacle(physical) == nullptr)
     std::erase_if(extensions, [](const auto& each) { return supportFor(each.extensionName) == Support::Hidden; });
+  offerPacing(extensions);
   return extensions;
 }
 
@@ -47,6 +49,15 @@ VKAPI_ATTR void VKAPI_CALL getProperties(VkPhysicalDevice physical, VkPhysicalDe
 VKAPI_ATTR void VKAPI_CALL getProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* out) {
   instanceOf(physical).vk.vkGetPhysicalDeviceProperties2(physical, out);
   lowerProperties(physical, out->properties);
+}
+
+VKAPI_ATTR void VKAPI_CALL getFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
+  getFeaturesWithPacing(instanceOf(physical).vk, physical, out);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL getCapabilities2(VkPhysicalDevice physical, const VkPhysicalDeviceSurfaceInfo2KHR* info,
+                                                VkSurfaceCapabilities2KHR* out) {
+  return getCapabilitiesWithPacing(instanceOf(physical).vk, physical, info, out);
 }
 
 /// Only on one queue is the order of submission that of execution, which the policy counts on.
@@ -109,6 +120,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info, 
 PFN_vkVoidFunction instanceFunction(std::string_view name) {
   const std::array functions{RENDERSCALE_FUNCTION(vkDestroyInstance, destroyInstance),
                              RENDERSCALE_FUNCTION(vkEnumerateDeviceExtensionProperties, enumerateExtensions),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceFeatures2, getFeatures2),
+                             RENDERSCALE_FUNCTION(vkGetPhysicalDeviceSurfaceCapabilities2KHR, getCapabilities2),
                              RENDERSCALE_FUNCTION(vkGetPhysicalDeviceProperties, getProperties),
                              RENDERSCALE_FUNCTION(vkGetPhysicalDeviceProperties2, getProperties2),
                              RENDERSCALE_FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties, getQueueFamilies),

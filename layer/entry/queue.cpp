@@ -7,30 +7,37 @@ namespace {
 template <class Batch, auto kNext>
 VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const Batch* batches, VkFence fence) {
   Device& device = deviceOf(queue);
-  if (!device.scaler) return (device.vk.*kNext)(queue, count, batches, fence);
-  if (!device.scaler->hasWindows() && device.link->hasNewSettings()) device.applySettings();
-  return device.scaler->submit(queue, std::span(batches, count), fence);
+  if (device.scaler && !device.scaler->hasWindows() && device.link->hasNewSettings()) device.applySettings();
+  const VkResult result = device.scaler ? device.scaler->submit(queue, std::span(batches, count), fence)
+                                        : (device.vk.*kNext)(queue, count, batches, fence);
+  if (result == VK_SUCCESS && count > 0) device.pacing->submitted(queue);
+  return result;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
   Device& device = deviceOf(queue);
   VkPresentInfoKHR changed = *info;
   VkResult result = device.scaler ? device.scaler->preparePresent(queue, changed) : VK_SUCCESS;
-  if (result == VK_SUCCESS) result = device.vk.vkQueuePresentKHR(queue, &changed);
+  if (result == VK_SUCCESS) result = device.pacing->present(queue, changed);
   if (device.link->endFrame()) device.applySettings();
   return result;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createSwapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
                                                const VkAllocationCallbacks* allocator, VkSwapchainKHR* out) {
-  const Device& device = deviceOf(handle);
-  return device.scaler ? device.scaler->createSwapchain(*info, allocator, out)
-                       : device.vk.vkCreateSwapchainKHR(handle, info, allocator, out);
+  Device& device = deviceOf(handle);
+  Arena arena;
+  const VkSwapchainCreateInfoKHR changed = device.pacing->beforeSwapchain(*info, arena);
+  const VkResult result = device.scaler ? device.scaler->createSwapchain(changed, allocator, out)
+                                        : device.vk.vkCreateSwapchainKHR(handle, &changed, allocator, out);
+  if (result == VK_SUCCESS) device.pacing->addSwapchain(*out, changed);
+  return result;
 }
 
 VKAPI_ATTR void VKAPI_CALL destroySwapchain(VkDevice handle, VkSwapchainKHR swapchain,
                                             const VkAllocationCallbacks* allocator) {
-  const Device& device = deviceOf(handle);
+  Device& device = deviceOf(handle);
+  device.pacing->removeSwapchain(swapchain);
   if (device.scaler) return device.scaler->destroySwapchain(swapchain, allocator);
   device.vk.vkDestroySwapchainKHR(handle, swapchain, allocator);
 }

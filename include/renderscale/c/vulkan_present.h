@@ -78,6 +78,7 @@ typedef struct renderscale_vk_swapchain_traits {
   size_t structSize;
   bool presentWait2;  ///< it was created with the flags for presentId2 and presentWait2
   bool imitatesFifo;  ///< its mode is mailbox, and the presenter is to show one frame at each refresh as FIFO would
+  bool keepsIds;      ///< a present that has no id is given none, since the host's later ids might be lower
 } renderscale_vk_swapchain_traits;
 
 /// For one thread at a time. The pacer must outlive it.

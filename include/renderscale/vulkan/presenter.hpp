@@ -39,6 +39,8 @@ struct SwapchainTraits {
   bool presentWait2 = false;
   /// Its mode is mailbox, and the presenter is to show one frame at each refresh as FIFO would, but never for ever.
   bool imitatesFifo = false;
+  /// A present that has no id is given none, since the host's later ids might be lower.
+  bool keepsIds = false;
 };
 
 /// Tells a pacer when frames finish and when they are shown, from threads of its own that only wait.

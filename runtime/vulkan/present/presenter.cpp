@@ -51,7 +51,7 @@ struct Presenter::State {
     if (info.pResults == nullptr && info.swapchainCount > 1) info.pResults = results.data();
 
     const Time began = pacer.now();
-    if (imitatesFifo && pacer.status().signal == PacingSignal::PresentWait) displayWatcher.catchUp();
+    if (traits.imitatesFifo && pacer.status().signal == PacingSignal::PresentWait) displayWatcher.catchUp();
     const VkResult result = queue.present(info);
     pacer.blockedSince(frame, began);  // some drivers wait for the display here
     // Another window's trouble is not this one's, but these errors reject a whole present.
@@ -74,7 +74,7 @@ struct Presenter::State {
   PresentWait presentWait;
   uint32_t images = 0;
   bool vsync = false;
-  bool imitatesFifo = false;
+  SwapchainTraits traits;
   DisplayState display;
   FrameId lastFrame = 0;
   uint64_t lastPresentId = 0;
@@ -100,7 +100,7 @@ void Presenter::setSwapchain(VkSwapchainKHR swapchain, VkPresentModeKHR mode, Sw
   state.swapchain = swapchain;
   state.presentWait = PresentWait(state.queue, swapchain, traits.presentWait2);
   state.vsync = queuesForRefresh(mode);
-  state.imitatesFifo = traits.imitatesFifo;
+  state.traits = traits;
   if (swapchain != VK_NULL_HANDLE && state.queue.vk.vkGetSwapchainImagesKHR != nullptr) {
     state.queue.vk.vkGetSwapchainImagesKHR(state.queue.device.handle, swapchain, &state.images, nullptr);
   }
@@ -118,11 +118,12 @@ Status Presenter::present(FrameId frame, const VkPresentInfoKHR& info, VkFence a
   const auto ours = static_cast<size_t>(std::ranges::find(swapchains, state.swapchain) - swapchains.begin());
   if (ours == swapchains.size()) return {kMisuse, "the present lacks the swapchain that was given to setSwapchain()"};
 
-  const bool reported = state.presentWait.works() && state.presentWait.hostsId(info, ours) != 0;
+  const std::optional<uint64_t> hostsId = state.presentWait.hostsId(info, ours);
+  const bool reported = state.presentWait.works() && (hostsId ? *hostsId != 0 : !state.traits.keepsIds);
   // With no news of refreshes, an imitation has only the clock to go by, like a hidden window.
-  const DisplayState display{.presentWait = (state.vsync || state.imitatesFifo) && reported,
+  const DisplayState display{.presentWait = (state.vsync || state.traits.imitatesFifo) && reported,
                              .acquireFence = state.vsync,
-                             .hidden = state.imitatesFifo && !reported,
+                             .hidden = state.traits.imitatesFifo && !reported,
                              .images = state.images};
   const Status ended = state.endFrame(frame, display);
   if (acquired != VK_NULL_HANDLE) state.waitForImage(frame, acquired);

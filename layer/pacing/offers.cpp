@@ -1,0 +1,163 @@
+#include "layer/pacing/offers.hpp"
+
+#include <algorithm>
+
+namespace renderscale::layer {
+namespace {
+
+bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName == name; });
+}
+
+std::vector<VkExtensionProperties> driversExtensions(const InstanceFunctions& vk, VkPhysicalDevice physical) {
+  return listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
+}
+
+/// Takes a structure out of a chain that the driver is to fill, for as long as it lives.
+template <class T>
+class Withheld {
+public:
+  explicit Withheld(void* head) {
+    for (before_ = static_cast<VkBaseOutStructure*>(head); before_->pNext != nullptr; before_ = before_->pNext) {
+      if (before_->pNext->sType != kTypeOf<T>) continue;
+      taken_ = before_->pNext;
+      before_->pNext = taken_->pNext;
+      return;
+    }
+  }
+  Withheld(const Withheld&) = delete;
+  Withheld& operator=(const Withheld&) = delete;
+  ~Withheld() {
+    if (taken_ != nullptr) before_->pNext = taken_;
+  }
+
+  /// Null if the chain has none.
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(taken_); }
+
+private:
+  VkBaseOutStructure* before_ = nullptr;
+  VkBaseOutStructure* taken_ = nullptr;
+};
+
+template <class Features>
+bool hasFeature(const void* chain, VkBool32 Features::*feature) {
+  const auto* features = findIn<Features>(chain);
+  return features != nullptr && features->*feature;
+}
+
+/// False if the chain has the structure where it can't be changed.
+template <class Features>
+bool enableFeature(const void*& chain, VkBool32 Features::*feature, Arena& arena) {
+  if (hasFeature(chain, feature)) return true;
+  if (findIn<Features>(chain) == nullptr) chain = arena.add(Features{kTypeOf<Features>, const_cast<void*>(chain)});
+  Features* features = editIn<Features>(chain, arena);
+  if (features != nullptr) features->*feature = VK_TRUE;
+  return features != nullptr;
+}
+
+template <class Features>
+bool driverHas(const InstanceFunctions& vk, VkPhysicalDevice physical, const char* extension,
+               VkBool32 Features::*feature) {
+  VkPhysicalDeviceProperties properties;
+  vk.vkGetPhysicalDeviceProperties(physical, &properties);
+  if (properties.apiVersion < VK_API_VERSION_1_1 || !lists(driversExtensions(vk, physical), extension)) return false;
+  auto features = typed(Features{});
+  auto all = typed(VkPhysicalDeviceFeatures2{.pNext = &features});
+  vk.vkGetPhysicalDeviceFeatures2(physical, &all);
+  return features.*feature;
+}
+
+}  // namespace
+
+#ifdef RENDERSCALE_HAS_MARKERS
+
+void offerPacing(std::vector<VkExtensionProperties>& extensions) {
+  if (!lists(extensions, VK_KHR_SWAPCHAIN_EXTENSION_NAME)) return;
+  const auto offer = [&](const VkExtensionProperties& extension) {
+    std::erase_if(extensions, [&](const auto& each) { return lists({&each, 1}, extension.extensionName); });
+    extensions.push_back(extension);
+  };
+  offer({VK_AMD_ANTI_LAG_EXTENSION_NAME, 1});
+  // NVIDIA's needs timeline semaphores, and ids for presents. An id that nothing waits for needs no driver.
+  if (!lists(extensions, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME)) return;
+  offer({VK_KHR_PRESENT_ID_EXTENSION_NAME, 1});
+  offer({VK_NV_LOW_LATENCY_2_EXTENSION_NAME, 2});
+}
+
+void getFeaturesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
+  const Withheld<VkPhysicalDeviceAntiLagFeaturesAMD> antiLag(out);
+  const Withheld<VkPhysicalDevicePresentIdFeaturesKHR> id(out);
+  vk.vkGetPhysicalDeviceFeatures2(physical, out);
+  if (antiLag.get() == nullptr && id.get() == nullptr) return;
+  auto extensions = driversExtensions(vk, physical);
+  offerPacing(extensions);
+  if (antiLag.get() != nullptr) antiLag.get()->antiLag = lists(extensions, VK_AMD_ANTI_LAG_EXTENSION_NAME);
+  if (id.get() != nullptr) id.get()->presentId = lists(extensions, VK_KHR_PRESENT_ID_EXTENSION_NAME);
+}
+
+VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical,
+                                   const VkPhysicalDeviceSurfaceInfo2KHR* info, VkSurfaceCapabilities2KHR* out) {
+  const Withheld<VkLatencySurfaceCapabilitiesNV> withheld(out);
+  const VkResult result = vk.vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, info, out);
+  VkLatencySurfaceCapabilitiesNV* paced = withheld.get();
+  if (result != VK_SUCCESS || paced == nullptr) return result;
+  const VkResult listed = vk.vkGetPhysicalDeviceSurfacePresentModesKHR(physical, info->surface,
+                                                                       &paced->presentModeCount, paced->pPresentModes);
+  return std::min(listed, VK_SUCCESS);
+}
+
+#else
+
+void offerPacing(std::vector<VkExtensionProperties>& /*extensions*/) {}
+
+void getFeaturesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
+  vk.vkGetPhysicalDeviceFeatures2(physical, out);
+}
+
+VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical,
+                                   const VkPhysicalDeviceSurfaceInfo2KHR* info, VkSurfaceCapabilities2KHR* out) {
+  return vk.vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, info, out);
+}
+
+#endif
+
+PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
+                            Arena& arena) {
+  std::vector<const char*> names(info.ppEnabledExtensionNames,
+                                 info.ppEnabledExtensionNames + info.enabledExtensionCount);
+  const auto take = [&](std::string_view name) { return std::erase(names, name) > 0; };
+  const bool presents = std::ranges::count(names, std::string_view(VK_KHR_SWAPCHAIN_EXTENSION_NAME)) > 0;
+  using Ids = VkPhysicalDevicePresentIdFeaturesKHR;
+  using Wait = VkPhysicalDevicePresentWaitFeaturesKHR;
+  const bool driverHasIds = driverHas(vk, physical, VK_KHR_PRESENT_ID_EXTENSION_NAME, &Ids::presentId);
+  PacingFeatures features{.programHasIds = hasFeature(info.pNext, &Ids::presentId)};
+
+#ifdef RENDERSCALE_HAS_MARKERS
+  features.antiLag = take(VK_AMD_ANTI_LAG_EXTENSION_NAME);
+  features.lowLatency = take(VK_NV_LOW_LATENCY_2_EXTENSION_NAME);
+  removeFrom<VkPhysicalDeviceAntiLagFeaturesAMD>(info.pNext, arena);
+  if (!driverHasIds) {
+    features.driverLacksIds = take(VK_KHR_PRESENT_ID_EXTENSION_NAME);
+    take(VK_KHR_PRESENT_WAIT_EXTENSION_NAME);  // which needs that one, and is of no use without it
+    removeFrom<Ids>(info.pNext, arena);
+  }
+#endif
+#ifdef VK_KHR_present_wait2
+  features.programHasIds |= hasFeature(info.pNext, &VkPhysicalDevicePresentId2FeaturesKHR::presentId2);
+  features.presentWait2 = hasFeature(info.pNext, &VkPhysicalDevicePresentWait2FeaturesKHR::presentWait2);
+#endif
+
+  if (presents && driverHasIds && driverHas(vk, physical, VK_KHR_PRESENT_WAIT_EXTENSION_NAME, &Wait::presentWait)) {
+    for (const char* name : {VK_KHR_PRESENT_ID_EXTENSION_NAME, VK_KHR_PRESENT_WAIT_EXTENSION_NAME}) {
+      take(name);
+      names.push_back(name);
+    }
+    features.presentWait =
+        enableFeature(info.pNext, &Ids::presentId, arena) && enableFeature(info.pNext, &Wait::presentWait, arena);
+  }
+  info.enabledExtensionCount = countOf(names);
+  info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
+  return features;
+}
+
+}  // namespace renderscale::layer
