@@ -1,0 +1,256 @@
+// Runs programs that know nothing of the layer, with and without it, and compares what their windows get.
+#include <map>
+#include <set>
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/shell.hpp"
+#include "layer/frame.hpp"
+#include "support/pacing/server_process.hpp"
+
+namespace renderscale::test {
+namespace {
+
+using nlohmann::json;
+using std::to_string;
+using testing::HasSubstr;
+
+constexpr double kIdentical = 100;
+/// At scale 2 the scenes draw just what they do at twice the size, so only the filter's rounding is left.
+constexpr double kAlmostIdentical = 45;
+
+constexpr const char* kSmall = " 64 48 ";
+constexpr const char* kLarge = " 128 96 ";
+constexpr const char* kSaveStatus = " 'renderscale status --json >status-$FRAME'";
+
+/// Debian's loader stacks layers in the order of their folders, so the probe's comes last.
+constexpr const char* kSetUp =
+    "export VK_LAYER_PATH=${VK_LAYER_PATH:-/usr/share/vulkan/explicit_layer.d}:'" PROBE_FOLDER R"('
+  export VK_INSTANCE_LAYERS=VK_LAYER_RENDERSCALE_probe PROBE_FRAMES= LP_NUM_THREADS=1
+  export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+  export VK_LAYER_MESSAGE_ID_FILTER=0x7f1922d7 # newer versions call the line above deprecated
+  export XDG_CONFIG_HOME="$PWD" RENDERSCALE_CONTROL="$PWD/control"
+  rm -f *.ppm; )";
+
+struct Outcome {
+  std::vector<Frame> frames;
+  std::string printed;
+  std::string said;
+};
+
+/// `renderscale run`, with the validation layer beneath it.
+std::string underLayer(const std::string& flags) {
+  return "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:$VK_INSTANCE_LAYERS renderscale run " + flags + " -- ";
+}
+
+class Layer : public Shell {
+protected:
+  /// The command may begin with variables.
+  Outcome play(const std::string& command) {
+    EXPECT_TRUE(succeeds(kSetUp + command)) << command;
+    for (const std::string& id : complaints())
+      EXPECT_TRUE(programsOwn_.contains(id)) << command << '\n' << out_ << err_;
+    Outcome outcome{{}, out_, err_};
+    for (size_t i = 0, count = std::ranges::count_if(files(), [](auto&name) { return name.ends_with(".ppm"); });
+         i < count; ++i)
+      outcome.frames.push_back(Frame::parse(read(to_string(i) + ".ppm")));
+    return outcome;
+  }
+
+  /// The ids of the validation layer's messages about the last command.
+  [[nodiscard]] std::set<std::string> complaints() const {
+    std::set<std::string> ids;
+    std::istringstream words(out_ + err_);
+    for (std::string before, word; words >> word; before = word) {
+      if (before == "Error:" && word == "[" && words >> word) ids.insert(word);
+    }
+    return ids;
+  }
+
+  static void expectIdentical(const Outcome& outcome, const Outcome& plain) {
+    ASSERT_FALSE(plain.frames.empty());
+    ASSERT_EQ(outcome.frames.size(), plain.frames.size());
+    for (size_t i = 0; i < plain.frames.size(); ++i)
+      EXPECT_EQ(likeness(outcome.frames[i], plain.frames[i]), kIdentical) << "frame " << i;
+  }
+
+  json deviceAfter(int frame) { return json::parse(read("status-" + to_string(frame))).at(0).at("devices").at(0); }
+
+  std::set<std::string> programsOwn_;
+};
+
+/// Debian's lavapipe lacks the first, and the one in .ci/mesa the second.
+const std::map<std::string, std::string> kOptional{{"bindless", "VK_EXT_descriptor_indexing"},
+                                                   {"wayland", "VK_KHR_wayland_surface"}};
+
+class Scene : public Layer, public testing::WithParamInterface<const char*> {};
+
+void expectSameReadbacks(const std::string& scaled, const std::string& plain) {
+  std::istringstream ours(scaled);
+  std::istringstream theirs(plain);
+  std::string how;
+  for (double wanted = 0, got = -1; theirs >> how >> wanted; got = -1) {
+    ours >> how >> got;
+    EXPECT_NEAR(got, wanted, how == "exactly" ? 0 : 0.03 * wanted);
+  }
+}
+
+TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
+  const std::string scene = std::string("layer-scene ") + GetParam();
+  if (const auto needed = kOptional.find(GetParam());
+      needed != kOptional.end() && run("vulkaninfo | grep -q " + needed->second) != 0)
+    GTEST_SKIP() << "this driver lacks " << needed->second;
+  const Outcome plain = play(scene + kSmall + "4");
+  const Outcome native = play(underLayer("--scale 1") + scene + kSmall + "4");
+  expectIdentical(native, plain);
+  EXPECT_EQ(native.printed, plain.printed);
+
+  const Outcome large = play(scene + kLarge + "4");
+  const Outcome scaled = play(underLayer("--scale 2") + scene + kSmall + "4" + kSaveStatus);
+  ASSERT_EQ(scaled.frames.size(), large.frames.size());
+  for (size_t i = 0; i < large.frames.size(); ++i) {
+    EXPECT_LT(likenessToLarge(plain.frames.at(i), large.frames[i]), kAlmostIdentical - 3) << "the scene tests nothing";
+    EXPECT_GE(likenessToLarge(scaled.frames[i], large.frames[i]), kAlmostIdentical) << "frame " << i << '\n'
+                                                                                    << scaled.said;
+  }
+  expectSameReadbacks(scaled.printed, plain.printed);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Scene,
+                         testing::Values("arrays", "atomics", "bindless", "compute", "devices", "dynamic_rendering",
+                                         "imageless", "libraries", "multisampling", "push_descriptors", "queries",
+                                         "queues", "readbacks", "resizing", "reused", "secondaries", "subpasses",
+                                         "templates", "threads", "transfers", "wayland", "windows", "x11"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(Layer, InstalledButNotAskedForItIsNotLoaded) {
+  const std::string scene =
+      std::string("layer-scene x11") + kSmall + "1 'grep -c libVkLayer_renderscale /proc/$PPID/maps || true'";
+  const std::string installed = "XDG_DATA_DIRS=\"$TOOL/../share:/usr/share\" RENDERSCALE_SCALE=2 ";
+  EXPECT_EQ(play(installed + scene).printed, "0\n");
+  EXPECT_EQ(play(installed + "RENDERSCALE=1 RENDERSCALE_DISABLE=1 " + scene).printed, "0\n");
+  EXPECT_NE(play(installed + "RENDERSCALE=1 " + scene).printed, "0\n");
+}
+
+TEST_F(Layer, FitGrowsAStretchedPictureAndLeavesAFullOneAlone) {
+  const Outcome full = play("layer-scene x11 320 240 8");
+  expectIdentical(play(underLayer("") + "layer-scene x11 320 240 8"), full);
+  const Outcome fitted = play(underLayer("") + "layer-scene stretched 320 240 8");
+  EXPECT_GE(likeness(fitted.frames.at(7), full.frames.at(7)), kAlmostIdentical);
+}
+
+TEST_F(Layer, ADeviceThatCannotBeScaledIsPassedThroughWithOneLine) {
+  const std::string scene = std::string("layer-scene x11") + kSmall + "2";
+  const Outcome passed = play("PROBE_OLD=1 renderscale run --scale 2 -- " + scene + kSaveStatus);
+  EXPECT_THAT(passed.said, testing::MatchesRegex("renderscale: [^\n]*Vulkan 1.1\n"));
+  EXPECT_THAT(deviceAfter(1)["passed_through"].dump(), HasSubstr("Vulkan 1.1"));
+  expectIdentical(passed, play(scene));
+}
+
+TEST_F(Layer, ItWorksWithNothingBetweenItAndTheDriver) {
+  play("unset VK_INSTANCE_LAYERS; NODEVICE_SELECT=1 renderscale run --scale 2 -- layer-scene x11 64 48 2" +
+       std::string(kSaveStatus));
+  EXPECT_THAT(deviceAfter(1)["targets"].dump(), HasSubstr(R"("host_size":[128,96])"));
+}
+
+TEST_F(Layer, BelowScale1ItDrawsWhatASmallRunDoes) {
+  const Outcome small = play(std::string("layer-scene x11") + kSmall + "2");
+  const Outcome scaled = play(underLayer("--scale 0.5 --filter nearest") + "layer-scene x11" + kLarge + "2");
+  EXPECT_GE(likenessToLarge(small.frames.at(1), scaled.frames.at(1)), kAlmostIdentical);
+}
+
+TEST_F(Layer, ANewScaleShowsWithinTwoFrames) {
+  for (const std::string scene : {"layer-scene x11", "layer-scene reused"}) {
+    const Outcome plain = play(scene + kSmall + "7");
+    const Outcome large = play(scene + kLarge + "7");
+    const Outcome live = play(underLayer("--scale 1") + scene + kSmall +
+                              "7 'case $FRAME in 1) renderscale set --scale 2;; 4) renderscale set --scale 1;; esac'");
+    ASSERT_EQ(live.frames.size(), 7U);
+    EXPECT_EQ(likeness(live.frames[1], plain.frames[1]), kIdentical) << scene;
+    EXPECT_GE(likenessToLarge(live.frames[3], large.frames[3]), kAlmostIdentical) << scene;
+    EXPECT_EQ(likeness(live.frames[6], plain.frames[6]), kIdentical) << scene;
+  }
+}
+
+TEST_F(Layer, AThousandChangesLeakNothing) {
+  // Ten scales in turn, so frames that are a multiple of ten apart should need the same.
+  play(
+      "unset PROBE_FRAMES; PROBE_LOG=log renderscale run -- layer-scene templates 48 40 1001 "
+      "'exec renderscale set --scale 1.$((FRAME % 10))'");
+  std::vector<std::pair<int64_t, int64_t>> bytes;
+  std::istringstream log(read("log"));
+  for (int64_t device = 0, heap = 0; log >> device >> heap;) bytes.emplace_back(device, heap);
+  ASSERT_EQ(bytes.size(), 1001U);
+  EXPECT_LE(bytes[1000].first, bytes[300].first);
+  EXPECT_LE(bytes[1000].second, bytes[300].second + 700 * 32) << "more than the smallest block for each change";
+}
+
+TEST_F(Layer, StatusSaysWhyAndASteadySceneConvertsNothing) {
+  play(underLayer("--scale 2") + "layer-scene atomics" + kSmall + "12" + kSaveStatus);
+  const json device = deviceAfter(11);
+  EXPECT_EQ(device["frames"], 12);
+  EXPECT_EQ(device["conversions"], deviceAfter(6)["conversions"]);
+  std::vector<std::string> targets;
+  for (const json& target : device["targets"])
+    targets.push_back(json{target["kind"], target["host_size"], target["cause"]}.dump());
+  EXPECT_THAT(targets, testing::IsSupersetOf({R"(["window",[128,96],"requested"])", R"(["color",[128,96],"requested"])",
+                                              R"(["color",[64,48],"shared_pass"])"}));
+}
+
+TEST_F(Layer, RunningOutOfMemoryLowersTheScale) {
+  // At scale 16, each image would take 48 MiB.
+  const std::string scene = "layer-scene x11 256 192 6";
+  const Outcome plain = play("PROBE_LOG=log " + scene);
+  for (const std::string& limit : {std::string("40000000"), read("log").substr(0, read("log").find(' '))}) {
+    const Outcome squeezed = play("PROBE_MEMORY=" + limit + ' ' + underLayer("--scale 16") + scene + kSaveStatus);
+    ASSERT_EQ(squeezed.frames.size(), 6U) << limit;
+    for (size_t i = 0; i < 6; ++i)
+      EXPECT_GE(likeness(squeezed.frames[i], plain.frames[i]), 20) << limit << ", frame " << i;
+    if (limit == "40000000") {
+      EXPECT_THAT(deviceAfter(5)["targets"].dump(), HasSubstr(R"("cause":"memory")"));
+    }
+  }
+}
+
+TEST_F(Layer, RulesAreFoundByNameAndShadersAreSaved) {
+  write("renderscale/layer-scene.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nscale = 3");
+  play(underLayer("--scale 2 --dump-shaders dump") + "layer-scene x11" + kSmall + "2" + kSaveStatus);
+  EXPECT_THAT(deviceAfter(1)["targets"].dump(), HasSubstr(R"("host_size":[192,144])"));
+  EXPECT_EQ(files("dump").size(), 4U);
+  EXPECT_TRUE(succeeds("renderscale inspect dump"));
+  EXPECT_THAT(out_, HasSubstr("texel_fetch"));
+}
+
+/// Programs from Debian, on a display that they share.
+class RealProgram : public Layer {
+protected:
+  RealProgram() { setenv("DISPLAY", startXvfb(server_).c_str(), 1); }
+
+  void expectGain(const std::string& flags, const std::string& small, const std::string& large) {
+    ASSERT_TRUE(succeeds(kSetUp + ("RENDERSCALE_DISABLE=1 " + underLayer(flags) + small)));
+    programsOwn_ = complaints();
+    const std::string before = "RENDERSCALE_DISABLE=1 renderscale run " + flags + " -- ";
+    const Outcome plain = play(before + small);
+    expectIdentical(play(underLayer(flags + " --scale 1") + small), plain);
+    const Frame truth = play(before + large).frames.at(plain.frames.size() - 1);
+    const Frame scaled = play(underLayer(flags + " --scale 2") + small).frames.at(plain.frames.size() - 1);
+    EXPECT_GE(likenessToLarge(scaled, truth), likenessToLarge(plain.frames.back(), truth) + 6);
+  }
+
+private:
+  ServerProcess server_;
+};
+
+TEST_F(RealProgram, Vkcube) {
+  expectGain("", "vkcube --c 6 --width 160 --height 120", "vkcube --c 6 --width 320 --height 240");
+}
+
+TEST_F(RealProgram, Glmark2OnZink) {
+  // Only the first frame of a scene does not depend on the time.
+  const std::string program = "glmark2 -b shadow:nframes=1 --size ";
+  expectGain("--opengl", program + "160x120", program + "320x240");
+}
+
+}  // namespace
+}  // namespace renderscale::test

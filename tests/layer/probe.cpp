@@ -1,0 +1,212 @@
+// A layer for tests, which lies beneath the product's and so sees what the window gets. Variables switch it on:
+//
+//   PROBE_FRAMES  each presented image is saved as this prefix, its number and ".ppm"
+//   PROBE_LOG     each present adds a line to this file: the bytes of device memory, and of the heap
+//   PROBE_MEMORY  the device runs out of memory beyond this many bytes
+//   PROBE_OLD     the driver claims to know only Vulkan 1.0
+#include <malloc.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <vulkan/vk_layer.h>
+
+namespace {
+
+// Tests have one driver, so all instances and devices share what lies beneath.
+PFN_vkGetInstanceProcAddr nextForInstance;
+PFN_vkGetDeviceProcAddr nextForDevice;
+PFN_vkGetPhysicalDeviceProperties nextProperties;
+VkInstance latestInstance;
+
+#define NEXT(function) reinterpret_cast<PFN_##function>(nextForDevice(device, #function))
+
+struct Swapchain {
+  VkDevice device;
+  VkExtent2D size;
+};
+
+std::mutex mutex;
+std::map<VkSwapchainKHR, Swapchain> swapchains;
+std::map<VkDeviceMemory, VkDeviceSize> allocations;
+VkDeviceSize allocated = 0;
+uint32_t saved = 0;
+
+/// Takes this layer's link off the loader's chain.
+template <class LinkInfo>
+auto takeLink(const void* chain, VkStructureType type) {
+  auto* info = static_cast<LinkInfo*>(const_cast<void*>(chain));
+  while (info->sType != type || info->function != VK_LAYER_LINK_INFO)
+    info = static_cast<LinkInfo*>(const_cast<void*>(info->pNext));
+  const auto link = *info->u.pLayerInfo;
+  info->u.pLayerInfo = link.pNext;
+  return link;
+}
+
+VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
+                        VkInstance* instance) {
+  nextForInstance = takeLink<VkLayerInstanceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+                        .pfnNextGetInstanceProcAddr;
+  const VkResult result =
+      reinterpret_cast<PFN_vkCreateInstance>(nextForInstance(nullptr, "vkCreateInstance"))(info, allocator, instance);
+  if (result != VK_SUCCESS) return result;
+  latestInstance = *instance;
+  // Asked later, Debian's loader would answer with the top of the chain.
+  nextProperties =
+      reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(nextForInstance(*instance, "vkGetPhysicalDeviceProperties"));
+  return result;
+}
+
+VkResult createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info, const VkAllocationCallbacks* allocator,
+                      VkDevice* device) {
+  nextForDevice = takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+                      .pfnNextGetDeviceProcAddr;
+  return reinterpret_cast<PFN_vkCreateDevice>(nextForInstance(latestInstance, "vkCreateDevice"))(physical, info,
+                                                                                                 allocator, device);
+}
+
+void getOldProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
+  nextProperties(physical, properties);
+  properties->apiVersion = VK_API_VERSION_1_0;
+}
+
+VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
+                        VkDeviceMemory* memory) {
+  const std::scoped_lock lock(mutex);
+  const char* limit = std::getenv("PROBE_MEMORY");
+  if (limit && allocated + info->allocationSize > std::stoull(limit)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const VkResult result = NEXT(vkAllocateMemory)(device, info, allocator, memory);
+  if (result == VK_SUCCESS) allocated += allocations[*memory] = info->allocationSize;
+  return result;
+}
+
+void freeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
+  const std::scoped_lock lock(mutex);
+  if (const auto gone = allocations.extract(memory)) allocated -= gone.mapped();
+  NEXT(vkFreeMemory)(device, memory, allocator);
+}
+
+VkResult createSwapchain(VkDevice device, const VkSwapchainCreateInfoKHR* given, const VkAllocationCallbacks* allocator,
+                         VkSwapchainKHR* swapchain) {
+  VkSwapchainCreateInfoKHR info = *given;
+  info.imageUsage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+  const VkResult result = NEXT(vkCreateSwapchainKHR)(device, &info, allocator, swapchain);
+  const std::scoped_lock lock(mutex);
+  if (result == VK_SUCCESS) swapchains[*swapchain] = {device, info.imageExtent};
+  return result;
+}
+
+/// For lavapipe: the first queue family does everything, the first memory type can be mapped, and windows are BGRA.
+void save(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index, const std::string& path) {
+  const auto [device, size] = swapchains.at(swapchain);
+  std::vector<VkImage> images(16);
+  auto count = static_cast<uint32_t>(images.size());
+  NEXT(vkGetSwapchainImagesKHR)(device, swapchain, &count, images.data());
+
+  const VkBufferCreateInfo bufferInfo{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0,
+                                      VkDeviceSize{4} * size.width * size.height, VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  VkBuffer buffer;
+  NEXT(vkCreateBuffer)(device, &bufferInfo, nullptr, &buffer);
+  const VkMemoryAllocateInfo memoryInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, bufferInfo.size + 4096};
+  VkDeviceMemory memory;
+  NEXT(vkAllocateMemory)(device, &memoryInfo, nullptr, &memory);
+  NEXT(vkBindBufferMemory)(device, buffer, memory, 0);
+  const VkCommandPoolCreateInfo poolInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
+  VkCommandPool pool;
+  NEXT(vkCreateCommandPool)(device, &poolInfo, nullptr, &pool);
+  const VkCommandBufferAllocateInfo commandsInfo{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool,
+                                                 VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  VkCommandBuffer commands;
+  NEXT(vkAllocateCommandBuffers)(device, &commandsInfo, &commands);
+  *reinterpret_cast<void**>(commands) = *reinterpret_cast<void**>(device);  // the loader's table
+
+  const auto change = [&, device = device](VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                       nullptr,
+                                       VK_ACCESS_MEMORY_WRITE_BIT,
+                                       VK_ACCESS_MEMORY_READ_BIT,
+                                       from,
+                                       to,
+                                       0,
+                                       0,
+                                       images[index],
+                                       {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    NEXT(vkCmdPipelineBarrier)
+    (commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
+     &barrier);
+  };
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  const VkBufferImageCopy all{0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {}, {size.width, size.height, 1}};
+  NEXT(vkBeginCommandBuffer)(commands, &begin);
+  change(VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, VK_IMAGE_LAYOUT_GENERAL);
+  NEXT(vkCmdCopyImageToBuffer)(commands, images[index], VK_IMAGE_LAYOUT_GENERAL, buffer, 1, &all);
+  change(VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+  NEXT(vkEndCommandBuffer)(commands);
+  const VkSubmitInfo submission{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  NEXT(vkQueueSubmit)(queue, 1, &submission, VK_NULL_HANDLE);
+  NEXT(vkQueueWaitIdle)(queue);
+
+  char* texels = nullptr;
+  NEXT(vkMapMemory)(device, memory, 0, VK_WHOLE_SIZE, 0, reinterpret_cast<void**>(&texels));
+  std::ofstream file(path, std::ios::binary);
+  file << "P6\n" << size.width << ' ' << size.height << "\n255\n";
+  for (const char* texel = texels; texel != texels + bufferInfo.size; texel += 4)
+    file.put(texel[2]).put(texel[1]).put(texel[0]);
+  NEXT(vkDestroyCommandPool)(device, pool, nullptr);
+  NEXT(vkDestroyBuffer)(device, buffer, nullptr);
+  NEXT(vkFreeMemory)(device, memory, nullptr);
+}
+
+VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {
+  std::unique_lock lock(mutex);
+  VkDevice device = swapchains.at(info->pSwapchains[0]).device;
+  if (const char* prefix = std::getenv("PROBE_FRAMES")) {
+    for (uint32_t i = 0; i < info->swapchainCount; ++i)
+      save(queue, info->pSwapchains[i], info->pImageIndices[i], prefix + std::to_string(saved++) + ".ppm");
+  }
+  if (const char* log = std::getenv("PROBE_LOG")) {
+    const struct mallinfo2 heap = mallinfo2();
+    std::ofstream(log, std::ios::app) << allocated << ' ' << heap.uordblks + heap.hblkhd << '\n';
+  }
+  lock.unlock();
+  return NEXT(vkQueuePresentKHR)(queue, info);
+}
+
+template <class Function>
+PFN_vkVoidFunction erased(Function function) {
+  return reinterpret_cast<PFN_vkVoidFunction>(function);
+}
+
+PFN_vkVoidFunction forDevice(VkDevice device, const char* name) {
+  const std::string_view wanted = name;
+  const PFN_vkVoidFunction next = nextForDevice(device, name);
+  if (!next) return nullptr;
+  if (wanted == "vkGetDeviceProcAddr") return erased(forDevice);
+  if (wanted == "vkAllocateMemory") return erased(allocateMemory);
+  if (wanted == "vkFreeMemory") return erased(freeMemory);
+  if (wanted == "vkCreateSwapchainKHR") return erased(createSwapchain);
+  return wanted == "vkQueuePresentKHR" ? erased(present) : next;
+}
+
+PFN_vkVoidFunction forInstance(VkInstance instance, const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "vkGetInstanceProcAddr") return erased(forInstance);
+  if (wanted == "vkGetDeviceProcAddr") return erased(forDevice);
+  if (wanted == "vkCreateInstance") return erased(createInstance);
+  if (wanted == "vkCreateDevice") return erased(createDevice);
+  if (wanted == "vkGetPhysicalDeviceProperties" && std::getenv("PROBE_OLD")) return erased(getOldProperties);
+  return nextForInstance ? nextForInstance(instance, name) : nullptr;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* pVersionStruct) {
+  *pVersionStruct = {LAYER_NEGOTIATE_INTERFACE_STRUCT, nullptr, 2, forInstance, forDevice, nullptr};
+  return VK_SUCCESS;
+}

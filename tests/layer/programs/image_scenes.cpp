@@ -1,0 +1,191 @@
+// Kinds of attachments, and transfers.
+#include <cstdio>
+#include <numeric>
+
+#include "layer/programs/stage.hpp"
+
+namespace renderscale::test::plain {
+namespace {
+
+constexpr VkImageSubresourceLayers kFirstLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+constexpr VkAttachmentReference kFirst{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+constexpr VkAttachmentReference kSecond{1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+constexpr VkImageLayout kDestination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+constexpr VkImageUsageFlags kSourceUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+
+/// Vulkan 1.2: with a depth buffer, in a framebuffer that gets its images late.
+void imageless(const Show& show) {
+  VkPhysicalDeviceImagelessFramebufferFeatures features{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGELESS_FRAMEBUFFER_FEATURES};
+  Stage stage(show, {VK_API_VERSION_1_2, {.features = &features}});
+  Gpu& gpu = stage.gpu;
+  const std::array<VkImageUsageFlags, 2> usages{kTargetUsage, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
+  const std::array images{gpu.image(show.size, usages[0]), gpu.image(show.size, usages[1], VK_FORMAT_D32_SFLOAT)};
+  const VkAttachmentReference depth{1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+  Target target{
+      images[0],
+      gpu.renderPass({cleared(kColor, kReadOnly), cleared(images[1].format, depth.layout)},
+                     {{.colorAttachmentCount = 1, .pColorAttachments = &kFirst, .pDepthStencilAttachment = &depth}})};
+  std::array<VkFramebufferAttachmentImageInfo, 2> infos{};
+  for (size_t i = 0; i < 2; ++i)
+    infos[i] = {VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENT_IMAGE_INFO,
+                nullptr,
+                0,
+                usages[i],
+                show.size.width,
+                show.size.height,
+                1,
+                1,
+                &images[i].format};
+  const VkFramebufferAttachmentsCreateInfo kinds{VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO, nullptr, 2,
+                                                 infos.data()};
+  target.framebuffer = gpu.make(vkCreateFramebuffer, vkDestroyFramebuffer,
+                                {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, &kinds, VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT,
+                                 target.pass, 2, nullptr, show.size.width, show.size.height, 1});
+  VkPipeline tested = stage.fanPipeline(target.pass, [](PipelineState& state) {
+    state.depth.depthTestEnable = state.depth.depthWriteEnable = VK_TRUE;
+    state.depth.depthCompareOp = VK_COMPARE_OP_LESS;
+  });
+  gpu.write(stage.pictureSet, target);
+  const std::array views{images[0].view, images[1].view};
+  const VkRenderPassAttachmentBeginInfo given{VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO, nullptr, 2,
+                                              views.data()};
+  stage.play([&](VkCommandBuffer commands) {
+    inPass(
+        commands, target,
+        [&](VkCommandBuffer) {
+          // A near wall over the top left quarter, which hides the fan there.
+          const VkClearAttachment near{VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {0, 0}}};
+          const VkClearRect quarter{{{}, {show.size.width / 2, show.size.height / 2}}, 0, 1};
+          vkCmdClearAttachments(commands, 1, &near, 1, &quarter);
+          stage.drawFan(commands, tested);
+        },
+        VK_SUBPASS_CONTENTS_INLINE, &given);
+  });
+}
+
+/// The second subpass reads the first's transient attachment.
+void subpasses(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const Image first = gpu.image(show.size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |
+                                               VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+  const VkAttachmentReference input{0, kReadOnly};
+  VkAttachmentDescription passing = cleared(kColor, kReadOnly);
+  passing.storeOp = VK_ATTACHMENT_STORE_OP_DONT_CARE;
+  VkRenderPass pass =
+      gpu.renderPass({passing, cleared(kColor, kReadOnly)}, {{.colorAttachmentCount = 1, .pColorAttachments = &kFirst},
+                                                             {.inputAttachmentCount = 1,
+                                                              .pInputAttachments = &input,
+                                                              .colorAttachmentCount = 1,
+                                                              .pColorAttachments = &kSecond}});
+  const Target target{stage.picture, pass, gpu.framebuffer(pass, {first, stage.picture})};
+  VkDescriptorSetLayout setLayout = gpu.setLayout({VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT});
+  VkPipelineLayout layout = gpu.layout({setLayout});
+  VkDescriptorSet set = gpu.set(setLayout);
+  gpu.write(set, first, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT);
+  PipelineState second(gpu.shader(kScreenVert), gpu.shader(kSubpassFrag), layout, pass);
+  second.info.subpass = 1;
+  VkPipeline recolor = gpu.pipeline(second.info);
+  VkPipeline fan = stage.fanPipeline(pass);
+  stage.play([&](VkCommandBuffer commands) {
+    inPass(commands, target, [&](VkCommandBuffer) {
+      stage.drawFan(commands, fan);
+      vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
+      drawScreen(commands, recolor, layout, set);
+    });
+  });
+}
+
+/// The pass resolves, and in every other frame a command does so again.
+void multisampling(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const Image samples = gpu.image(show.size, kSourceUsage, kColor, VK_SAMPLE_COUNT_4_BIT);
+  VkRenderPass pass =
+      gpu.renderPass({cleared(kColor, kSource, VK_SAMPLE_COUNT_4_BIT), cleared(kColor, kReadOnly)},
+                     {{.colorAttachmentCount = 1, .pColorAttachments = &kFirst, .pResolveAttachments = &kSecond}});
+  const Target target{samples, pass, gpu.framebuffer(pass, {samples, stage.picture})};
+  VkPipeline fan = stage.fanPipeline(
+      pass, [](PipelineState& state) { state.multisample.rasterizationSamples = VK_SAMPLE_COUNT_4_BIT; });
+  stage.play([&](VkCommandBuffer commands) {
+    inPass(commands, target, [&](VkCommandBuffer) { stage.drawFan(commands, fan); });
+    if (stage.frame % 2 == 0) return;
+    const VkImageResolve all{kFirstLayer, {}, kFirstLayer, {}, {show.size.width, show.size.height, 1}};
+    transition(commands, stage.picture, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
+    vkCmdResolveImage(commands, samples.handle, kSource, stage.picture.handle, kDestination, 1, &all);
+    transition(commands, stage.picture, kDestination, kReadOnly);
+  });
+}
+
+/// A copy swaps the halves of the fan, an upload adds a badge, and a blit turns it over into the window.
+void transfers(const Show& show) {
+  Stage stage(show);
+  const auto [width, height] = show.size;
+  const Target source = stage.gpu.target(stage.gpu.image(show.size, kSourceUsage), kSource);
+  const Buffer badge = stage.gpu.buffer(width / 8 * height / 8);
+  std::ranges::fill(badge.words, 0xff2080ff);
+  const VkOffset3D middle{static_cast<int32_t>(width / 2)};
+  const VkExtent3D half{width / 2, height, 1};
+  const std::array halves{VkImageCopy{kFirstLayer, {}, kFirstLayer, middle, half},
+                          VkImageCopy{kFirstLayer, middle, kFirstLayer, {}, half}};
+  const VkBufferImageCopy upload{0, 0, 0, kFirstLayer, middle, {width / 8, height / 8, 1}};
+  const VkOffset3D end{static_cast<int32_t>(width), static_cast<int32_t>(height), 1};
+  const VkImageBlit flip{kFirstLayer, {{}, end}, kFirstLayer, {{0, end.y, 0}, {end.x, 0, 1}}};
+  while (!stage.isOver()) {
+    const Target& window = stage.screen.acquire();
+    stage.screen.submit(record(stage.frameCommands, [&](VkCommandBuffer commands) {
+      stage.drawFanInto(commands, source);
+      transition(commands, stage.picture, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
+      vkCmdCopyImage(commands, source.handle, kSource, stage.picture.handle, kDestination, 2, halves.data());
+      barrier(commands);
+      vkCmdCopyBufferToImage(commands, badge.handle, stage.picture.handle, kDestination, 1, &upload);
+      transition(commands, stage.picture, kDestination, kSource);
+      transition(commands, window, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
+      vkCmdBlitImage(commands, stage.picture.handle, kSource, window.handle, kDestination, 1, &flip, VK_FILTER_NEAREST);
+      transition(commands, window, kDestination, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    }));
+    stage.present({&stage.screen});
+  }
+}
+
+/// Numbers are drawn and read back in each frame, and a screenshot is taken of one.
+void readbacks(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const Target data = gpu.target(gpu.image(show.size, kSourceUsage, VK_FORMAT_R32_UINT), kSource);
+  VkPipeline numbers = gpu.pipeline(kScreenVert, kDataFrag, stage.layout, data.pass);
+  const Buffer read = gpu.buffer(size_t{show.size.width} * show.size.height);
+  const Buffer screenshot = gpu.buffer(read.words.size());
+  const VkBufferImageCopy all{0, 0, 0, kFirstLayer, {}, {show.size.width, show.size.height, 1}};
+  while (!stage.isOver()) {
+    stage.showFrame([&](VkCommandBuffer commands) {
+      inPass(commands, data, [&](VkCommandBuffer) { drawScreen(commands, numbers, stage.layout, VK_NULL_HANDLE); });
+      vkCmdCopyImageToBuffer(commands, data.handle, kSource, read.handle, 1, &all);
+      stage.drawFanInto(commands, stage.picture);
+      if (stage.frame == 1) {
+        transition(commands, stage.picture, kReadOnly, kSource);
+        vkCmdCopyImageToBuffer(commands, stage.picture.handle, kSource, screenshot.handle, 1, &all);
+        transition(commands, stage.picture, kSource, kReadOnly);
+      }
+      barrier(commands);
+    });
+    std::printf("exactly %u\n", std::accumulate(read.words.begin(), read.words.end(), 0U,
+                                                [](uint32_t hash, uint32_t word) { return hash * 33 + word; }));
+  }
+  std::printf("about %u\n", std::accumulate(screenshot.words.begin(), screenshot.words.end(), 0U,
+                                            [](uint32_t red, uint32_t texel) { return red + (texel & 0xff); }));
+}
+
+}  // namespace
+
+Scenes imageScenes() {
+  return {{"imageless", imageless},
+          {"subpasses", subpasses},
+          {"multisampling", multisampling},
+          {"transfers", transfers},
+          {"readbacks", readbacks}};
+}
+
+}  // namespace renderscale::test::plain

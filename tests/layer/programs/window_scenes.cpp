@@ -1,0 +1,79 @@
+// Windows, and devices.
+#include "layer/programs/stage.hpp"
+
+namespace renderscale::test::plain {
+namespace {
+
+void showFan(Stage& stage) {
+  stage.showFrame([&](VkCommandBuffer commands) { stage.drawFanInto(commands, stage.picture); });
+}
+
+template <std::unique_ptr<Window> (*kOpen)()>
+void oneWindow(const Show& show) {
+  Stage stage(show, {}, kOpen());
+  while (!stage.isOver()) showFan(stage);
+}
+
+/// As an emulator shows a game: the picture has half the window's size, and is stretched into it.
+void stretched(const Show& show) {
+  Stage stage(show);
+  stage.picture = stage.gpu.target(stage.gpu.image({show.size.width / 2, show.size.height / 2}));
+  stage.gpu.write(stage.pictureSet, stage.picture);
+  stage.mirror = stage.gpu.pipeline(kScreenVert, kStretchFrag, stage.layout, stage.screen.targets[0].pass);
+  while (!stage.isOver()) showFan(stage);
+}
+
+/// Each frame has a new swapchain of another size, and a new picture that is destroyed after it.
+void resizing(const Show& show) {
+  Stage stage(show);
+  while (!stage.isOver()) {
+    const uint32_t quarters = 3 + stage.frame % 3;
+    const VkExtent2D size{show.size.width * quarters / 4, show.size.height * quarters / 4};
+    stage.screen.resize(size);
+    const size_t lasting = stage.gpu.objects();
+    stage.picture = stage.gpu.target(stage.gpu.image(size));
+    stage.gpu.write(stage.pictureSet, stage.picture);
+    showFan(stage);
+    stage.gpu.destroyDownTo(lasting);
+  }
+}
+
+/// Two swapchains in one present. The second window is smaller, and gets the fan directly.
+void windows(const Show& show) {
+  const auto window = openOnXvfb();
+  Stage stage(show);
+  Screen second(stage.gpu, *window, {show.size.width * 3 / 4, show.size.height});
+  VkPipeline fan = stage.fanPipeline(second.targets[0].pass);
+  VkCommandBuffer secondCommands = stage.gpu.commands();
+  while (!stage.isOver()) {
+    stage.screen.submit(record(stage.frameCommands, [&](VkCommandBuffer commands) {
+      stage.drawFanInto(commands, stage.picture);
+      stage.mirrorInto(commands, stage.screen.acquire());
+    }));
+    second.submit(record(secondCommands, [&](VkCommandBuffer commands) {
+      inPass(commands, second.acquire(), [&](VkCommandBuffer) { stage.drawFan(commands, fan); });
+    }));
+    stage.present({&stage.screen, &second});
+  }
+}
+
+/// Two instances with a device each take turns, after one that came and went.
+void devices(const Show& show) {
+  static_cast<void>(Gpu({}));
+  Stage first(show);
+  Stage second(show, {VK_API_VERSION_1_3});
+  while (!first.isOver()) {
+    showFan(first);
+    showFan(second);
+  }
+}
+
+}  // namespace
+
+Scenes windowScenes() {
+  return {{"x11", oneWindow<openOnXvfb>}, {"wayland", oneWindow<openOnWeston>},
+          {"stretched", stretched},       {"resizing", resizing},
+          {"windows", windows},           {"devices", devices}};
+}
+
+}  // namespace renderscale::test::plain
