@@ -7,15 +7,6 @@
 namespace renderscale {
 namespace {
 
-/// What the rules have made of one texture. Of those that have ever matched it, the last in the file counts, so a
-/// texture that two shaders draw doesn't go back and forth.
-struct Matched {
-  uint32_t generation = 0;  ///< the texture's
-  uint64_t file = 0;        ///< the count of files that had been read
-  size_t scaleRule = 0;     ///< counted from 1
-  size_t biasRule = 0;
-};
-
 bool isWritten(const BoundTexture& bound, const Pass& pass) {
   return std::ranges::any_of(pass.shaders, [&](const Report* shader) {
     return std::ranges::any_of(shader->textures, [&](const Texture& texture) {
@@ -28,6 +19,15 @@ bool isWritten(const BoundTexture& bound, const Pass& pass) {
 }  // namespace
 
 struct GameRules::State {
+  /// What the rules have made of one texture. Of those that have ever matched it, the last in the file counts, so a
+  /// texture that two shaders draw doesn't go back and forth.
+  struct Matched {
+    uint32_t generation = 0;  ///< the texture's
+    uint64_t file = 0;        ///< the count of files that had been read
+    size_t scaleRule = 0;     ///< counted from 1
+    size_t biasRule = 0;
+  };
+
   /// `drawers` is empty unless the pass writes the texture, and some rule names one of its shaders.
   void match(const Policy& policy, TextureId id, std::span<const uint64_t> drawers) {
     if (drawers.empty() && find(id) != nullptr) return;
@@ -126,7 +126,7 @@ std::span<const GameRules::Override> GameRules::match(const Policy& policy, cons
 }
 
 float GameRules::mipBias(TextureId texture) const {
-  const Matched* matched = state_->find(texture);
+  const State::Matched* matched = state_->find(texture);
   return matched != nullptr && matched->biasRule != 0 ? *state_->file.textures[matched->biasRule - 1].mipBias : 0;
 }
 
