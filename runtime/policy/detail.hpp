@@ -27,6 +27,12 @@ inline bool isScreen(const Rules& rules, const Family& family) {
   return family.presented.active(rules.now) && family.presentedSince < rules.now;
 }
 
+/// A picture that goes to the screen as it is, such as the back buffer of a translation layer, is the screen too.
+inline void noteCopyToScreen(Rules& rules, const Record& from, const Record& to) {
+  if (from.resolution.native == to.resolution.native && rules.registry.family(to.family).presented.active(rules.now))
+    notePresented(rules, rules.registry.family(from.family));
+}
+
 inline void noteContent(Rules& rules, FamilyIndex index, Content content) {
   Family& family = rules.registry.family(index);
   if (std::exchange(family.content, content) == content) return;

@@ -83,6 +83,7 @@ void copy(Rules& rules, TextureId source, TextureId destination) {
     content = from->resolution.isNative() ? registry.family(from->family).content : Content::Drawn;
   }
   if (to == nullptr) return;
+  if (from != nullptr) noteCopyToScreen(rules, *from, *to);
   if (from == nullptr || from->resolution.isNative()) {
     noteNativeCopy(rules, registry.familyOf(source), destination);
     rules.settleForNativeTexels(to->family);

@@ -176,6 +176,18 @@ TEST_F(Effects, ABlurThatTakesTheSceneToTheScreenKeepsItsDetailOnceThatIsKnown) 
   }
 }
 
+TEST_F(Effects, ABackBufferThatIsCopiedToTheScreenIsTheScreenToo) {
+  const TextureId scene = picture();
+  const TextureId back = picture();
+  const TextureId screen = picture();
+  for (int frame = 0; frame < 100; ++frame, wait(1)) {
+    draw(scene);
+    ASSERT_EQ(run({{back}}, kOnlyBlur, {scene}).target.isNative(), frame < 2);
+    policy.copy(back, screen);
+    ASSERT_EQ(present(screen), Scale(frame < 2 ? 1 : 2));
+  }
+}
+
 TEST_F(Effects, AShadowFilterAloneIsNoReasonForANativeTarget) {
   const TextureId shadows = depthBuffer({1024, 1024});
   draw(shadows);
