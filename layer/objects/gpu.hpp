@@ -144,6 +144,7 @@ struct Gpu {
   GameRules rules;
   bool hasHadRules = false;
   control::Settings settings;
+  uint64_t frame = 0;
   uint64_t submission = 1;  ///< the number of the one that is being recorded, or else of the next
   uint64_t firstUnfinished = 1;
   uint64_t lastId = 0;  ///< ids are never used twice, as handles are

@@ -152,6 +152,7 @@ void Images::remove(VkImage handle) {
     view->texture = {};
     view->ofTwins = {};
   }
+  std::erase(withSpares_, image.get());
   gpu_.policy.destroy(image->texture);
 }
 
@@ -219,6 +220,22 @@ std::unique_ptr<Twin> Images::makeTwin(const Image& image, Extent size) {
 void Images::replaceTwin(Image& image, std::unique_ptr<Twin> twin, bool keepsOld) {
   std::unique_ptr<Twin> old = std::exchange(image.twin, std::move(twin));
   image.spare = keepsOld ? std::move(old) : nullptr;
+  image.spareSince = gpu_.frame;
+  if (image.spare && std::ranges::count(withSpares_, &image) == 0) withSpares_.push_back(&image);
+  dropUnusedViews(image);
+  ++twinsRevision;
+}
+
+void Images::dropSpares(uint64_t frames) {
+  std::erase_if(withSpares_, [&](Image* image) {
+    if (gpu_.frame - image->spareSince < frames) return false;
+    image->spare.reset();
+    dropUnusedViews(*image);
+    return true;
+  });
+}
+
+void Images::dropUnusedViews(Image& image) {
   const auto isKept = [&](uint64_t id) {
     return (image.twin && image.twin->id == id) || (image.spare && image.spare->id == id);
   };
@@ -227,7 +244,6 @@ void Images::replaceTwin(Image& image, std::unique_ptr<Twin> twin, bool keepsOld
       if (!isKept(ofTwin.first)) ofTwin = {};
     }
   }
-  ++twinsRevision;
 }
 
 }  // namespace renderscale::layer

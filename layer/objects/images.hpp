@@ -43,7 +43,8 @@ struct Image {
   std::vector<View*> views;
 
   std::unique_ptr<Twin> twin;
-  std::unique_ptr<Twin> spare;  ///< the one that a loan will want back
+  std::unique_ptr<Twin> spare;  ///< the last one, for a while, since a loan or a shared target soon wants it back
+  uint64_t spareSince = 0;      ///< the frame
   std::optional<Extent> left;   ///< the size that the last conversion left, whose image waits as a transfer's source
   uint64_t lastConverted = 0;   ///< the submission
 };
@@ -87,6 +88,8 @@ public:
   std::unique_ptr<Twin> makeTwin(const Image& image, Extent size);
   /// Puts this twin, or else the program's own image, in use.
   void replaceTwin(Image& image, std::unique_ptr<Twin> twin, bool keepsOld);
+  /// Frees the spare twins that have waited for this many frames.
+  void dropSpares(uint64_t frames);
 
   Known<VkImage, Image> images;
   Known<VkImageView, View> views;
@@ -95,10 +98,12 @@ public:
 private:
   /// The info with the usage that conversions need, if such an image can be scaled.
   [[nodiscard]] std::optional<VkImageCreateInfo> scalable(const VkImageCreateInfo& info, Arena& arena) const;
+  static void dropUnusedViews(Image& image);
   void index(TextureId texture, Image& image);
 
   Gpu& gpu_;
   std::vector<Image*> byTexture_;
+  std::vector<Image*> withSpares_;
 };
 
 }  // namespace renderscale::layer

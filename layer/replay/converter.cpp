@@ -48,6 +48,7 @@ bool Converter::convertOrRefuse(std::span<const Conversion> conversions) {
     const Image& image = images_.of(conversion.texture);
     const bool isAtHand = conversion.to == conversion.native || (image.spare && image.spare->size == conversion.to);
     if (newTwins_.emplace_back(isAtHand ? nullptr : images_.makeTwin(image, conversion.to)) || isAtHand) continue;
+    images_.dropSpares(0);
     // The program's own image is always there.
     if (!gpu_.policy.refuse()) gpu_.policy.overrideScale(image.texture, Scale());
     newTwins_.clear();
@@ -64,7 +65,7 @@ void Converter::convert(const Conversion& conversion, std::unique_ptr<Twin> twin
   const bool isStillRight = conversion.unchanged && !twin && image.left == conversion.to;
   if (!twin && conversion.to != conversion.native) twin = std::move(image.spare);
   const vulkan::Image from = image.inUse(kSource[0].depth);
-  images_.replaceTwin(image, std::move(twin), conversion.temporary);
+  images_.replaceTwin(image, std::move(twin), conversion.temporary || conversion.to == conversion.native);
   const vulkan::Image to = image.inUse(kTarget[0].depth);
   image.left.reset();
   if (std::ranges::count(image.layouts, Layouts()) == std::ssize(image.layouts)) return;  // it has no content yet

@@ -49,6 +49,7 @@ bool Replayer::replay(VkCommandBuffer commands) {
     if (beginsPass(command.op)) {
       const size_t end = planPass(step);
       recordPass(std::exchange(step, end), end);
+      noteBackBuffer();
     } else {
       replayOther(command);
       ++step;
@@ -120,6 +121,17 @@ void Replayer::notePicture(std::span<const Attachments::Slot> slots, bool isScen
       }
     }
   }
+}
+
+/// Translation layers draw the program's screen into the window, and the policy must know which image that is.
+void Replayer::noteBackBuffer() {
+  const Pass& pass = plan_.passes[0];
+  if (plan_.draws.size() != 1 || !plan_.draws[0].isQuad || pass.attachments.size() != 1 || pass.textures.size() != 1)
+    return;
+  const Image& window = objects_.images.of(pass.attachments[0].texture);
+  const Image& source = objects_.images.of(pass.textures[0].texture);
+  if (window.isWindow && source.size() == window.size() && !gpu_.policy.state(source.texture)->lent)
+    converter_.decide([&]() -> auto& { return gpu_.policy.touch(source.texture, Touch::GpuRead); });
 }
 
 void Replayer::followConversions(Resolution target) {

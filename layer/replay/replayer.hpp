@@ -25,6 +25,7 @@ private:
   size_t planPass(size_t first);
   void notePicture(std::span<const Attachments::Slot> slots, bool isScene);
   void recordPass(size_t first, size_t end);
+  void noteBackBuffer();
   void dispatch(const Command& command);
   void replayOther(const Command& command);
   void beginQuery(VkQueryPool pool, uint32_t query);

@@ -66,6 +66,13 @@ void Scaler::describe(control::DeviceStatus& status) {
   }
 }
 
+void Scaler::endFrame() {
+  constexpr uint64_t kSpareFrames = 8;
+  gpu.policy.endFrame();
+  ++gpu.frame;
+  objects.images.dropSpares(kSpareFrames);
+}
+
 template <class Batch, class Submit>
 VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function) {
   std::unique_lock lock(gpu.mutex);
@@ -80,7 +87,7 @@ VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, 
     if (const VkResult result = gpu.vk.vkEndCommandBuffer(commands); result != VK_SUCCESS) return result;
     replaceLists(batch, commands, scratch_);
   }
-  if (windows_.empty()) gpu.policy.endFrame();
+  if (windows_.empty()) endFrame();
   return submissions_.submit(lock, queue, fence, std::exchange(converter_.hasConverted, false),
                              [&](VkFence chosen) { return function(queue, countOf(batches), changed, chosen); });
 }
@@ -101,8 +108,8 @@ VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
     const Image* image = windows_.imageOf(info.pSwapchains[i], info.pImageIndices[i]);
     if (image == nullptr) continue;
     if (largest == nullptr || image->size().width > largest->size().width) largest = image;
-    // An image that is only read never leaves native.
-    if (!image->twin && !image->spare) {
+    // Reading takes no image away from native, except back from a loan.
+    if (!image->twin && !gpu.policy.state(image->texture)->lent) {
       gpu.policy.touch(image->texture, Touch::GpuRead);
       continue;
     }
@@ -115,7 +122,7 @@ VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
       return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
   if (largest != nullptr && !gpu.settings.scale) fit_.endFrame(*largest);
-  gpu.policy.endFrame();
+  endFrame();
   if (commands == VK_NULL_HANDLE) return VK_SUCCESS;
 
   if (const VkResult result = gpu.vk.vkEndCommandBuffer(commands); result != VK_SUCCESS) return result;

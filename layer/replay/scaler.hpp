@@ -36,6 +36,7 @@ public:
   Objects objects{gpu};
 
 private:
+  void endFrame();
   template <class Batch, class Submit>
   VkResult replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function);
 
