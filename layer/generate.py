@@ -86,7 +86,7 @@ class Registry:
 
     def recorded(self, extensions: list[str]) -> list[str]:
         owners = [each for each in self.versions if each.attrib["number"] <= NEWEST_VERSION]
-        owners += [self.extensions[name] for name in [*extensions, "VK_EXT_debug_utils"]]
+        owners += [self.extensions[name] for name in [*extensions, "VK_EXT_debug_utils"] if name in self.extensions]
         names = {self.canonical(name) for name in self.required("command", owners)}
         return sorted(name for name in names if name.startswith("vkCmd") and not RECORDED_BY_HAND.match(name))
 
@@ -108,8 +108,9 @@ class Registry:
 
 def read_extensions(path: str, registry: Registry) -> dict[str, list[str]]:
     parts = re.split(r"\[(\w+)\]", re.sub("#.*", "", Path(path).read_text()))
-    return {section: [name for name in names.split() if name in registry.extensions]
-            for section, names in zip(parts[1::2], parts[2::2])}
+    sections = {section: names.split() for section, names in zip(parts[1::2], parts[2::2])}
+    sections["scaled"] += [name for name in sections.pop("scaled_if_known") if name in registry.extensions]
+    return sections
 
 
 def keep(registry: Registry, fields: list[Field]) -> Iterator[str]:

@@ -149,6 +149,7 @@ void DescriptorSets::dropClones(DescriptorSet& set) {
 void DescriptorSets::chooseClone(DescriptorSet& set) {
   set.checkedAt = images_.twinsRevision;
   set.isCloned = false;
+  if (!images_.hasHadTwins()) return;
   Hash twins;
   for (size_t i = 0; i < set.mirror.size(); ++i) {
     if (namesTwin(set.mirror[i])) twins.add(i, set.mirror[i].view->twin()->id);

@@ -30,6 +30,7 @@ struct Image {
   [[nodiscard]] Extent size() const { return {info.extent.width, info.extent.height}; }
   /// The twin, if there is one, or else the program's own.
   [[nodiscard]] vulkan::Image inUse(VkImageLayout layout) const;
+  [[nodiscard]] bool mayBeScaled() const { return isDrawn || twin || (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0; }
   [[nodiscard]] VkImageAspectFlags aspects() const;
   void setLayouts(const VkImageSubresourceRange& range, Layouts to);
 
@@ -82,6 +83,7 @@ public:
 
   /// For an image's id, or for that of one of its views.
   [[nodiscard]] Image& of(TextureId texture) const { return *byTexture_[texture.index]; }
+  [[nodiscard]] bool hasHadTwins() const { return twinsRevision > 1; }
   /// The same view of the image's twin, if it has one.
   VkImageView inUse(View& view);
   /// Null if memory has run out.

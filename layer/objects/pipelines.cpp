@@ -113,22 +113,28 @@ void completePipeline(Pipeline& pipeline) {
   bool needsSamplers = false;
   forEachBinding(*pipeline.layout, [&](uint32_t set, const SetBinding& binding) {
     Flags<Usage> usage;
-    bool isReached = false;
+    bool mustBeNative = false;
     for (const auto& stage : pipeline.stages) {
-      if (stage->report.reason == Reason::UnknownImage && (binding.stages & stage->bit) != 0) isReached = true;
+      if (stage->report.reason == Reason::UnknownImage && (binding.stages & stage->bit) != 0) mustBeNative = true;
       for (const Texture& texture : stage->report.textures) {
         if (texture.set != set || texture.binding != binding.number) continue;
         usage |= texture.usage;
-        isReached = isReached || !texture.usage.empty() || texture.reason;
+        mustBeNative = mustBeNative || texture.reason;
       }
     }
     if (binding.type == VK_DESCRIPTOR_TYPE_SAMPLER) pipeline.samplers.push_back({set, &binding});
     // An input attachment is one of its pass's targets.
-    if (!isReached || !namesView(binding.type) || binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) return;
-    pipeline.images.push_back({set, &binding, usage.has(Usage::Write)});
+    if ((usage.empty() && !mustBeNative) || !namesView(binding.type) ||
+        binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+      return;
+    pipeline.images.push_back({set, &binding, usage.has(Usage::Write),
+                               !mustBeNative && !usage.hasAny({Usage::Write, Usage::Atomic, Usage::OnlyBlur})});
     if (!namesSampler(binding.type) && usage.hasAny({Usage::Sample, Usage::Gather})) needsSamplers = true;
   });
   if (!needsSamplers) pipeline.samplers.clear();
+  for (const std::vector<Use>* uses : {&pipeline.images, &pipeline.samplers}) {
+    for (const Use& use : *uses) pipeline.setsWithImages |= 1U << use.set;
+  }
 }
 
 }  // namespace

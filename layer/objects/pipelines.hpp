@@ -38,6 +38,7 @@ struct Use {
   uint32_t set = 0;
   const SetBinding* binding = nullptr;
   bool isWritten = false;
+  bool isOrdinary = false;  ///< no report asks anything of its images, or draws conclusions from them
 };
 
 struct Pipeline {
@@ -48,9 +49,10 @@ struct Pipeline {
   // What follows from those.
   std::vector<const Report*> reports;
   std::vector<uint64_t> hashes;
-  std::vector<Use> images;    ///< by set and binding
-  std::vector<Use> samplers;  ///< those apart from images, if any image needs one
-  uint64_t tableShape = 0;    ///< pipelines with the same one can share tables; 0 if it reads none
+  std::vector<Use> images;      ///< by set and binding
+  std::vector<Use> samplers;    ///< those apart from images, if any image needs one
+  uint32_t setsWithImages = 0;  ///< a bit for each set of those two lists
+  uint64_t tableShape = 0;      ///< pipelines with the same one can share tables; 0 if it reads none
 };
 
 class Pipelines {

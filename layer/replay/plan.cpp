@@ -5,6 +5,8 @@ namespace renderscale::layer {
 void Plan::clear() {
   attachments.clear();
   draws.clear();
+  runs.clear();
+  id_ = Hash().add(++objects_.gpu.lastId).value;
   textures_.clear();
   arrays_.clear();
 }
@@ -55,6 +57,8 @@ void Plan::listTextures(const BindPoint& point) {
     forEachDescriptor(point, use, [&](uint32_t element, const View* view, const Sampler* sampler) {
       if (view == nullptr || view->image == nullptr) return;
       if (use.isWritten) view->image->isDrawn = true;
+      // Most textures are only ever uploaded. Leaving them out makes most draws alike.
+      if (use.isOrdinary && !view->image->mayBeScaled() && !objects_.gpu.hasHadRules) return;
       if (sampler == nullptr) sampler = &separate;
       textures_.push_back(
           {view->texture, use.set, use.binding->number, element, sampler->isLinear, sampler->isUnnormalized});
@@ -62,7 +66,20 @@ void Plan::listTextures(const BindPoint& point) {
   }
 }
 
-void Plan::add(Draw draw, const BindPoint& point) {
+void Plan::add(size_t step, const Draw& draw, const BindPoint& point) {
+  Hash key{id_};
+  key.add(point.pipeline, draw.viewport, draw.linesOrPoints);
+  for (uint32_t rest = point.pipeline->setsWithImages; rest != 0; rest &= rest - 1) {
+    const auto index = static_cast<uint32_t>(std::countr_zero(rest));
+    // No set changes during a replay, but pushed descriptors do.
+    key.add(point.pipeline->layout->sets[index]->isPushed() ? step : reinterpret_cast<size_t>(point.sets[index].set));
+  }
+  auto& [known, index] = recent_[key.value % recent_.size()];
+  if (std::exchange(known, key.value) != key.value) index = list(draw, point);
+  if (runs.empty() || runs.back().draw != index) runs.push_back({step, index});
+}
+
+size_t Plan::list(Draw draw, const BindPoint& point) {
   draw.pipeline = point.pipeline;
   draw.firstTexture = textures_.size();
   draw.firstArray = arrays_.size();
@@ -81,9 +98,13 @@ void Plan::add(Draw draw, const BindPoint& point) {
                               textures.subspan(draw.firstTexture), isSame) &&
            std::ranges::equal(arrays.first(draw.firstArray).subspan(last.firstArray), arrays.subspan(draw.firstArray));
   };
-  if (draws.empty() || !repeats(draws.back())) return draws.push_back(draw);
-  textures_.resize(draw.firstTexture);
-  arrays_.resize(draw.firstArray);
+  if (draws.empty() || !repeats(draws.back())) {
+    draws.push_back(draw);
+  } else {
+    textures_.resize(draw.firstTexture);
+    arrays_.resize(draw.firstArray);
+  }
+  return draws.size() - 1;
 }
 
 void Plan::decide(Extent groups, bool staysNative) {

@@ -8,9 +8,8 @@ namespace renderscale::layer {
 
 class Plan {
 public:
-  /// The first of a run of draws that the policy sees as the same.
+  /// It stands for all that the policy sees as the same.
   struct Draw {
-    size_t step = 0;  ///< its place among the commands
     const Pipeline* pipeline = nullptr;
     Viewport viewport{};
     bool linesOrPoints = false;
@@ -19,15 +18,22 @@ public:
     size_t firstArray = 0;
   };
 
+  /// From this step among the commands on, draws are of this kind.
+  struct Run {
+    size_t step = 0;
+    size_t draw = 0;
+  };
+
   Plan(Objects& objects, Converter& converter) : objects_(objects), converter_(converter) {}
 
   void clear();
-  void add(Draw draw, const BindPoint& point);
+  void add(size_t step, const Draw& draw, const BindPoint& point);
   /// Records the conversions. `groups` is for a dispatch, and `staysNative` for what can't be done at any other scale.
   void decide(Extent groups = {0, 0}, bool staysNative = false);
 
   std::vector<Attachment> attachments;  ///< for the caller to fill in
   std::vector<Draw> draws;
+  std::vector<Run> runs;
   // One for each draw, and at least one.
   std::vector<Pass> passes;
   std::span<const Decision> decisions;
@@ -36,11 +42,16 @@ private:
   template <class Visit>
   void forEachDescriptor(const BindPoint& point, const Use& use, Visit visit);
   void listTextures(const BindPoint& point);
+  /// Returns its index among the draws.
+  size_t list(Draw draw, const BindPoint& point);
 
   Objects& objects_;
   Converter& converter_;
   std::vector<BoundTexture> textures_;
   std::vector<BoundArray> arrays_;
+  /// Recent draws by a hash of what they bind, since programs go back and forth between a few materials.
+  std::array<std::pair<uint64_t, size_t>, 256> recent_{};
+  uint64_t id_ = 0;
 };
 
 }  // namespace renderscale::layer

@@ -61,6 +61,8 @@ bool Replayer::replay(VkCommandBuffer commands) {
 
 size_t Replayer::planPass(size_t first) {
   plan_.clear();
+  const std::span slots = attachments_.of(*steps_[first]);
+  for (const Attachments::Slot& slot : slots) slot.view->image->isDrawn = true;
   planned_ = binder_.state();
   bool hasChanged = true;
   bool isSuspended = false;
@@ -72,10 +74,10 @@ size_t Replayer::planPass(size_t first) {
     if (isDraw(command.op)) {
       if (!std::exchange(hasChanged, false) || planned_.graphics.pipeline == nullptr) continue;
       const FixedState& fixed = planned_.fixed();
-      Plan::Draw draw{.step = step, .linesOrPoints = planned_.drawsLinesOrPoints(), .isQuad = isQuad(command)};
+      Plan::Draw draw{.linesOrPoints = planned_.drawsLinesOrPoints(), .isQuad = isQuad(command)};
       if (const std::span viewports = planned_.viewports.orFixed(fixed.viewports); !viewports.empty())
         draw.viewport = {viewports[0].x, viewports[0].y, viewports[0].width, viewports[0].height};
-      plan_.add(draw, planned_.graphics);
+      plan_.add(step, draw, planned_.graphics);
       const bool drawsDepth = fixed.writesDepth.value_or(planned_.writesDepth);
       isScene = isScene || (drawsDepth && !draw.isQuad);
       writesDepth = writesDepth || drawsDepth || fixed.testsStencil.value_or(planned_.testsStencil);
@@ -91,11 +93,9 @@ size_t Replayer::planPass(size_t first) {
     }
   }
 
-  const std::span slots = attachments_.of(*steps_[first]);
   for (const auto& [view, writes] : slots) {
     const bool isWritten = writes == Writes::Always || (writes == Writes::IfDrawsWriteDepth && writesDepth);
     plan_.attachments.push_back({view->texture, !isWritten});
-    view->image->isDrawn = view->image->isDrawn || isWritten;
   }
   plan_.decide();
   if (!gpu_.settings.scale) notePicture(slots, isScene);
@@ -139,28 +139,28 @@ void Replayer::followConversions(Resolution target) {
   binder_.setTarget(target);
 }
 
+const Tables::Room* Replayer::tableFor(size_t draw, TableEntry target, bool isWrittenByGpu) {
+  static constexpr Tables::Room kNone;
+  const Pipeline& pipeline = *plan_.draws[draw].pipeline;
+  if (pipeline.tableShape == 0) return &kNone;
+  const Tables::Room* room = tables_.find(pipeline, plan_.passes[draw], plan_.decisions[draw], target, isWrittenByGpu);
+  if (room == nullptr) isComplete_ = false;
+  return room;
+}
+
 void Replayer::recordPass(size_t first, size_t end) {
   const Resolution target = plan_.decisions[0].target;
   followConversions(target);
-  size_t next = 0;
-  VkDescriptorSet table = VK_NULL_HANDLE;
-  bool canDraw = false;
+  rooms_.clear();
+  for (size_t i = 0; i < plan_.draws.size(); ++i) rooms_.push_back(tableFor(i, drawEntry(target, plan_.passes[i])));
+  auto run = plan_.runs.begin();
+  const Tables::Room* table = nullptr;
   for (size_t step = first; step < end; ++step) {
     const Command& command = *steps_[step];
     if (isDraw(command.op)) {
-      if (next < plan_.draws.size() && plan_.draws[next].step == step) {
-        const Pipeline& pipeline = *plan_.draws[next].pipeline;
-        const Pass& pass = plan_.passes[next];
-        const Tables::Room* room = pipeline.tableShape != 0
-                                       ? tables_.find(pipeline, pass, plan_.decisions[next], drawEntry(target, pass))
-                                       : nullptr;
-        table = room != nullptr ? room->set : VK_NULL_HANDLE;
-        canDraw = room != nullptr || pipeline.tableShape == 0;
-        isComplete_ = isComplete_ && canDraw;
-        ++next;
-      }
-      if (!canDraw) continue;
-      if (binder_.hasChanges) binder_.bindForDraw(table);
+      if (run != plan_.runs.end() && run->step == step) table = rooms_[run++->draw];
+      if (table == nullptr) continue;
+      if (binder_.hasChanges) binder_.bindForDraw(table->set);
       if (occlusion_ != nullptr) *occlusion_ = target;
       play(gpu_.vk, commands_, command);
     } else if (beginsPass(command.op)) {
@@ -190,31 +190,27 @@ void Replayer::dispatch(const Command& command) {
     hasBase = (based.baseGroupX | based.baseGroupY | based.baseGroupZ) != 0;
   }
   plan_.clear();
-  plan_.add({}, point);
+  plan_.add(0, {}, point);
   plan_.decide({groups.x, groups.y}, hasBase);
 
   const Pipeline& kernel = *point.pipeline;
   const Resolution target = plan_.decisions[0].target;
   const Dispatch rule = target.isNative() ? Dispatch::Native : kernel.reports[0]->dispatch;
   const bool scalesOnGpu = isIndirect && rule != Dispatch::Native;
-  const Tables::Room* room = nullptr;
-  if (kernel.tableShape != 0) {
-    room = tables_.find(kernel, plan_.passes[0], plan_.decisions[0], tableEntry(target, groups), scalesOnGpu);
-    if (room == nullptr) isComplete_ = false;
-    if (room == nullptr) return;
-  }
+  const Tables::Room* room = tableFor(0, tableEntry(target, groups), scalesOnGpu);
+  if (room == nullptr) return;
   vulkan::BufferSlice arguments;
   if (scalesOnGpu) {
     const auto& indirect = as<cmd::DispatchIndirect>(command);
-    const auto scaled = converter_.recorder.scaleIndirect(rule, target, {indirect.buffer, indirect.offset},
-                                                          room != nullptr ? room->slice : vulkan::BufferSlice());
+    const auto scaled =
+        converter_.recorder.scaleIndirect(rule, target, {indirect.buffer, indirect.offset}, room->slice);
     converter_.hasRunKernels = true;
     if (!scaled) isComplete_ = false;
     if (!scaled) return;
     arguments = *scaled;
   }
   followConversions(target);
-  binder_.bindForDispatch(room != nullptr ? room->set : VK_NULL_HANDLE);
+  binder_.bindForDispatch(room->set);
   if (rule == Dispatch::Native) return play(gpu_.vk, commands_, command);
   if (scalesOnGpu) return gpu_.vk.vkCmdDispatchIndirect(commands_, arguments.buffer, arguments.offset);
   gpu_.vk.vkCmdDispatch(commands_, static_cast<uint32_t>(target.x().groups(rule, groups.x)),

@@ -24,6 +24,8 @@ private:
   /// Returns the step after the pass's last.
   size_t planPass(size_t first);
   void notePicture(std::span<const Attachments::Slot> slots, bool isScene);
+  /// For one of the plan's draws. Null if memory has run out.
+  const Tables::Room* tableFor(size_t draw, TableEntry target, bool isWrittenByGpu = false);
   void recordPass(size_t first, size_t end);
   void noteBackBuffer();
   void dispatch(const Command& command);
@@ -44,7 +46,8 @@ private:
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   std::vector<const Command*> steps_;
   State planned_;
-  Resolution* occlusion_ = nullptr;  ///< of the query that is active
+  std::vector<const Tables::Room*> rooms_;  ///< for each of the plan's draws
+  Resolution* occlusion_ = nullptr;         ///< of the query that is active
   bool isComplete_ = true;
 };
 

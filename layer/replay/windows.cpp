@@ -45,14 +45,20 @@ void Windows::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = info.imageUsage | VK_IMAGE_USAGE_SAMPLED_BIT});
   std::vector<Frame>& frames = *(windows_[handle] = std::make_shared<std::vector<Frame>>());
-  for (VkImage image : listOf<VkImage>(gpu_.vk.vkGetSwapchainImagesKHR, gpu_.device, handle))
-    (frames.emplace_back().image = &images_.add(image, twin, isScalable))->isWindow = true;
+  for (VkImage image : listOf<VkImage>(gpu_.vk.vkGetSwapchainImagesKHR, gpu_.device, handle)) {
+    images_.add(image, twin, isScalable).isWindow = true;
+    frames.push_back({images_.images.share(image)});
+  }
   if (holdsNative_) holdNative(true);
 }
 
 void Windows::remove(VkSwapchainKHR handle) {
   const std::shared_ptr frames = windows_.take(handle);
-  for (size_t i = 0; frames && i < frames->size(); ++i) images_.remove((*frames)[i].image->handle);
+  if (!frames) return;
+  for (const Frame& frame : *frames) {
+    // A driver may have handed the image on to the next swapchain.
+    if (images_.images.share(frame.image->handle) == frame.image) images_.remove(frame.image->handle);
+  }
 }
 
 void Windows::holdNative(bool holds) {
@@ -65,7 +71,7 @@ void Windows::holdNative(bool holds) {
 
 Image* Windows::imageOf(VkSwapchainKHR handle, uint32_t index) const {
   const std::vector<Frame>* frames = windows_.get(handle);
-  return frames != nullptr && index < frames->size() ? (*frames)[index].image : nullptr;
+  return frames != nullptr && index < frames->size() ? (*frames)[index].image.get() : nullptr;
 }
 
 Windows::Output* Windows::outputFor(VkFormat format) {

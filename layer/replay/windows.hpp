@@ -33,7 +33,7 @@ private:
     std::optional<vulkan::OutputFilter> filter;
   };
   struct Frame {
-    Image* image = nullptr;
+    std::shared_ptr<Image> image;
     Owned<VkFramebuffer> framebuffer;
     Owned<VkImageView> view;
     Owned<VkSemaphore> filtered;
