@@ -21,7 +21,10 @@ inline constexpr VkResult kExhausted<VkResult> = VK_ERROR_OUT_OF_HOST_MEMORY;
 
 HANDLE_OF(renderscale_vk_context, vulkan::Context)
 HANDLE_OF(renderscale_vk_textures, vulkan::Textures)
-TWIN_OF(renderscale_vk_device, vulkan::Device)
+
+inline vulkan::Device unwrap(const renderscale_vk_device& device) {
+  return {device.getInstanceProcAddr, device.instance, device.physical, device.handle};
+}
 
 static_assert(RENDERSCALE_VK_SAMPLES_SIDE_BY_SIDE == static_cast<int>(vulkan::Samples::SideBySide));
 #define REQUIRE_SAMPLES(samples) \
