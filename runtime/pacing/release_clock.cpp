@@ -117,6 +117,7 @@ bool ReleaseClock::confirm() {
 
   // The queue may have held a frame more than was known, but never one fewer.
   const int64_t found = std::llround(depth(lastReleased_, refresh) - kDoubtPeriods / 2);
+  queued_ = std::clamp(found, queued_.value_or(1), mostQueued_);
   mismatches_ = abs(refresh - grid_->nearest(refresh)) > scaled(period, kDoubtPeriods) ? mismatches_ + 1 : 0;
   if (mismatches_ == 1) {
     forget();
@@ -126,7 +127,6 @@ bool ReleaseClock::confirm() {
   if (mismatches_ > 0) {
     firstRefresh_ = refresh;
   } else {
-    queued_ = std::clamp(found, queued_.value_or(1), mostQueued_);
     const Duration span = refresh - firstRefresh_;
     grid_->period = span / std::max<int64_t>(std::llround(ratio(span, period)), 1);
   }
