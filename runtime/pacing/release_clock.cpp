@@ -21,6 +21,9 @@ constexpr int kTrustGrowth = 4;
 constexpr Duration kLongestTrust = 30s;
 constexpr int kFramesToFill = 12;
 constexpr FrameId kFramesToRefute = 4;
+/// Each probe jolts the time from input to display, so a display that keeps no steady time is soon left alone.
+constexpr int kLossesToRest = 3;
+constexpr Duration kRest = 60s;
 
 }  // namespace
 
@@ -88,7 +91,7 @@ Time ReleaseClock::latestRefresh(Duration period) const {
 }
 
 bool ReleaseClock::measure() {
-  if (count_ < releases_.size()) return false;
+  if (count_ < releases_.size() || releases_.back() < nextMeasure_) return false;
   constexpr size_t kHalf = kReleasesToMeasure / 2;
   std::array<Duration, kHalf> spans{};
   for (size_t i = 0; i < kHalf; ++i) spans[i] = releases_[i + kHalf] - releases_[i];
@@ -132,10 +135,12 @@ bool ReleaseClock::confirm() {
   }
   grid_->phase = refresh;
   trust_ = std::min(kTrustGrowth * trust_, kLongestTrust);
+  if (trust_ == kLongestTrust) losses_ = 0;
   return true;
 }
 
 void ReleaseClock::forget() {
+  if (++losses_ >= kLossesToRest) nextMeasure_ = releases_.back() + kRest;
   grid_.reset();
   aiming_ = false;
   framesToFill_ = 0;

@@ -57,6 +57,8 @@ private:
   Duration trust_{};
   Time nextProbe_{};
   int framesToFill_ = 0;
+  int losses_ = 0;  ///< of the grid, since one last held for long
+  Time nextMeasure_ = kLongAgo;
 };
 
 }  // namespace renderscale::pacing

@@ -100,6 +100,21 @@ TEST(WithoutPresentWait, AVariableRefreshIsSeldomProbed) {
   EXPECT_GT(summarize(frames).fps, 59.5);
 }
 
+TEST(WithoutPresentWait, ADisplayThatKeepsNoSteadyTimeIsSoonLeftAlone) {
+  Simulator simulator({steadyLoad(2, 4), silentDisplay(60)});
+  const auto aims = [&] { return simulator.pacer.status().refreshPeriod > 0ns; };
+  size_t drains = 0;
+  for (uint64_t stretch = 0; stretch < 150; ++stretch) {  // two minutes
+    simulator.scenario.display->rate = 55 + 5 * noise(stretch);
+    for (int frame = 0; frame < 50; ++frame) {
+      const bool wasAiming = aims();
+      simulator.play(1);
+      if (aims() && !wasAiming) ++drains;
+    }
+  }
+  EXPECT_LE(drains, 10);
+}
+
 TEST(WithoutPresentWait, APresentThatOnlyWaitsForTheGpuIsNotTakenForADisplay) {
   Simulator clock({steadyLoad(1, 1)});
   Pacer& pacer = clock.pacer;
