@@ -10,9 +10,10 @@ BUILD = sys.argv.pop(1)
 FRAMES = 20
 
 
-def run(*flags, **settings):
-    variables = {"VK_LAYER_PATH": f"{BUILD}/null_display", "XDG_DATA_DIRS": f"{BUILD}/share:/usr/share",
-                 "RENDERSCALE": "1"} | {f"RENDERSCALE_{name.upper()}": value for name, value in settings.items()}
+def run(*flags, environment=None, **settings):
+    variables = {"VK_LAYER_PATH": f"{BUILD}/null_display:{BUILD}/tests/layer", "RENDERSCALE": "1",
+                 "XDG_DATA_DIRS": f"{BUILD}/share:/usr/share"} | (environment or {})
+    variables |= {f"RENDERSCALE_{name.upper()}": value for name, value in settings.items()}
     command = [f"{BUILD}/bin/plain-game", "--cpu-ms=0", f"--frames={FRAMES}", "--warm-up=10", *flags]
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, timeout=60, check=False)
 
@@ -28,6 +29,14 @@ class WithoutMarkers(unittest.TestCase):
         self.assertGreater(play("--steps=100", pacing="off")["queued_frames"], FRAMES / 2)
         for scale in ["1", "2"]:
             self.assertLess(play("--steps=100", scale=scale)["queued_frames"], FRAMES / 2)
+
+    def test_a_device_that_cannot_be_scaled_is_paced(self):
+        game = run("--steps=100", environment={"VK_INSTANCE_LAYERS": "VK_LAYER_RENDERSCALE_probe", "PROBE_OLD": "1"})
+        self.assertIn("nothing is scaled", game.stderr)
+        self.assertLess(json.loads(game.stdout)["queued_frames"], FRAMES / 2)
+
+    def test_present_wait_is_enabled_and_keeps_the_displays_rate(self):
+        self.assertLess(play("--steps=1", "--fifo")["fps"], 150)
 
     def test_the_limiter_holds_in_every_mode_and_on_any_thread(self):
         for pacing in ["off", "frames_in_flight", "wait_at_present", "wait_before_input", "just_in_time"]:
@@ -47,6 +56,9 @@ class WithMarkers(unittest.TestCase):
     def test_the_games_own_limit_holds_even_if_pacing_is_off(self):
         for markers in ["amd", "nvidia"]:
             self.assertLess(play("--steps=1", f"--markers={markers}", "--limit=200", pacing="off")["fps"], 300, markers)
+
+    def test_the_games_own_present_ids_are_waited_for(self):
+        self.assertLess(play("--steps=1", "--fifo", "--markers=nvidia")["fps"], 150)
 
     def test_timings_are_reported(self):
         self.assertGreaterEqual(play("--steps=1", "--markers=nvidia")["reported_frames"], FRAMES)

@@ -29,6 +29,7 @@ enum class Loop : uint8_t {
 struct Settings {
   Loop loop = Loop::Single;
   Markers markers = Markers::None;
+  bool fifo = false;
   double cpuMs = 10;
   uint32_t steps = 100;
   double jitter = 0;
@@ -138,7 +139,7 @@ double median(std::vector<double> values) {
 }
 
 nlohmann::ordered_json measure(const Settings& settings) {
-  Renderer renderer(settings.markers);
+  Renderer renderer(settings.markers, settings.fifo ? VK_PRESENT_MODE_FIFO_KHR : VK_PRESENT_MODE_IMMEDIATE_KHR);
   Game game(settings, renderer);
   const std::vector<Frame>& frames = game.play();
   std::vector<double> lag, gpu;
@@ -171,6 +172,7 @@ int main(int argc, char** argv) try {
   app.add_option("--loop", settings.loop, "Its threads")->transform(CLI::CheckedTransformer(loops));
   app.add_option("--markers", settings.markers, "The latency extension that it uses")
       ->transform(CLI::CheckedTransformer(markers));
+  app.add_flag("--fifo", settings.fifo, "Presents to a clock of 100 Hz, which holds nothing back by itself");
   app.add_option("--limit", settings.limit, "The frame rate that it asks that extension for");
   app.add_option("--cpu-ms", settings.cpuMs, "CPU time of a frame")->check(CLI::Range(0.0, 200.0));
   app.add_option("--steps", settings.steps, "GPU work of a frame")->check(CLI::Range(1, 100'000));

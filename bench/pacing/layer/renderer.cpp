@@ -15,10 +15,10 @@
 
 namespace plain {
 
-Renderer::Renderer(Markers markers) : markers_(markers) {
+Renderer::Renderer(Markers markers, VkPresentModeKHR mode) : markers_(markers) {
   createInstance();
   createDevice();
-  createSwapchain();
+  createSwapchain(mode);
   createBuffer();
   wakeUp_ = createSemaphore(VK_SEMAPHORE_TYPE_TIMELINE);
   for (Slot& slot : slots_) slot = createSlot();
@@ -95,7 +95,7 @@ void Renderer::createDevice() {
   vkGetDeviceQueue(device_, 0, 0, &queue_);
 }
 
-void Renderer::createSwapchain() {
+void Renderer::createSwapchain(VkPresentModeKHR presentMode) {
   VkSwapchainCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
                                 .surface = surface_,
                                 .minImageCount = kFramesInFlight + 1,
@@ -105,7 +105,7 @@ void Renderer::createSwapchain() {
                                 .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                                 .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
                                 .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                .presentMode = VK_PRESENT_MODE_IMMEDIATE_KHR};
+                                .presentMode = presentMode};
 #ifdef HAS_MARKERS
   const VkSwapchainLatencyCreateInfoNV latency{VK_STRUCTURE_TYPE_SWAPCHAIN_LATENCY_CREATE_INFO_NV, nullptr, VK_TRUE};
   if (markers_ == Markers::Nvidia) {
@@ -115,7 +115,7 @@ void Renderer::createSwapchain() {
     const VkPhysicalDeviceSurfaceInfo2KHR surface{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SURFACE_INFO_2_KHR, nullptr,
                                                   surface_};
     CHECK(vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical_, &surface, &all));
-    if (mode != info.presentMode) throw std::runtime_error("the surface has no such markers");
+    if (mode == VK_PRESENT_MODE_MAX_ENUM_KHR) throw std::runtime_error("the surface has no such markers");
     info.pNext = &latency;
   }
 #endif

@@ -17,7 +17,7 @@ inline constexpr uint32_t kFramesInFlight = 3;
 /// Frames count from 0. A frame's GPU work is a number of steps, each of which fills a buffer.
 class Renderer {
 public:
-  explicit Renderer(Markers markers);
+  Renderer(Markers markers, VkPresentModeKHR mode);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
@@ -48,7 +48,7 @@ private:
 
   void createInstance();
   void createDevice();
-  void createSwapchain();
+  void createSwapchain(VkPresentModeKHR presentMode);
   void createBuffer();
   [[nodiscard]] Slot createSlot() const;
   [[nodiscard]] VkSemaphore createSemaphore(VkSemaphoreType type) const;
