@@ -74,8 +74,10 @@ void Plan::add(size_t step, const Draw& draw, const BindPoint& point) {
     // No set changes during a replay, but pushed descriptors do.
     key.add(point.pipeline->layout->sets[index]->isPushed() ? step : reinterpret_cast<size_t>(point.sets[index].set));
   }
-  auto& [known, index] = recent_[key.value % recent_.size()];
-  if (std::exchange(known, key.value) != key.value) index = list(draw, point);
+  auto& [latest, earlier] = recent_[key.value % recent_.size()];
+  if (latest.first != key.value) std::swap(latest, earlier);
+  if (latest.first != key.value) latest = {key.value, list(draw, point)};
+  const size_t index = latest.second;
   if (runs.empty() || runs.back().draw != index) runs.push_back({step, index});
 }
 

@@ -50,7 +50,7 @@ private:
   std::vector<BoundTexture> textures_;
   std::vector<BoundArray> arrays_;
   /// Recent draws by a hash of what they bind, since programs go back and forth between a few materials.
-  std::array<std::pair<uint64_t, size_t>, 256> recent_{};
+  std::array<std::array<std::pair<uint64_t, size_t>, 2>, 128> recent_{};
   uint64_t id_ = 0;
 };
 

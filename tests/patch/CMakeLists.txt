@@ -15,6 +15,7 @@ renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
   random/program.cpp
   sampling_test.cpp
   scene.cpp
+  sets_test.cpp
   store_test.cpp)
 
 # The rest need no device, so tests/portable builds them for other systems too.
