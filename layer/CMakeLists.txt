@@ -11,7 +11,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/vulkan_registry.hpp ${generated}/vulkan_registry.cpp
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${RENDERSCALE_VULKAN_REGISTRY}
           ${CMAKE_CURRENT_SOURCE_DIR}/extensions.txt ${generated}
-  DEPENDS generate.py extensions.txt ${RENDERSCALE_VULKAN_REGISTRY}
+  DEPENDS generate.py extensions.txt vulkan/newer.xml ${RENDERSCALE_VULKAN_REGISTRY}
   COMMENT "Reading Vulkan's registry"
   VERBATIM)
 

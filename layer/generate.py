@@ -50,11 +50,23 @@ def fields_of(parent: Element, tag: str) -> list[Field]:
     return fields
 
 
+def add_newer(root: Element) -> None:
+    newer = ElementTree.parse(Path(__file__).parent / "vulkan" / "newer.xml").getroot()
+    for extension in newer.findall("extensions/extension"):
+        name = extension.attrib["name"]
+        if not any(map(is_vulkan, root.findall(f"extensions/extension[@name='{name}']"))):
+            ElementTree.SubElement(root, "extensions").append(extension)
+            ElementTree.SubElement(root, "commands").extend(
+                command for each in extension.iter("command") for command in newer.findall("commands/command")
+                if command.findtext("proto/name") == each.get("name"))
+
+
 class Registry:
     """What vulkan_core.h declares."""
 
     def __init__(self, path: str) -> None:
         root = ElementTree.parse(path).getroot()
+        add_newer(root)
         self.versions = list(filter(is_vulkan, root.findall("feature")))
         self.extensions = {each.attrib["name"]: each for each in root.findall("extensions/extension")
                            if is_vulkan(each) and not each.get("platform")}
@@ -140,13 +152,12 @@ def function_tables(registry: Registry) -> dict[str, list[str]]:
 
 
 def header(registry: Registry, recorded: list[str]) -> Iterator[str]:
-    yield "#pragma once\n#include <array>\n#include <vulkan/vulkan_core.h>\nnamespace renderscale::layer {"
+    yield '#pragma once\n#include <array>\n#include "layer/vulkan/newer.hpp"\nnamespace renderscale::layer {'
     for level, names in function_tables(registry).items():
         yield f"struct {level}Functions {{"
         yield f"  {level}Functions(Vk{level} handle, PFN_vkGet{level}ProcAddr find);"
         yield from (f"  PFN_{name} {name};" for name in names)
         yield "};"
-    yield "template <class T> constexpr VkStructureType kTypeOf = T::kHasNoType;"
     for name, value in registry.types.items():
         yield f"template <> inline constexpr VkStructureType kTypeOf<{name}> = {value};"
 

@@ -73,7 +73,6 @@ VKAPI_ATTR void VKAPI_CALL recordPushedTemplate(VkCommandBuffer handle, VkDescri
   });
 }
 
-#ifdef VK_KHR_maintenance6
 template <class Visit>
 void forEachPoint(VkShaderStageFlags stages, Visit visit) {
   if ((stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) visit(VK_PIPELINE_BIND_POINT_COMPUTE);
@@ -107,7 +106,6 @@ VKAPI_ATTR void VKAPI_CALL recordConstants2(VkCommandBuffer handle, const VkPush
                               info->size,
                               list.arena.copy(static_cast<const std::byte*>(info->pValues), info->size)});
 }
-#endif
 
 CommandBuffer& commandBufferOf(uint64_t object) {
   return CommandBuffer::of(reinterpret_cast<VkCommandBuffer>(static_cast<uintptr_t>(object)));
@@ -131,12 +129,10 @@ PFN_vkVoidFunction commandBufferFunction(std::string_view name) {
       RENDERSCALE_FUNCTION(vkCmdBindDescriptorSets, recordSets),
       RENDERSCALE_FUNCTION(vkCmdPushDescriptorSetKHR, recordPushedWrites),
       RENDERSCALE_FUNCTION(vkCmdPushDescriptorSetWithTemplateKHR, recordPushedTemplate),
-#ifdef VK_KHR_maintenance6
       RENDERSCALE_FUNCTION(vkCmdBindDescriptorSets2KHR, recordSets2),
       RENDERSCALE_FUNCTION(vkCmdPushDescriptorSet2KHR, recordPushedWrites2),
       RENDERSCALE_FUNCTION(vkCmdPushDescriptorSetWithTemplate2KHR, recordPushedTemplate2),
       RENDERSCALE_FUNCTION(vkCmdPushConstants2KHR, recordConstants2),
-#endif
   };
   const PFN_vkVoidFunction function = findFunction(byHand, name);
   return function != nullptr ? function : recorderOf(name);

@@ -4,13 +4,11 @@ namespace renderscale::layer {
 namespace {
 
 /// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
-VkBufferCreateInfo readable(VkBufferCreateInfo info, [[maybe_unused]] Arena& arena) {
+VkBufferCreateInfo readable(VkBufferCreateInfo info, Arena& arena) {
   constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   if ((info.usage & kMayBeRead) != 0) info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-#ifdef VK_KHR_maintenance5
   auto* flags = editIn<VkBufferUsageFlags2CreateInfoKHR>(info.pNext, arena);
   if (flags != nullptr && (flags->usage & kMayBeRead) != 0) flags->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-#endif
   return info;
 }
 

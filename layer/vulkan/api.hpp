@@ -61,9 +61,9 @@ T* editIn(const void*& chain, Arena& arena) {
   if (findIn<T>(chain) == nullptr) return nullptr;
   for (const void** next = &chain;;) {
     const VkStructureType type = firstLink(*next)->sType;
-    const bool isLoaders = type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
-    void* copy =
-        arena.copy(static_cast<const std::byte*>(*next), isLoaders ? sizeof(VkLayerDeviceCreateInfo) : sizeOf(type));
+    size_t size = type == kTypeOf<T> ? sizeof(T) : sizeOf(type);
+    if (type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO) size = sizeof(VkLayerDeviceCreateInfo);
+    void* copy = arena.copy(static_cast<const std::byte*>(*next), size);
     if (copy == nullptr) return nullptr;
     *next = copy;
     if (type == kTypeOf<T>) return static_cast<T*>(copy);
