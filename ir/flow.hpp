@@ -11,21 +11,28 @@ namespace renderscale::ir {
 using Lane = Part;
 using NodeId = uint32_t;
 
-enum class Form : uint16_t {
-  Undefined,  ///< no value in particular
-  Constant,   ///< any constant
-  Unknown,    ///< could be anything
-  Operation,  ///< the lane `value`, with the inputs that the pass gave
-  Copy,       ///< its one input
-  Phi,        ///< an input for each operand of the phi that defines `value`
-  Cell,       ///< a lane of a variable, parameter or function result; each input is written to it somewhere
-  Read,       ///< what its input, a Cell, holds at this point
-  Select,     ///< the first input if the boolean lane `value` is true, else the second
-  Pick,       ///< the first input if the integer `value.id` equals `value.index`, else the second
-};
+// clang-format off
+#define RENDERSCALE_FORMS(X) \
+  X(Undefined) /* no value in particular */ \
+  X(Constant)  /* any constant */ \
+  X(Unknown)   /* could be anything */ \
+  X(Operation) /* the lane `value`, with the inputs that the pass gave */ \
+  X(Copy)      /* its one input */ \
+  X(Phi)       /* an input for each operand of the phi that defines `value` */ \
+  X(Cell)      /* a lane of a variable, parameter or function result; each input is written to it somewhere */ \
+  X(Read)      /* what its input, a Cell, holds at this point */ \
+  X(Select)    /* the first input if the boolean lane `value` is true, else the second */ \
+  X(Pick)      /* the first input if the integer `value.id` equals `value.index`, else the second */
+// clang-format on
+
+#define RENDERSCALE_FORM(form) form,
+enum class Form : uint16_t { RENDERSCALE_FORMS(RENDERSCALE_FORM) };
+#undef RENDERSCALE_FORM
 
 /// Whether a node is any one of its inputs, and computes nothing.
-constexpr bool isJoin(Form form) { return within(form, Form::Copy, Form::Pick); }
+constexpr bool isJoin(Form form) {
+  return Flags{Form::Copy, Form::Phi, Form::Cell, Form::Read, Form::Select, Form::Pick}.has(form);
+}
 
 struct Node {
   Lane value{};

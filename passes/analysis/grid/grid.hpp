@@ -6,15 +6,28 @@
 
 namespace renderscale::passes {
 
+// clang-format off
 /// What may be assumed of an operand. The rewrites check the numbers.
-enum class Assumption : uint8_t {
-  Pattern,    ///< it goes through mod, fract, floor or a sine, which may repeat every few pixels
-  Exact,      ///< it is compared with what it is only at a centre
-  Numbering,  ///< it grows in step with the position, and leaves the shader or becomes an integer
-  Parity,     ///< its remainder says which pixel of a quad this is
-  Nudged,     ///< it is made whole for a fetch, after something was added to it
-  Distance,   ///< its derivative stands for one native pixel
-};
+#define RENDERSCALE_ASSUMPTIONS(X) \
+  X(Pattern)   /* it goes through mod, fract, floor or a sine, which may repeat every few pixels */ \
+  X(Exact)     /* it is compared with what it is only at a centre */ \
+  X(Numbering) /* it grows in step with the position, and leaves the shader or becomes an integer */ \
+  X(Parity)    /* its remainder says which pixel of a quad this is */ \
+  X(Nudged)    /* it is made whole for a fetch, after something was added to it */ \
+  X(Distance)  /* its derivative stands for one native pixel */
+
+/// What becomes of the texels that an instruction reads.
+#define RENDERSCALE_FATES(X) \
+  X(Copied)   /* they may map one to one to pixels */ \
+  X(Weighted) /* by a place inside the native texel, as in a bilinear filter */ \
+  X(Unpacked) /* the pixel's position picks a part of their bits */ \
+  X(Blurred)  /* averaged with others of the same texture, at a fixed distance */
+// clang-format on
+
+#define RENDERSCALE_ENUMERATOR(name) name,
+enum class Assumption : uint8_t { RENDERSCALE_ASSUMPTIONS(RENDERSCALE_ENUMERATOR) };
+enum class Fate : uint8_t { RENDERSCALE_FATES(RENDERSCALE_ENUMERATOR) };
+#undef RENDERSCALE_ENUMERATOR
 
 /// An operand of an instruction.
 struct Spot {
@@ -22,14 +35,6 @@ struct Spot {
   uint32_t word = 0;
   Assumption assumption = Assumption::Pattern;
   Flags<uint32_t> lanes{};
-};
-
-/// What becomes of the texels that an instruction reads.
-enum class Fate : uint8_t {
-  Copied,    ///< they may map one to one to pixels
-  Weighted,  ///< by a place inside the native texel, as in a bilinear filter
-  Unpacked,  ///< the pixel's position picks a part of their bits
-  Blurred,   ///< averaged with others of the same texture, at a fixed distance
 };
 
 struct Grid {
