@@ -27,6 +27,7 @@ namespace renderscale::passes {
   X(FromIndex)      /* an id that belongs to no one axis */ \
   X(FromInvocation) /* and not only from the id of its group */ \
   X(FromImage) \
+  X(FromElsewhere)  /* an interpolated input, or what is not known */ \
   X(Multiplied)     /* one native pixel may move it by more or less than 1 */
 // clang-format on
 
@@ -42,7 +43,7 @@ inline constexpr Facts kIdentities{Fact::IsFragCoord, Fact::IsPixelAsFloat, Fact
                                    Fact::IsGroup,     Fact::IsGroupStart,   Fact::IsLocal,
                                    Fact::IsQuotient,  Fact::IsTileStart,    Fact::IsOther};
 inline constexpr Facts kFromIds{Fact::FromX, Fact::FromY, Fact::FromIndex};
-inline constexpr Facts kSources = kFromIds | Fact::FromInvocation | Fact::FromImage;
+inline constexpr Facts kSources = kFromIds | Fact::FromInvocation | Fact::FromImage | Fact::FromElsewhere;
 /// All that a rule which keeps the phase hands on.
 inline constexpr Facts kPhaseFacts = kHistory | Fact::Multiplied;
 

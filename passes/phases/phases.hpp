@@ -48,6 +48,9 @@ public:
   using Companions::flow;
   [[nodiscard]] const KernelTraits& kernel() const { return coordinates_.kernel; }
   [[nodiscard]] Facts factsOf(NodeId node) const { return coordinates_.facts[node]; }
+  [[nodiscard]] Facts factsOfInput(NodeId operation, uint32_t input) const {
+    return factsOf(flow().input(operation, input));
+  }
   Value of(NodeId node, Aspect aspect) { return Companions::of(node, word(aspect)); }
   Value ofInput(NodeId operation, uint32_t input, Aspect aspect) { return of(flow().input(operation, input), aspect); }
   Value ofConstants(Aspect aspect) { return Companions::ofConstants(word(aspect)); }

@@ -236,6 +236,18 @@ TEST(Phases, OfValuesReadFromTexturesAreThePixelsOwn) {
   expectReads(indirect, withOwnPhase([](int a) { return a - 1; }));
 }
 
+TEST(Phases, SurviveADisplacementThatIsReadFromATexture) {
+  // The pattern's third lane is 50 everywhere, but the patcher can't know.
+  for (const std::string sum :
+       {"31 - p + ivec2(by) / 10", "ivec2(by / 10 + 31.5 - vec2(p))", "41 - p - ivec2(by / 10)"}) {
+    SCOPED_TRACE(sum);
+    expectReads(fragment({"vec2 by = texelFetch(other, p, 0).zz; color = texelFetch(source, " + sum + ", 0);"}),
+                [](Point at) {
+                  return Point{37 - at.x, 37 - at.y};
+                });
+  }
+}
+
 /// Guest code as a recompiler emits it: (x / 2 + 3, height - y), in untyped registers, with one big switch.
 std::string recompiled(const std::string& registers) {
   return registers + R"(

@@ -27,7 +27,7 @@ Facts multiplied(const Case& step, Facts whole, uint32_t uniform) {
 Value multiply(Phases& phases, NodeId node, uint32_t uniform, Aspect aspect) {
   const Step step = stepOf(phases.flow(), node);
   const Value before = phases.ofInput(node, 1 - uniform, aspect);
-  if (keepsPhase(step, phases.factsOf(phases.flow().input(node, 1 - uniform)))) return before;
+  if (keepsPhase(step, phases.factsOfInput(node, 1 - uniform))) return before;
   if (const auto factor = constantFactor(phases.flow(), node, uniform)) {
     if (aspect == Aspect::Stride) return before * std::abs(*factor);
     return *factor < 0 ? flip(before, aspect) : before;
@@ -59,7 +59,7 @@ Facts divided(const Case& step, Facts whole, uint32_t /*uniform*/) {
 /// The remainder comes from the quotient, because Vulkan leaves that of a negative number open.
 Value divide(Phases& phases, NodeId node, uint32_t /*uniform*/, Aspect aspect) {
   const Step step = stepOf(phases.flow(), node);
-  const Facts whole = phases.factsOf(phases.flow().input(node, 0));
+  const Facts whole = phases.factsOfInput(node, 0);
   if (!isPhase(aspect) || keepsPhase(step, whole)) return keepCompanion(phases, node, aspect);
   if (mayNameGroup(phases.flow(), phases.kernel(), node)) return phases.fallBack(node, aspect);
   const Value by = phases.operand(node, 1);

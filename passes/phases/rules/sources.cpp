@@ -11,8 +11,10 @@ template <Facts (*Of)(const Case&)>
 constexpr Rule kSource{Of, ownCompanion};
 
 Facts uniform(const Case& /*step*/) { return kConstant | Fact::IsOther; }
-Facts interpolated(const Case& /*step*/) { return {Fact::Continuous, Fact::IsOther}; }
-Facts opaque(const Case& /*step*/) { return {Fact::Whole, Fact::Untraced, Fact::FromImage, Fact::IsOther}; }
+Facts interpolated(const Case& /*step*/) { return {Fact::Continuous, Fact::FromElsewhere, Fact::IsOther}; }
+Facts opaque(const Case& /*step*/) {
+  return {Fact::Whole, Fact::Untraced, Fact::FromImage, Fact::FromElsewhere, Fact::IsOther};
+}
 
 Facts fragCoord(const Case& step) {
   return axisFactOf(step) | Facts{Fact::FromInvocation, Fact::Continuous, Fact::IsFragCoord};

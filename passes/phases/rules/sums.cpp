@@ -1,4 +1,5 @@
 // a + k, a - k, a mod k, masks and limits keep the phase of a, and k - a flips it.
+// In a sum, k may also be a displacement.
 #include "passes/phases/rules/rule.hpp"
 
 namespace renderscale::passes {
@@ -20,8 +21,25 @@ Facts factsOfMove(const Case& step) {
 }
 Value codeOfMove(Phases& phases, NodeId node, Aspect aspect) { return codeOfBinary(phases, node, aspect, kMove); }
 
+/// A whole value that only images give, such as a motion vector or the start of a tile, moves a position as k does.
+/// Returns which input is one, if the other is a whole position.
+std::optional<uint32_t> displacementIn(Facts a, Facts b) {
+  const auto isOne = [](Facts input) { return (input & kSources) == Fact::FromImage && !input.has(Fact::Continuous); };
+  if (isOne(a) == isOne(b) || ((isOne(a) ? b : a) & kKinds) != Fact::Whole) return std::nullopt;
+  return isOne(b);
+}
+
+Facts factsOfSum(const Case& step) {
+  const auto by = displacementIn(step.inputs[0], step.inputs[1]);
+  return by ? moved(step, step.inputs[1 - *by], *by) | Fact::IsOther : factsOfMove(step);
+}
+Value codeOfSum(Phases& phases, NodeId node, Aspect aspect) {
+  const auto by = displacementIn(phases.factsOfInput(node, 0), phases.factsOfInput(node, 1));
+  return by ? move(phases, node, *by, aspect) : codeOfMove(phases, node, aspect);
+}
+
 Facts added(const Case& step) {
-  return !step.isFloat() && makePixel(step.inputs[0], step.inputs[1]) ? factsOfPixel(step) : factsOfMove(step);
+  return !step.isFloat() && makePixel(step.inputs[0], step.inputs[1]) ? factsOfPixel(step) : factsOfSum(step);
 }
 
 /// a - a / k * k.
@@ -29,13 +47,12 @@ bool isRemainder(Facts a, Facts b) {
   return (b & kIdentities) == Fact::IsTileStart && !a.has(Fact::Uniform) && (a & kFromIds) == (b & kFromIds);
 }
 Facts subtracted(const Case& step) {
-  if (!isRemainder(step.inputs[0], step.inputs[1])) return factsOfMove(step);
+  if (!isRemainder(step.inputs[0], step.inputs[1])) return factsOfSum(step);
   return factsOfBinary(step, kMove, step.inputs[0], kConstant) | Fact::IsOther;
 }
 Value subtract(Phases& phases, NodeId node, Aspect aspect) {
-  const auto factsOfInput = [&](uint32_t input) { return phases.factsOf(phases.flow().input(node, input)); };
-  return isRemainder(factsOfInput(0), factsOfInput(1)) ? keepCompanion(phases, node, aspect)
-                                                       : codeOfMove(phases, node, aspect);
+  return isRemainder(phases.factsOfInput(node, 0), phases.factsOfInput(node, 1)) ? keepCompanion(phases, node, aspect)
+                                                                                 : codeOfSum(phases, node, aspect);
 }
 
 /// The number of a tile is still one when it is kept in range.
@@ -48,7 +65,7 @@ Facts limited(const Case& step) {
 
 }  // namespace
 
-const Rule kAddRule{added, codeOfMove};
+const Rule kAddRule{added, codeOfSum};
 const Rule kSubtractRule{subtracted, subtract};
 const Rule kLimitRule{limited, codeOfMove};
 const Rule kModuloRule{factsOfMove, codeOfMove};
