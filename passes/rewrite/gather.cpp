@@ -14,6 +14,7 @@ constexpr std::array<std::array<uint32_t, 2>, 4> kCorners{{{0, 1}, {1, 1}, {1, 0
 struct Footprint {
   Value position;  ///< in native texels, of the corner at which four of them meet
   Value phase;
+  Value uv;  ///< the coordinate that gets it from a native texture
 };
 
 Footprint footprintOf(Rewriter& rewriter, const Site& site, Value xy, Value size) {
@@ -23,14 +24,14 @@ Footprint footprintOf(Rewriter& rewriter, const Site& site, Value xy, Value size
   // A kernel's coordinate and weights are those of its native texel, so its detail has to come from the texels.
   if (findings.scaling.dispatch != Dispatch::Native) {
     const bool isWeighted = findings.grid.fates[site.index].has(Fate::Weighted);
-    return {isWeighted ? inTexels(xy) : inTexels(xy) + kSamplerRounding, rewriter.pixel.phase()};
+    return {isWeighted ? inTexels(xy) : inTexels(xy) + kSamplerRounding, rewriter.pixel.phase(), xy};
   }
   const Value middle = rewriter.builder.constant(kVec2, 0.5);
   if (findings.shader.stages != Stage::Fragment || findings.grid.fates[site.index].has(Fate::Weighted))
-    return {inTexels(xy), middle};
+    return {inTexels(xy), middle, xy};
   const Value centre = rewriter.centres.moved(use.instruction, use.instruction.coordinate(), xy, {0, 1});
   const Value position = inTexels(centre) + kSamplerRounding;
-  return {position, centre.id == xy.id ? middle : inTexels(xy - centre) + 0.5};
+  return {position, centre.id == xy.id ? middle : inTexels(xy - centre) + 0.5, centre};
 }
 
 void spread(Rewriter& rewriter, const Site& site) {
@@ -57,7 +58,7 @@ void spread(Rewriter& rewriter, const Site& site) {
       return join({select(isNative, in[0], low), select(isNative, in[0], high)});
     };
     return builder.call("rs_gatherAt", kVec4,
-                        {{"uv", xy},
+                        {{"uv", footprint.uv},
                          {"texel", first},
                          {"offset", offset},
                          {"phase", footprint.phase},

@@ -5,6 +5,8 @@ target_link_libraries(patch_test_modules PUBLIC renderscale::test_support)
 renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
   dispatch_test.cpp
   fetch_test.cpp
+  group_test.cpp
+  idiom_test.cpp
   image_tracing_test.cpp
   module_test.cpp
   native_world_test.cpp
@@ -22,6 +24,7 @@ renderscale_add_test(patch_tests LIBRARIES patch_test_modules SOURCES
 renderscale_add_test(module_tests LIBRARIES patch_test_modules SOURCES
   bad_input_test.cpp
   explain_test.cpp
+  extension_test.cpp
   limits_test.cpp
   random/changes.cpp
   random/module.cpp

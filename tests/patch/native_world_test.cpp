@@ -4,6 +4,8 @@
 namespace renderscale::test {
 namespace {
 
+Shader glsl(Stage stage, const std::string& text) { return {stage, compile(stage, "#version 450\n" + text)}; }
+
 TEST(FragCoord, IsInNativePixels) {
   inEveryBuild([](const CompileOptions& build) {
     expectPixels(fragment({"color = gl_FragCoord;"}, build), showing(same));
@@ -16,6 +18,32 @@ TEST(FragCoord, IsInNativePixelsUnderADynamicIndex) {
   const Shader indexed =
       fragment({"color = vec4(gl_FragCoord[one - 1], gl_FragCoord[one], gl_FragCoord[one + 1], 0);"});
   expectPixels(indexed, [](Point at, const Texel& texel) { return showing(same)(at, texel) && texel[2] == 0.25F; });
+}
+
+TEST(FragCoord, WithItsCentreOnAnEdgeIsInTheLaterPixel) {
+  for (const auto [native, host] : {std::array{448U, 1080U}, {224U, 1200U}, {480U, 720U}, {272U, 2160U}}) {
+    const Image target = blankImage({{native, 4}, static_cast<double>(host) / native});
+    runPatched({.shaders = {fullScreenTriangle(), glsl(Stage::Fragment, R"(layout(location = 0) out vec4 color;
+                                                    void main() { color = vec4(int(gl_FragCoord.x)); })")},
+                .target = target});
+    const Picture picture(target);
+    for (uint32_t x = 0; x < host; ++x) {
+      const uint32_t owner = (2 * x + 1) * native / (2 * host);
+      ASSERT_EQ(picture.texels()[x][0], owner) << "column " << x << " of " << host;
+    }
+  }
+}
+
+TEST(FragCoord, LessTheSamplePositionIsTheNativeCorner) {
+  expectPixels(fragment({"color = vec4(gl_FragCoord.xy - gl_SamplePosition, 0, 0);"}),
+               [](Point at, const Texel& texel) {
+                 return showing(always({std::floor(at.x), std::floor(at.y)}))(at, texel);
+               });
+}
+
+TEST(InterpolationOffset, CountsNativePixels) {
+  expectPixels(fragment({"color = vec4(interpolateAtOffset(uv, vec2(0.25, -0.375)) * targetSize, 0, 0);"}),
+               showing(shifted(0.25, -0.375)));
 }
 
 TEST(FragCoord, KeepsDepthAndW) {
@@ -86,8 +114,6 @@ TEST(SizeQuery, IsRewrittenOnRectangleImages) {
   EXPECT_TRUE(patch(shader(Stage::Vertex, code).words, {}, Rules::Universal).report.features.has(Feature::SizeQuery));
 }
 
-Shader glsl(Stage stage, const std::string& text) { return {stage, compile(stage, "#version 450\n" + text)}; }
-
 /// Draws a point that should be 4 native pixels wide, and whose colour is the size that the last stage read back.
 void expectPointOfFour(std::vector<Shader> shaders, VkPrimitiveTopology topology, uint32_t vertices) {
   shaders.push_back(
@@ -138,6 +164,46 @@ TEST(PointSize, IsInNativePixelsAsAVariableOfItsOwn) {
     Vertex main() { Vertex v = {float4(0, 0, 0, 1), 4, 4}; return v; })",
                               {.hlsl = true});
   expectPointOfFour({{Stage::Vertex, words}}, VK_PRIMITIVE_TOPOLOGY_POINT_LIST, 1);
+}
+
+TEST(PointSize, IsScaledWhereOnlyAnInitializerGivesIt) {
+  const Words words = assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %width %position %size
+    OpDecorate %width BuiltIn PointSize
+    OpDecorate %position BuiltIn Position
+    OpDecorate %size Location 0
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %vec4 = OpTypeVector %float 4
+    %Float = OpTypePointer Output %float
+    %Vec4 = OpTypePointer Output %vec4
+    %zero = OpConstant %float 0
+    %one = OpConstant %float 1
+    %four = OpConstant %float 4
+    %middle = OpConstantComposite %vec4 %zero %zero %zero %one
+    %width = OpVariable %Float Output %four
+    %size = OpVariable %Float Output
+    %position = OpVariable %Vec4 Output
+    %main = OpFunction %void None %Main
+    %start = OpLabel
+    %seen = OpLoad %float %width
+    OpStore %size %seen
+    OpStore %position %middle
+    OpReturn
+    OpFunctionEnd)");
+  expectPointOfFour({{Stage::Vertex, words}}, VK_PRIMITIVE_TOPOLOGY_POINT_LIST, 1);
+}
+
+TEST(PointSize, ThatIsCapturedStaysNative) {
+  const Shader captured = glsl(Stage::Vertex, R"(
+    layout(xfb_buffer = 0) out gl_PerVertex { vec4 gl_Position; layout(xfb_offset = 0) float gl_PointSize; };
+    void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 3; })");
+  const Report report = patch(captured.words, {.primitives = Primitive::Points}).report;
+  EXPECT_FALSE(report.changed);
+  EXPECT_EQ(report.reason, Reason::CapturedPointSize);
 }
 
 TEST(PointSize, IsRewrittenInAMeshShader) {

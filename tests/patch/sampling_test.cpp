@@ -54,6 +54,16 @@ TEST(SampleOffset, CountsTexelsOfTheSampledLevel) {
   }
 }
 
+// Not with a maxLod of 0, which lavapipe leaves out of its answer to a query for the level.
+TEST(SampleOffset, CountsTexelsOfTheLevelThatTheSamplerAllows) {
+  for (const char* expression :
+       {"textureLodOffset(source, at, 3, ivec2(3, -2))", "textureOffset(source, at, ivec2(3, -2), 8)",
+        "textureGradOffset(source, at, vec2(0.5, 0), vec2(0, 0.5), ivec2(3, -2))"}) {
+    SCOPED_TRACE(expression);
+    expectReads(fragment(sampling(expression)), sampledAt(3, -2), {.levels = 4, .sampler = {.maxLod = 0.25}});
+  }
+}
+
 TEST(SampleOffset, CanDoWithoutLevelQueries) {
   const Options options{.levelQueries = false};
   const Shader implicit = fragment(sampling("textureOffset(source, at, ivec2(3, -2))"));

@@ -20,7 +20,8 @@ add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL)
 file(GLOB policy_tests ${root}/tests/runtime/policy*_test.cpp)
 set(sources
   pacing/interface_test pacing/simulation_test support/pacing/dxvk_rule support/pacing/simulator support/pacing/summary
-  patch/allocation_test patch/bad_input_test patch/explain_test patch/golden_test patch/limits_test patch/validity_test
+  patch/allocation_test patch/bad_input_test patch/explain_test patch/extension_test patch/golden_test
+  patch/limits_test patch/validity_test
   patch/modules patch/random/changes patch/random/module support/count_allocations portable/replayed_spirv)
 list(TRANSFORM sources REPLACE ".+" "${root}/tests/\\0.cpp")
 add_executable(portable_tests ${sources} ${policy_tests})

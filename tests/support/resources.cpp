@@ -162,7 +162,7 @@ Sampler makeSampler(const Device& device, const SamplerInfo& info) {
                         .addressModeW = info.addressMode,
                         .compareEnable = info.compare ? VK_TRUE : VK_FALSE,
                         .compareOp = VK_COMPARE_OP_LESS,
-                        .maxLod = info.unnormalized ? 0 : VK_LOD_CLAMP_NONE,
+                        .maxLod = info.unnormalized ? 0 : info.maxLod,
                         .unnormalizedCoordinates = info.unnormalized ? VK_TRUE : VK_FALSE});
 }
 

@@ -104,6 +104,7 @@ struct SamplerInfo {
   VkSamplerAddressMode addressMode = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
   bool unnormalized = false;
   bool compare = false;  ///< passes where the reference is less than the texel
+  float maxLod = VK_LOD_CLAMP_NONE;
 };
 using Sampler = Owned<VkSampler>;
 Sampler makeSampler(const Device& device, const SamplerInfo& info = {});

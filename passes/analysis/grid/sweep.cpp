@@ -240,7 +240,8 @@ private:
     if (instruction.role() == Role::Image) {
       const llvm::ArrayRef<Offset> all = module_.imageInstructions();
       const auto use = static_cast<uint32_t>(llvm::lower_bound(all, instruction.offset()) - all.begin());
-      value = meanings_.useImage(use, [&](Id id) -> const Trace& { return traces_[id]; }, frame.isInBranch());
+      value = meanings_.useImage(
+          use, [&](Id id) -> const Trace& { return traces_[id]; }, frame.isInBranch());
     } else if (instruction.is(Op::OpControlBarrier)) {
       grid_.branchesAroundBarrier |= frame.isInBranch() || hasLeftEarly_;
     } else if (instruction.role() == Role::Cooperation && instruction.arguments().size() > 1) {
@@ -261,7 +262,7 @@ private:
     }
   }
 
-  [[gnu::flatten]] Trace run(Function function, Words arguments, Frame frame) {
+  Trace run(Function function, Words arguments, Frame frame) {
     budget_ -= function.end - function.begin;
     frame.firstOverwritten = overwritten_.size();
     for (Offset next = function.begin; next < function.end;) {

@@ -32,7 +32,7 @@ void main()
     vec2 _60 = (dFdx(uv) * vec2(_53.x)) + (dFdy(uv) * vec2(_53.y));
     vec2 _37 = max(floor(rs_table.renderScale[1].zw), vec2(1.0));
     vec2 _67 = vec2(uv.x + _60.x, uv.y + _60.y);
-    vec4 _123 = rs_gatherAt(uv, floor(((_67 * _37) + vec2(0.001953125)) - vec2(0.5)), vec2(0.0), ((uv - _67) * _37) + vec2(0.5), rs_table.renderScale[1].xy, vec2(1.0) / (_37 * rs_table.renderScale[1].xy));
+    vec4 _123 = rs_gatherAt(_67, floor(((_67 * _37) + vec2(0.001953125)) - vec2(0.5)), vec2(0.0), ((uv - _67) * _37) + vec2(0.5), rs_table.renderScale[1].xy, vec2(1.0) / (_37 * rs_table.renderScale[1].xy));
     vec4 _125 = textureGather(source, _123.xw);
     _125.y = textureGather(source, _123.zw).y;
     _125.z = textureGather(source, _123.zy).z;
