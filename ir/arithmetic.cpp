@@ -37,10 +37,16 @@ Value Operand::like(Value model) const {
 
 Value operator+(Operand a, Operand b) { return binary(a, b, Op::OpIAdd, Op::OpIAdd, Op::OpFAdd); }
 Value operator-(Operand a, Operand b) { return binary(a, b, Op::OpISub, Op::OpISub, Op::OpFSub); }
-Value operator*(Operand a, Operand b) { return binary(a, b, Op::OpIMul, Op::OpIMul, Op::OpFMul); }
 Value operator/(Operand a, Operand b) { return binary(a, b, Op::OpSDiv, Op::OpUDiv, Op::OpFDiv); }
 Value operator|(Operand a, Operand b) { return binary(a, b, Op::OpLogicalOr, Op::OpNop, Op::OpNop); }
 Value operator&(Operand a, Operand b) { return binary(a, b, Op::OpLogicalAnd, Op::OpNop, Op::OpNop); }
+
+Value operator*(Operand a, Operand b) {
+  const Value vector = a.value();
+  if (vector.shape.isFloat() && vector.shape.lanes > 1 && b.value().shape.lanes == 1)
+    return vector.builder->compute(Op::OpVectorTimesScalar, vector.shape, {vector.id, b.value().id});
+  return binary(a, b, Op::OpIMul, Op::OpIMul, Op::OpFMul);
+}
 
 Value operator<<(Operand a, Operand b) {
   return binary(a, b, Op::OpShiftLeftLogical, Op::OpShiftLeftLogical, Op::OpNop);
@@ -104,6 +110,11 @@ Value convert(Value x, Scalar to) {
   return x.builder->compute(x.shape.isFloat() ? fromFloat : fromInteger, result, x.id);
 }
 
+Value named(std::string_view name, Value value) {
+  if (value.id >= value.builder->module().idBound()) value.builder->name(value.id, name);
+  return value;
+}
+
 Value join(llvm::ArrayRef<Value> parts) {
   if (parts.size() == 1) return parts[0];
   std::array<Id, 4> ids{};
@@ -118,8 +129,7 @@ Value join(llvm::ArrayRef<Value> parts) {
 
 Value withXy(Value vector, Value xy) {
   if (vector.shape.lanes <= 2) return xy;
-  const std::array<Word, 6> operands{xy.id, vector.id, 0, 1, 4, 5};
-  return vector.builder->compute(Op::OpVectorShuffle, vector.shape, {operands.data(), 2U + vector.shape.lanes});
+  return join({xy, vector.shape.lanes == 3 ? vector[2] : vector.zw()});
 }
 
 }  // namespace renderscale::ir

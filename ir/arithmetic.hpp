@@ -55,6 +55,9 @@ inline Value toFloat(Value x) { return convert(x, Scalar::Float); }
 inline Value toInt(Value x) { return convert(x, Scalar::Int); }
 inline Value toUInt(Value x) { return convert(x, Scalar::UInt); }
 
+/// Gives a new value the name that it has if the module is turned into source. One that is used once needs none.
+Value named(std::string_view name, Value value);
+
 /// The lanes of all parts, in one vector.
 Value join(llvm::ArrayRef<Value> parts);
 /// The vector with its first two lanes replaced.

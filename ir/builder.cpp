@@ -242,6 +242,8 @@ void Builder::loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::fu
   emit(Op::OpBranch, header);
   startBlock(header);
   const Value counter = compute(Op::OpPhi, first.shape, {first.id, entry, next, step});
+  name(counter.id, "at");
+  name(next, "next");
   const Value more = holds(counter);
   emit(Op::OpLoopMerge, {merge, step, word(spv::LoopControlMask::DontUnroll)});
   emit(Op::OpBranchConditional, {more.id, inside, merge});

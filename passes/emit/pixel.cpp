@@ -102,7 +102,7 @@ Value Pixel::groupSize(EntryPoint entry) {
 void Pixel::writeFragmentPrologue(EntryPoint entry) {
   const Value host = input(entry, BuiltIn::FragCoord, kVec4);
   const Value scale = table_.targetScale();
-  const Value native = nativePosition(host, scale);
+  const Value native = named("rs_position", nativePosition(host, scale));
   set(Part::FragCoord, [&] { return native; });
   set(Part::Phase, [&] { return fract(native); });
   // Under sample shading a fragment is off centre at scale 1 too, and must stay where it is.
@@ -117,13 +117,13 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
   const Id wrapper = builder_.function("", kVoid, {}, [&](Words) {
     const Value scale = gridScale();
     const Value size = groupSize(entry);
-    const Value host = input(entry, BuiltIn::GlobalInvocationId, kUVec3);
-    const Value native = nativePosition(toFloat(host) + 0.5, scale);
+    const Value host = named("rs_hostId", input(entry, BuiltIn::GlobalInvocationId, kUVec3));
+    const Value native = named("rs_position", nativePosition(toFloat(host) + 0.5, scale));
     const Value id = toInt(native);
     // An entry with scale 1 need not hold the counts, and then no invocation is past the grid.
     const Value target = table_.target();
     const Value count = target.zw();
-    const Value isNative = equal(target.xy(), 1);
+    const Value isNative = named("rs_isNative", equal(target.xy(), 1));
     const auto group = [&] {
       const Value dividend = toUInt(id);
       return toInt(dividend / toUInt(size));
@@ -137,7 +137,7 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
       const Value launched = input(entry, BuiltIn::NumWorkgroups, kUVec3);
       return select(isNative, launched, toInt(count));
     });
-    builder_.when(all(less(native, count * toFloat(size)) | isNative),
+    builder_.when(all(named("rs_isInside", less(native, count * toFloat(size))) | isNative),
                   [&] { builder_.compute(Op::OpFunctionCall, kVoid, entry.function()); });
     return Value();
   });
@@ -146,18 +146,18 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
 
 void Pixel::writeReplicatedPrologue(EntryPoint entry) {
   const Value scale = table_.targetScale();
-  const Value copies = ceil(scale);
+  const Value copies = named("rs_side", ceil(scale));
   // Copies of a group are neighbours, so they find each other's texels in the cache.
-  const Value launched = input(entry, BuiltIn::WorkgroupId, kUVec3);
-  const Value group = divide(launched, copies);
-  const Value copy = launched - group * toInt(copies);
-  const Value local = input(entry, BuiltIn::LocalInvocationId, kUVec3);
-  const Value id = group * groupSize(entry) + local;
+  const Value launched = named("rs_hostGroup", input(entry, BuiltIn::WorkgroupId, kUVec3));
+  const Value group = named("rs_group", divide(launched, copies));
+  const Value copy = named("rs_which", launched - group * toInt(copies));
+  const Value local = named("rs_local", input(entry, BuiltIn::LocalInvocationId, kUVec3));
+  const Value id = named("rs_id", group * groupSize(entry) + local);
   set(Part::Phase, [&] {
     // Copy n has the nth host texel of any native one, or the last if there are fewer. Below scale 1 there may be none.
-    const Value least = max(scale, 1);
+    const Value least = named("rs_least", max(scale, 1));
     const Value ofCopy = min(toFloat(copy) + 0.5, least - 0.5) / least;
-    return setting_.phaseIsOfCopy ? ofCopy : exactPhase(toFloat(id), ofCopy, scale);
+    return setting_.phaseIsOfCopy ? ofCopy : exactPhase(named("rs_texel", toFloat(id)), ofCopy, scale);
   });
   set(Part::Copy, [&] { return copy; });
   set(Part::Copies, [&] { return toInt(copies); });

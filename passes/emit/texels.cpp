@@ -38,13 +38,16 @@ Value nativePosition(Value host, Value scale) {
   return host / max(nudged, floor(scale));
 }
 
-Value firstOwnedTexel(Value texel, Value scale) { return ceil(texel * (scale * kNudged) - 0.5); }
+Value firstOwnedTexel(Value texel, Value scale) {
+  return texel.builder->call("rs_firstHostTexel", kVec2, {{"texel", texel}, {"scale", scale}},
+                             [](llvm::ArrayRef<Value> in) { return ceil(in[0] * (in[1] * kNudged) - 0.5); });
+}
 
 // Half a host texel inside the edges are the centres of the first and the last that it owns.
 Value hostTexel(Value texel, Value phase, Value scale) {
   const auto body = [](llvm::ArrayRef<Value> in) {
-    const Value width = in[2] * kNudged;
-    const Value margin = select(less(in[2], 1), kMargin, 0.5);
+    const Value width = named("width", in[2] * kNudged);
+    const Value margin = named("margin", select(less(in[2], 1), kMargin, 0.5));
     const Value far = width - margin;
     const Value inside = min(max(in[1] * in[2], margin), far);
     return floor(in[0] * width + inside);
@@ -57,7 +60,7 @@ Value middleHostTexel(Value texel, Value scale) { return floor((texel + 0.5) * s
 
 Value exactPhase(Value texel, Value phase, Value scale) {
   const Value centre = floor(texel * (scale * kNudged) + phase * scale) + 0.5;
-  const Value exact = centre / scale - texel;
+  const Value exact = named("rs_exactPhase", centre / scale - texel);
   return select(less(abs(exact - 0.5), 0.5 + kMargin), exact, 0.5);
 }
 

@@ -45,7 +45,7 @@ Value Shifts::moved(Instruction user, Id operand, Value value, Flags<uint32_t> l
   for (const uint32_t lane : llvm::seq<uint32_t>(0, value.shape.lanes)) {
     if (!parts[lane]) parts[lane] = value[lane];
   }
-  return join({parts.data(), value.shape.lanes});
+  return named("rs_moved", join({parts.data(), value.shape.lanes}));
 }
 
 Value Shifts::compute(NodeId operation, Field field) {
@@ -136,9 +136,9 @@ bool Centres::startsShift(Step step) const {
 
 Value Centres::shiftBySlope(Value across, Value down) {
   const Value toCentre = pixel_.load(Pixel::Part::ToCentre);
-  const Value pixels = toCentre * table_.targetScale();
+  const Value pixels = named("rs_hostPixels", toCentre * table_.targetScale());
   const Value first = across * pixels[0];
-  return first + down * pixels[1];
+  return named("rs_shift", first + down * pixels[1]);
 }
 
 Value Centres::shiftAt(NodeId operation, uint32_t /*axis*/) {

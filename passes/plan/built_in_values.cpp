@@ -47,6 +47,8 @@ private:
   Id convertOne(InterfacePart part, Id id, Towards towards) {
     const Value given = builder_.import(id, part.type);
     const Value converted = conversion_(rewriter_, given.shape.lanes > 2 ? given.xy() : given, towards);
+    if (const Shape shape = shapeOf(part.type); shape.lanes > 2 && shape.width == 32)
+      return withXy({&builder_, id, shape}, ir::convert(converted, shape.scalar)).id;
     if (part.component == 0) return builder_.exportAs(part.type, withXy(given, converted));
     if (const auto lane = integerConstant(shader_.module.find(part.component)))
       return builder_.exportAs(part.type, converted[*lane]);
@@ -73,6 +75,7 @@ void convertBuiltIn(Rewriter& rewriter, Instruction access, BuiltIn builtIn, Con
   Changes& changes = rewriter.changes;
   if (access.is(Op::OpLoad)) {
     const Id pointer = as::Load(access).pointer();
+    rewriter.builder.name(access.result(), "rs_native");
     return changes.convertResult(access, [&](Id given) { return converter.through(pointer, given, Towards::Native); });
   }
   const as::Store store(access);

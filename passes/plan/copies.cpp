@@ -9,17 +9,17 @@ Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value sca
   const auto body = [&](llvm::ArrayRef<Value> in) {
     const Value direction = in.size() > 2 ? in[2] : Value();
     const auto along = [&](Pixel::Part part) {
-      const Value own = toFloat(rewriter.pixel.load(part));
+      const Value own = named("copy", toFloat(rewriter.pixel.load(part)));
       if (!direction) return own;
-      const Value axes = abs(direction);
+      const Value axes = named("axes", abs(direction));
       const Value yAxis = axes[1];
       const Value transposed = less(yAxis, axes[0]);
       return select(transposed, builder.compute(Op::OpVectorShuffle, kVec2, {own.id, own.id, 1, 0}), own);
     };
-    const Value first = firstOwnedTexel(in[0], in[1]);
-    const Value end = firstOwnedTexel(in[0] + 1, in[1]);
+    const Value first = named("first", firstOwnedTexel(in[0], in[1]));
+    const Value end = named("end", firstOwnedTexel(in[0] + 1, in[1]));
     const Value copy = along(Pixel::Part::Copy);
-    const Value from = first + copy;
+    const Value from = named("from", first + copy);
     Value to = end;
     if (leftovers) {
       const Value next = copy + 1;
@@ -29,7 +29,7 @@ Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value sca
     const Value forwards = join({from, to});
     if (!direction) return forwards;
     const Value both = first + end;
-    const Value last = both - from;
+    const Value last = named("last", both - from);
     const Value backwards = leftovers ? join({both - to, last}) : join({last - 1, last + (end - from - 1)});
     return select(less(join({direction, direction}), 0), backwards, forwards);
   };

@@ -35,6 +35,7 @@ void StoreFunctions::call(const ImageUse& use, uint32_t descriptor, Value texels
     parameters.push({type, name});
     arguments.push(value);
   };
+  named("rs_texels", texels);
   pass("texels", builder.type(kVec4), texels.id);
   pass("value", texelType, store.texel());
   if (coordinate.shape.lanes > 2) pass("coordinate", builder.type(coordinate.shape), coordinate.id);
@@ -96,13 +97,13 @@ void StoreFunctions::writeBody(const Kind& kind, Words parameters) {
   const Value first = texels.xy();
   if (kind.atMostOne) return builder.when(all(less(first, texels.zw())), [&] { write(first); });
   // One loop goes through all rows, because each loop costs a driver far more time than its arithmetic does.
-  const Value end = min(texels.zw(), kFarOutside);
-  const Value left = max(first, 0);
+  const Value end = named("end", min(texels.zw(), kFarOutside));
+  const Value left = named("first", max(first, 0));
   builder.loop(
       left, [&](Value texel) { return all(less(texel, end)); },
       [&](Value texel) {
         write(texel);
-        const Value x = texel[0] + 1;
+        const Value x = named("x", texel[0] + 1);
         const Value y = texel[1];
         const Value along = join({x, y});
         const Value below = join({left[0], y + 1});

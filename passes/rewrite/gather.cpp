@@ -40,7 +40,7 @@ void spread(Rewriter& rewriter, const Site& site) {
   const Value xy = rewriter.coordinate(use).xy();
   const Value entry = rewriter.entryOf(use);
   const Value level = sampledLevel(rewriter, use);
-  const Value size = nativeSize(entry, level);
+  const Value size = named("rs_size", nativeSize(entry, level));
   const Value scale = level ? levelScale(entry, level) : entry.xy();
   const Footprint footprint = footprintOf(rewriter, site, xy, size);
   const Value first = floor(footprint.position - 0.5);
@@ -51,10 +51,10 @@ void spread(Rewriter& rewriter, const Site& site) {
   const auto edgesFor = [&](uint32_t component) {
     const Value offset = movesOffsets ? offsetOf(rewriter, use, component) : builder.constant(kVec2, 0);
     const auto body = [](llvm::ArrayRef<Value> in) {
-      const Value texel = in[1] + in[2];
+      const Value texel = named("corner", in[1] + in[2]);
       const Value low = (hostTexel(texel, in[3], in[4]) + 1 - in[2]) * in[5];
       const Value high = (hostTexel(texel + 1, in[3], in[4]) - in[2]) * in[5];
-      const Value isNative = equal(in[4], 1);
+      const Value isNative = named("isNative", equal(in[4], 1));
       return join({select(isNative, in[0], low), select(isNative, in[0], high)});
     };
     return builder.call("rs_gatherAt", kVec4,
@@ -66,7 +66,7 @@ void spread(Rewriter& rewriter, const Site& site) {
                          {"texelSize", texelSize}},
                         body);
   };
-  const Value edges = use.instruction.gatherOffsets() == 0 ? edgesFor(0) : Value();
+  const Value edges = use.instruction.gatherOffsets() == 0 ? named("rs_corners", edgesFor(0)) : Value();
   gatherEachComponent(rewriter, use, [&](uint32_t component) {
     // With four offsets, each component is the low corner of a footprint of its own.
     if (!edges) return edgesFor(component).xy();

@@ -16,20 +16,21 @@ Value toEdge(Rewriter& rewriter, Value position) {
   return rewriter.builder.call("rs_toEdge", kVec4, {{"position", position}}, [&](llvm::ArrayRef<Value> in) {
     const Value entry = rewriter.table.target();
     const Value given = entry.zw();
-    const Value size = round(given);
+    const Value size = named("size", round(given));
     // In clip space. It is 0 where there is nothing to do: at scale 1, and with no size, as for lines and points.
     const Value isIdle = all(equal(entry.xy(), 1));
     const Value inverse = 1 / size;
-    const Value halfPixel = select(equal(size, 0) | isIdle, 0, inverse);
+    const Value halfPixel = named("halfPixel", select(isIdle, 0, select(equal(size, 0), 0, inverse)));
     // The size's fraction is what rounding took from the viewport's origin.
     const Value w = in[0][3];
     const Value lost = (given - size) * halfPixel;
     const Value back = lost * (w * 2);
-    const Value xy = in[0].xy() + back;
+    const Value xy = named("xy", in[0].xy() + back);
     const Value edge = round(xy);
     const Value distance = abs(abs(xy) - 1);
     const Value isNear = less(distance, halfPixel * kSlack);
-    return withXy(in[0], select(isNear & equal(w, 1), edge, xy));
+    const Value snapped = select(isNear, edge, xy);
+    return withXy(in[0], select(equal(w, 1), snapped, xy));
   });
 }
 

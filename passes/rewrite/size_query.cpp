@@ -10,6 +10,7 @@ void queryNativeSize(Rewriter& rewriter, const Site& site) {
   Builder& builder = rewriter.builder;
   const Value entry = rewriter.entryOf(use);
   const Value level = rewriter.levelOf(use);
+  builder.name(use.instruction.result(), "rs_nativeSize");
   rewriter.changes.convertResult(use.instruction, [&](Id result) {
     const Value host = builder.import(result, type);
     const Value base = toInt(entry.zw());

@@ -33,22 +33,22 @@ void alignSample(Rewriter& rewriter, const Site& site) {
   const Value entry = rewriter.entryOf(use);
   const auto body = [&](llvm::ArrayRef<Value> in) {
     const Value scale = in[2].xy();
-    const Value texels = toFloat(in[1]) / scale;
+    const Value texels = named("texels", toFloat(in[1]) / scale);
     const Value pixels = rewriter.table.targetScale();
     const Value alongX = derivative(in[0], 0);
-    const Value across = alongX * pixels[0];
+    const Value across = named("across", alongX * pixels[0]);
     const Value alongY = derivative(in[0], 1);
-    const Value down = alongY * pixels[1];
+    const Value down = named("down", alongY * pixels[1]);
     const Value wide = abs(across);
     const Value error = abs((wide + abs(down)) * texels - 1);
     // A fraction in the entry's z switches the test off.
     const Value unless = fract(in[2][2]) * 128;
     const Value isCopy = all(less(error, rewriter.pixel.toleranceIfEnlarged(kTolerance) - unless));
 
-    const Value toCentre = 0.5 - rewriter.pixel.phase();
+    const Value toCentre = named("toCentre", 0.5 - rewriter.pixel.phase());
     const Value halfWay = in[0] + across * toCentre[0];
-    const Value centre = halfWay + down * toCentre[1];
-    const Value nudge = fract(centre * texels) - 0.5;
+    const Value centre = named("centre", halfWay + down * toCentre[1]);
+    const Value nudge = named("nudge", fract(centre * texels) - 0.5);
     const Value unnudged = in[0] - nudge / texels;
     const Value aligned = select(less(abs(nudge), kLargestNudge), unnudged, in[0]);
     return select(isCopy, select(equal(scale, 1), centre, aligned), in[0]);

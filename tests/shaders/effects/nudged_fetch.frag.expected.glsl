@@ -13,20 +13,20 @@ vec2 rs_toCentre = vec2(0.0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _87 = scale * vec2(0.999999523162841796875);
-    vec2 _95 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _87) + min(max(phase * scale, _95), _87 - _95));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _114 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _114;
-    rs_toCentre = mix(vec2(0.5) - fract(_114), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_toCentre = mix(vec2(0.5) - fract(rs_position), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     vec2 _21 = vec2(0.25);
-    vec2 _56 = vec2((_18.xy.x + rs_toCentre.x) + _21.x, (_18.xy.y + rs_toCentre.y) + _21.y);
-    vec2 _65 = vec2((floor(_56) + vec2(0.5)) + ((_18.xy + _21) - _56));
-    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(_65)), vec2(fract(_65.x), fract(_65.y)), rs_table.renderScale[1].xy)), 0);
+    vec2 rs_moved = vec2((rs_native.xy.x + rs_toCentre.x) + _21.x, (rs_native.xy.y + rs_toCentre.y) + _21.y);
+    vec2 _66 = vec2((floor(rs_moved) + vec2(0.5)) + ((rs_native.xy + _21) - rs_moved));
+    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(_66)), vec2(fract(_66.x), fract(_66.y)), rs_table.renderScale[1].xy)), 0);
 }
 

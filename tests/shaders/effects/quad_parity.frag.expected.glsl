@@ -14,7 +14,7 @@ void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    float _25 = rs_fragCoord.x;
-    color = vec4(uv.x + (dFdx(uv.x) * (0.5 - float((int(_25) + ((rs_hostPixel - ivec2(rs_fragCoord)).x * 1)) & 1))));
+    float rs_native = rs_fragCoord.x;
+    color = vec4(uv.x + (dFdx(uv.x) * (0.5 - float((int(rs_native) + ((rs_hostPixel - ivec2(rs_fragCoord)).x * 1)) & 1))));
 }
 

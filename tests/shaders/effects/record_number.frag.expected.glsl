@@ -11,13 +11,13 @@ vec2 rs_toCentre = vec2(0.0);
 
 void main()
 {
-    vec2 _79 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _79;
-    rs_toCentre = mix(vec2(0.5) - fract(_79), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
-    float _16 = rs_fragCoord.y;
-    float _23 = rs_fragCoord.x;
-    float _53 = ((((_16 + rs_toCentre.y) - 0.5) * 64.0) + (_23 + rs_toCentre.x)) - 0.5;
-    float _63 = ((((_16 + rs_toCentre.y) - 0.5) * 64.0) + (_23 + rs_toCentre.x)) - 0.5;
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_toCentre = mix(vec2(0.5) - fract(rs_position), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
+    float rs_native = rs_fragCoord.y;
+    float rs_native_1 = rs_fragCoord.x;
+    float _53 = ((((rs_native + rs_toCentre.y) - 0.5) * 64.0) + (rs_native_1 + rs_toCentre.x)) - 0.5;
+    float _63 = ((((rs_native + rs_toCentre.y) - 0.5) * 64.0) + (rs_native_1 + rs_toCentre.x)) - 0.5;
     color = vec4(_53, _63, _53, _63);
 }
 

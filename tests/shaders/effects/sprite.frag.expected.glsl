@@ -13,13 +13,13 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
 {
-    vec2 _43 = vec2(size) / entry.xy;
-    vec2 _51 = dFdx(uv_1) * vec2(rs_table.renderScale[0].xy.x);
-    vec2 _55 = dFdy(uv_1) * vec2(rs_table.renderScale[0].xy.y);
-    vec2 _88 = vec2(0.5) - rs_pixelPhase;
-    vec2 _96 = (uv_1 + (_51 * vec2(_88.x))) + (_55 * vec2(_88.y));
-    vec2 _99 = fract(_96 * _43) - vec2(0.5);
-    return mix(uv_1, mix(mix(uv_1, uv_1 - (_99 / _43), lessThan(abs(_99), vec2(0.49500000476837158203125))), _96, equal(entry.xy, vec2(1.0))), bvec2(all(lessThan(abs(((abs(_51) + abs(_55)) * _43) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
+    vec2 texels = vec2(size) / entry.xy;
+    vec2 across = dFdx(uv_1) * rs_table.renderScale[0].xy.x;
+    vec2 down = dFdy(uv_1) * rs_table.renderScale[0].xy.y;
+    vec2 toCentre = vec2(0.5) - rs_pixelPhase;
+    vec2 centre = (uv_1 + (across * toCentre.x)) + (down * toCentre.y);
+    vec2 nudge = fract(centre * texels) - vec2(0.5);
+    return mix(uv_1, mix(mix(uv_1, uv_1 - (nudge / texels), lessThan(abs(nudge), vec2(0.49500000476837158203125))), centre, equal(entry.xy, vec2(1.0))), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
 }
 
 void main()

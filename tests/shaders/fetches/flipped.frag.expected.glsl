@@ -13,19 +13,19 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _75 = scale * vec2(0.999999523162841796875);
-    vec2 _83 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _75) + min(max(phase * scale, _83), _75 - _83));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _102 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _102;
-    rs_pixelPhase = fract(_102);
-    float _21 = rs_fragCoord.x;
-    float _27 = rs_fragCoord.y;
-    float _28 = 480.0 - _27;
-    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(int(_21), int(_28))), vec2(rs_pixelPhase.x, fract(_28)), rs_table.renderScale[1].xy)), 0);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    float rs_native = rs_fragCoord.x;
+    float rs_native_1 = rs_fragCoord.y;
+    float _28 = 480.0 - rs_native_1;
+    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(int(rs_native), int(_28))), vec2(rs_pixelPhase.x, fract(_28)), rs_table.renderScale[1].xy)), 0);
 }
 

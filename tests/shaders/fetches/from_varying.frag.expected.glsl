@@ -12,15 +12,15 @@ layout(location = 0) in vec2 uv;
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _57 = scale * vec2(0.999999523162841796875);
-    vec2 _67 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _57) + min(max(phase * scale, _67), _57 - _67));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    ivec2 _24 = mix(ivec2(rs_table.renderScale[1].zw), textureSize(source, 0), equal(rs_table.renderScale[1].xy, vec2(1.0)));
-    vec2 _26 = uv * vec2(_24);
+    ivec2 rs_nativeSize = mix(ivec2(rs_table.renderScale[1].zw), textureSize(source, 0), equal(rs_table.renderScale[1].xy, vec2(1.0)));
+    vec2 _26 = uv * vec2(rs_nativeSize);
     color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(_26)), vec2(fract(_26.x), fract(_26.y)), rs_table.renderScale[1].xy)), 0);
 }
 

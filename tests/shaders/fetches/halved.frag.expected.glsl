@@ -13,24 +13,24 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _90 = scale * vec2(0.999999523162841796875);
-    vec2 _98 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _90) + min(max(phase * scale, _98), _90 - _98));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _117 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _117;
-    rs_pixelPhase = fract(_117);
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    ivec2 _22 = ivec2(_18.xy);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    ivec2 _22 = ivec2(rs_native.xy);
     ivec2 _24 = ivec2(2);
     ivec2 _25 = _22 / _24;
-    int _51 = _24.x;
-    float _54 = float(_51);
-    int _68 = _24.y;
-    float _71 = float(_68);
-    color = texelFetch(source, ivec2(rs_hostTexel(vec2(_25), vec2(fract(float(_22.x - (_25.x * _51)) / _54) + (rs_pixelPhase.x / _54), fract(float(_22.y - (_25.y * _68)) / _71) + (rs_pixelPhase.y / _71)), rs_table.renderScale[1].xy)), 0);
+    int _52 = _24.x;
+    float _55 = float(_52);
+    int _69 = _24.y;
+    float _72 = float(_69);
+    color = texelFetch(source, ivec2(rs_hostTexel(vec2(_25), vec2(fract(float(_22.x - (_25.x * _52)) / _55) + (rs_pixelPhase.x / _55), fract(float(_22.y - (_25.y * _69)) / _72) + (rs_pixelPhase.y / _72)), rs_table.renderScale[1].xy)), 0);
 }
 

@@ -14,33 +14,33 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _66 = scale * vec2(0.999999523162841796875);
-    vec2 _75 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _66) + min(max(phase * scale, _75), _66 - _75));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _103 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _103;
-    rs_pixelPhase = fract(_103);
-    vec4 _25 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     ivec2 at;
     bool _30;
-    float _55;
     float _56;
-    _56 = rs_pixelPhase.y;
-    _55 = rs_pixelPhase.x;
-    at = ivec2(_25.xy);
+    float _57;
+    _57 = rs_pixelPhase.y;
+    _56 = rs_pixelPhase.x;
+    at = ivec2(rs_native.xy);
     _30 = true;
     vec4 _31;
     for (;;)
     {
-        _31 = texelFetch(source, ivec2(rs_hostTexel(vec2(at), vec2(_55, _56), rs_table.renderScale[1].xy)), 0);
+        _31 = texelFetch(source, ivec2(rs_hostTexel(vec2(at), vec2(_56, _57), rs_table.renderScale[1].xy)), 0);
         if (_30)
         {
+            _57 = 1.0 - _57;
             _56 = 1.0 - _56;
-            _55 = 1.0 - _55;
             at = ivec2(63) - at;
             _30 = false;
         }

@@ -14,20 +14,19 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _68 = scale * vec2(0.999999523162841796875);
-    vec2 _76 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _68) + min(max(phase * scale, _76), _68 - _76));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _105 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _105;
-    rs_pixelPhase = fract(_105);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    ivec3 _27 = ivec3(ivec2(_18.xy), 2);
-    ivec2 _95 = mix(ivec2(rs_hostTexel(vec2(_27.xy), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[0].xy));
-    color = texelFetch(source, ivec3(_95.x, _95.y, _27.z), gl_SampleID);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    ivec3 _27 = ivec3(ivec2(rs_native.xy), 2);
+    color = texelFetch(source, ivec3(mix(ivec2(rs_hostTexel(vec2(_27.xy), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[0].xy)), _27.z), gl_SampleID);
 }
 

@@ -11,7 +11,7 @@ vec2 rs_fragCoord = vec2(0.0);
 void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    vec4 _13 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    color = vec4(_13.xy / vec2(640.0), 0.0, 1.0);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    color = vec4(rs_native.xy / vec2(640.0), 0.0, 1.0);
 }
 

@@ -17,9 +17,9 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _86 = scale * vec2(0.999999523162841796875);
-    vec2 _95 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _86) + min(max(phase * scale, _95), _86 - _95));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 vec4 read(sampler2D image, ivec2 at)
@@ -29,24 +29,24 @@ vec4 read(sampler2D image, ivec2 at)
 
 void main()
 {
-    vec2 _147 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _147;
-    rs_pixelPhase = fract(_147);
-    vec4 _29 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    ivec2 pixel = ivec2(_29.xy);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    ivec2 pixel = ivec2(rs_native.xy);
     rs_slot = 5;
     rs_phase_1 = 1.0 - rs_pixelPhase.y;
     rs_phase = 1.0 - rs_pixelPhase.x;
     vec4 _39 = read(scene, ivec2(63) - pixel);
     ivec2 _43 = ivec2(1);
     ivec2 _44 = pixel >> _43;
-    int _114 = 1 << _43.y;
-    float _117 = float(_114);
-    int _128 = 1 << _43.x;
-    float _131 = float(_128);
+    int _115 = 1 << _43.y;
+    float _118 = float(_115);
+    int _129 = 1 << _43.x;
+    float _132 = float(_129);
     rs_slot = 4;
-    rs_phase_1 = (float(pixel.y - (_44.y * _114)) / _117) + (rs_pixelPhase.y / _117);
-    rs_phase = (float(pixel.x - (_44.x * _128)) / _131) + (rs_pixelPhase.x / _131);
+    rs_phase_1 = (float(pixel.y - (_44.y * _115)) / _118) + (rs_pixelPhase.y / _118);
+    rs_phase = (float(pixel.x - (_44.x * _129)) / _132) + (rs_pixelPhase.x / _132);
     color = _39 + read(bloom, _44);
 }
 

@@ -11,7 +11,7 @@ layout(location = 0) out vec4 color;
 
 void main()
 {
-    ivec2 _19 = mix(ivec2(rs_table.renderScale[1].zw), textureSize(source, 0), equal(rs_table.renderScale[1].xy, vec2(1.0)));
-    color = vec4(vec2(_19), 0.0, 1.0);
+    ivec2 rs_nativeSize = mix(ivec2(rs_table.renderScale[1].zw), textureSize(source, 0), equal(rs_table.renderScale[1].xy, vec2(1.0)));
+    color = vec4(vec2(rs_nativeSize), 0.0, 1.0);
 }
 

@@ -13,17 +13,17 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _63 = scale * vec2(0.999999523162841796875);
-    vec2 _71 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _63) + min(max(phase * scale, _71), _63 - _71));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _90 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _90;
-    rs_pixelPhase = fract(_90);
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(_18.xy) + ivec2(1, 0)), rs_pixelPhase, rs_table.renderScale[1].xy)), 0);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy) + ivec2(1, 0)), rs_pixelPhase, rs_table.renderScale[1].xy)), 0);
 }
 

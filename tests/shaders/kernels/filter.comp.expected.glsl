@@ -15,18 +15,17 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _84 = scale * vec2(0.999999523162841796875);
-    vec2 _90 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _84) + min(max(phase * scale, _90), _84 - _90));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void rs_kernel()
 {
-    ivec3 _54 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _54.z));
-    ivec2 pixel = ivec2(_15.xy);
-    ivec2 _24 = mix(ivec2(rs_table.renderScale[1].zw), imageSize(target), equal(rs_table.renderScale[1].xy, vec2(1.0)));
-    if (any(greaterThanEqual(pixel, _24)))
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 pixel = ivec2(rs_native.xy);
+    ivec2 rs_nativeSize = mix(ivec2(rs_table.renderScale[1].zw), imageSize(target), equal(rs_table.renderScale[1].xy, vec2(1.0)));
+    if (any(greaterThanEqual(pixel, rs_nativeSize)))
     {
         return;
     }
@@ -35,14 +34,14 @@ void rs_kernel()
 
 void main()
 {
-    ivec2 _125 = ivec3(gl_GlobalInvocationID).xy;
-    vec2 _131 = (vec2(_125) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
-    bvec2 _137 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_pixelPhase = fract(_131);
-    rs_hostPixel = _125;
-    rs_globalId = ivec2(_131);
-    bvec2 _141 = lessThan(_131, rs_table.renderScale[0].zw * vec2(ivec2(8)));
-    if (all(bvec2(_141.x || _137.x, _141.y || _137.y)))
+    ivec2 rs_hostId = ivec3(gl_GlobalInvocationID).xy;
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_pixelPhase = fract(rs_position);
+    rs_hostPixel = rs_hostId;
+    rs_globalId = ivec2(rs_position);
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(ivec2(8)));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

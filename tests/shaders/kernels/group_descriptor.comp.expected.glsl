@@ -16,14 +16,19 @@ ivec2 rs_copy = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _90 = scale * vec2(0.999999523162841796875);
-    vec2 _98 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _90) + min(max(phase * scale, _98), _90 - _98));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
+}
+
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
 }
 
 vec4 rs_texelOfCopy(vec2 texel, vec2 scale)
 {
-    return vec4(ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5)) + vec2(rs_copy), ceil(((texel + vec2(1.0)) * (scale * vec2(0.999999523162841796875))) - vec2(0.5)));
+    return vec4(rs_firstHostTexel(texel, scale) + vec2(rs_copy), rs_firstHostTexel(texel + vec2(1.0), scale));
 }
 
 void rs_store(vec4 texels, vec4 value)
@@ -36,21 +41,20 @@ void rs_store(vec4 texels, vec4 value)
 
 void main()
 {
-    vec2 _152 = ceil(rs_table.renderScale[0].xy);
-    ivec2 _155 = ivec3(gl_WorkGroupID).xy;
-    ivec2 _159 = ivec2((vec2(_155) + vec2(0.5)) / _152);
-    ivec2 _162 = _155 - (_159 * ivec2(_152));
-    vec2 _172 = max(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_pixelPhase = min(vec2(_162) + vec2(0.5), _172 - vec2(0.5)) / _172;
-    rs_copy = _162;
-    rs_globalId = (_159 * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
-    rs_groupId = _159;
-    ivec3 _53 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _53.z));
-    ivec2 pixel = ivec2(_15.xy);
-    uint _34 = uint(rs_groupId.x);
-    vec2 _106 = rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[2 + int(_34)].xy);
-    vec4 _133 = rs_texelOfCopy(vec2(pixel), rs_table.renderScale[1].xy);
-    rs_store(_133, texelFetch(tiles[_34], ivec2(_106), 0));
+    vec2 rs_side = ceil(rs_table.renderScale[0].xy);
+    ivec2 rs_hostGroup = ivec3(gl_WorkGroupID).xy;
+    ivec2 rs_group = ivec2((vec2(rs_hostGroup) + vec2(0.5)) / rs_side);
+    ivec2 rs_which = rs_hostGroup - (rs_group * ivec2(rs_side));
+    vec2 rs_least = max(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_pixelPhase = min(vec2(rs_which) + vec2(0.5), rs_least - vec2(0.5)) / rs_least;
+    rs_copy = rs_which;
+    rs_globalId = (rs_group * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
+    rs_groupId = rs_group;
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 pixel = ivec2(rs_native.xy);
+    uint rs_native_1 = uint(rs_groupId.x);
+    vec2 _107 = rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[2 + int(rs_native_1)].xy);
+    vec4 rs_texels = rs_texelOfCopy(vec2(pixel), rs_table.renderScale[1].xy);
+    rs_store(rs_texels, texelFetch(tiles[rs_native_1], ivec2(_107), 0));
 }
 

@@ -14,29 +14,28 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _71 = scale * vec2(0.999999523162841796875);
-    vec2 _79 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _71) + min(max(phase * scale, _79), _71 - _79));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void rs_kernel()
 {
-    ivec3 _41 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _41.z));
-    ivec2 pixel = ivec2(_15.xy);
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 pixel = ivec2(rs_native.xy);
     imageStore(target, rs_hostPixel, vec4(1.0) - imageLoad(target, mix(ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[1].xy))));
 }
 
 void main()
 {
-    ivec2 _103 = ivec3(gl_GlobalInvocationID).xy;
-    vec2 _109 = (vec2(_103) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
-    bvec2 _115 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_pixelPhase = fract(_109);
-    rs_hostPixel = _103;
-    rs_globalId = ivec2(_109);
-    bvec2 _119 = lessThan(_109, rs_table.renderScale[0].zw * vec2(ivec2(8)));
-    if (all(bvec2(_119.x || _115.x, _119.y || _115.y)))
+    ivec2 rs_hostId = ivec3(gl_GlobalInvocationID).xy;
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_pixelPhase = fract(rs_position);
+    rs_hostPixel = rs_hostId;
+    rs_globalId = ivec2(rs_position);
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(ivec2(8)));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

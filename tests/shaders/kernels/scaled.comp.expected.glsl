@@ -13,20 +13,19 @@ ivec2 rs_hostPixel = ivec2(0);
 
 void rs_kernel()
 {
-    ivec3 _34 = ivec3(gl_GlobalInvocationID);
-    uvec3 _16 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _34.z));
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
     imageStore(target, rs_hostPixel, vec4(1.0));
 }
 
 void main()
 {
-    ivec2 _58 = ivec3(gl_GlobalInvocationID).xy;
-    vec2 _68 = (vec2(_58) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
-    bvec2 _78 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_hostPixel = _58;
-    rs_globalId = ivec2(_68);
-    bvec2 _81 = lessThan(_68, rs_table.renderScale[0].zw * vec2(ivec2(8)));
-    if (all(bvec2(_81.x || _78.x, _81.y || _78.y)))
+    ivec2 rs_hostId = ivec3(gl_GlobalInvocationID).xy;
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_hostPixel = rs_hostId;
+    rs_globalId = ivec2(rs_position);
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(ivec2(8)));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

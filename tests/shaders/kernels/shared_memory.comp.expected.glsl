@@ -16,14 +16,19 @@ ivec2 rs_copy = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _90 = scale * vec2(0.999999523162841796875);
-    vec2 _98 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _90) + min(max(phase * scale, _98), _90 - _98));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
+}
+
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
 }
 
 vec4 rs_texelOfCopy(vec2 texel, vec2 scale)
 {
-    return vec4(ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5)) + vec2(rs_copy), ceil(((texel + vec2(1.0)) * (scale * vec2(0.999999523162841796875))) - vec2(0.5)));
+    return vec4(rs_firstHostTexel(texel, scale) + vec2(rs_copy), rs_firstHostTexel(texel + vec2(1.0), scale));
 }
 
 void rs_store(vec4 texels, vec4 value)
@@ -36,24 +41,23 @@ void rs_store(vec4 texels, vec4 value)
 
 void main()
 {
-    vec2 _152 = ceil(rs_table.renderScale[0].xy);
-    ivec2 _157 = ivec2(gl_WorkGroupID.xy);
-    ivec2 _161 = ivec2((vec2(_157) + vec2(0.5)) / _152);
-    ivec2 _164 = _157 - (_161 * ivec2(_152));
-    ivec2 _172 = (_161 * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
-    vec2 _173 = max(rs_table.renderScale[0].xy, vec2(1.0));
-    vec2 _179 = vec2(_172);
-    vec2 _187 = ((floor((_179 * (rs_table.renderScale[0].xy * vec2(0.999999523162841796875))) + ((min(vec2(_164) + vec2(0.5), _173 - vec2(0.5)) / _173) * rs_table.renderScale[0].xy)) + vec2(0.5)) / rs_table.renderScale[0].xy) - _179;
-    rs_pixelPhase = mix(vec2(0.5), _187, lessThan(abs(_187 - vec2(0.5)), vec2(0.5078125)));
-    rs_copy = _164;
-    rs_globalId = _172;
-    ivec3 _60 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _60.z));
-    ivec2 pixel = ivec2(_15.xy);
+    vec2 rs_side = ceil(rs_table.renderScale[0].xy);
+    ivec2 rs_hostGroup = ivec2(gl_WorkGroupID.xy);
+    ivec2 rs_group = ivec2((vec2(rs_hostGroup) + vec2(0.5)) / rs_side);
+    ivec2 rs_which = rs_hostGroup - (rs_group * ivec2(rs_side));
+    ivec2 rs_id = (rs_group * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
+    vec2 rs_least = max(rs_table.renderScale[0].xy, vec2(1.0));
+    vec2 rs_texel = vec2(rs_id);
+    vec2 rs_exactPhase = ((floor((rs_texel * (rs_table.renderScale[0].xy * vec2(0.999999523162841796875))) + ((min(vec2(rs_which) + vec2(0.5), rs_least - vec2(0.5)) / rs_least) * rs_table.renderScale[0].xy)) + vec2(0.5)) / rs_table.renderScale[0].xy) - rs_texel;
+    rs_pixelPhase = mix(vec2(0.5), rs_exactPhase, lessThan(abs(rs_exactPhase - vec2(0.5)), vec2(0.5078125)));
+    rs_copy = rs_which;
+    rs_globalId = rs_id;
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 pixel = ivec2(rs_native.xy);
     tile[gl_LocalInvocationIndex] = texelFetch(source, ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[1].xy)), 0);
     barrier();
     vec4 _49 = tile[63u - gl_LocalInvocationIndex];
-    vec4 _133 = rs_texelOfCopy(vec2(pixel), rs_table.renderScale[2].xy);
-    rs_store(_133, _49);
+    vec4 rs_texels = rs_texelOfCopy(vec2(pixel), rs_table.renderScale[2].xy);
+    rs_store(rs_texels, _49);
 }
 

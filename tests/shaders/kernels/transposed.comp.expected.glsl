@@ -11,15 +11,20 @@ layout(set = 0, binding = 1, rgba8) uniform writeonly image2D target;
 ivec2 rs_globalId = ivec2(0);
 ivec2 rs_copy = ivec2(0);
 
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
+}
+
 vec4 rs_turnedTexelOfCopy(vec2 texel, vec2 scale, ivec2 direction)
 {
-    vec2 _66 = ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
-    vec2 _73 = ceil(((texel + vec2(1.0)) * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
-    vec2 _76 = vec2(rs_copy);
-    ivec2 _77 = abs(direction);
-    vec2 _86 = _66 + mix(_76, _76.yx, bvec2(_77.y < _77.x));
-    vec2 _89 = (_66 + _73) - _86;
-    return mix(vec4(_86, _73), vec4(_89 - vec2(1.0), _89 + ((_73 - _86) - vec2(1.0))), lessThan(ivec4(direction, direction), ivec4(0)));
+    vec2 first = rs_firstHostTexel(texel, scale);
+    vec2 end = rs_firstHostTexel(texel + vec2(1.0), scale);
+    vec2 copy = vec2(rs_copy);
+    ivec2 axes = abs(direction);
+    vec2 from = first + mix(copy, copy.yx, bvec2(axes.y < axes.x));
+    vec2 last = (first + end) - from;
+    return mix(vec4(from, end), vec4(last - vec2(1.0), last + ((end - from) - vec2(1.0))), lessThan(ivec4(direction, direction), ivec4(0)));
 }
 
 void rs_store(vec4 texels, vec4 value)
@@ -32,14 +37,13 @@ void rs_store(vec4 texels, vec4 value)
 
 void main()
 {
-    vec2 _120 = ceil(rs_table.renderScale[0].xy);
-    ivec2 _125 = ivec2(gl_WorkGroupID.xy);
-    ivec2 _129 = ivec2((vec2(_125) + vec2(0.5)) / _120);
-    rs_copy = _125 - (_129 * ivec2(_120));
-    rs_globalId = (_129 * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
-    ivec3 _34 = ivec3(gl_GlobalInvocationID);
-    uvec3 _16 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _34.z));
-    vec4 _101 = rs_turnedTexelOfCopy(vec2(ivec2(_16.yx)), rs_table.renderScale[1].xy, ivec2(2, 1));
-    rs_store(_101, vec4(1.0));
+    vec2 rs_side = ceil(rs_table.renderScale[0].xy);
+    ivec2 rs_hostGroup = ivec2(gl_WorkGroupID.xy);
+    ivec2 rs_group = ivec2((vec2(rs_hostGroup) + vec2(0.5)) / rs_side);
+    rs_copy = rs_hostGroup - (rs_group * ivec2(rs_side));
+    rs_globalId = (rs_group * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    vec4 rs_texels = rs_turnedTexelOfCopy(vec2(ivec2(rs_native.yx)), rs_table.renderScale[1].xy, ivec2(2, 1));
+    rs_store(rs_texels, vec4(1.0));
 }
 

@@ -25,60 +25,64 @@ ivec2 rs_globalId = ivec2(0);
 ivec2 rs_copy = ivec2(0);
 ivec2 rs_copies = ivec2(1);
 
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
+}
+
 vec4 rs_texelsOfCopy(vec2 texel, vec2 scale)
 {
-    vec2 _81 = ceil(((texel + vec2(1.0)) * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
-    vec2 _84 = vec2(rs_copy);
-    vec2 _85 = ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5)) + _84;
-    return vec4(_85, mix(min(_85 + vec2(1.0), _81), _81, equal(_84 + vec2(1.0), vec2(rs_copies))));
+    vec2 end = rs_firstHostTexel(texel + vec2(1.0), scale);
+    vec2 copy = vec2(rs_copy);
+    vec2 from = rs_firstHostTexel(texel, scale) + copy;
+    return vec4(from, mix(min(from + vec2(1.0), end), end, equal(copy + vec2(1.0), vec2(rs_copies))));
 }
 
 void rs_store(vec4 texels, vec4 value)
 {
-    vec2 _108 = min(texels.zw, vec2(16777216.0));
-    vec2 _111 = max(texels.xy, vec2(0.0));
-    vec2 _117;
-    _117 = _111;
-    vec2 _116;
+    vec2 end = min(texels.zw, vec2(16777216.0));
+    vec2 first = max(texels.xy, vec2(0.0));
+    vec2 at;
+    at = first;
+    vec2 next;
     SPIRV_CROSS_LOOP
-    for (; all(lessThan(_117, _108)); _117 = _116)
+    for (; all(lessThan(at, end)); at = next)
     {
-        imageStore(target, ivec2(_117), value);
-        float _123 = _117.x + 1.0;
-        _116 = mix(vec2(_111.x, _117.y + 1.0), vec2(_123, _117.y), bvec2(_123 < _108.x));
+        imageStore(target, ivec2(at), value);
+        float x = at.x + 1.0;
+        next = mix(vec2(first.x, at.y + 1.0), vec2(x, at.y), bvec2(x < end.x));
     }
 }
 
 void rs_store_1(vec4 texels, vec4 value)
 {
-    vec2 _146 = min(texels.zw, vec2(16777216.0));
-    vec2 _147 = max(texels.xy, vec2(0.0));
-    vec2 _153;
-    _153 = _147;
-    vec2 _152;
+    vec2 end = min(texels.zw, vec2(16777216.0));
+    vec2 first = max(texels.xy, vec2(0.0));
+    vec2 at;
+    at = first;
+    vec2 next;
     SPIRV_CROSS_LOOP
-    for (; all(lessThan(_153, _146)); _153 = _152)
+    for (; all(lessThan(at, end)); at = next)
     {
-        imageStore(mask, ivec2(_153), value);
-        float _159 = _153.x + 1.0;
-        _152 = mix(vec2(_147.x, _153.y + 1.0), vec2(_159, _153.y), bvec2(_159 < _146.x));
+        imageStore(mask, ivec2(at), value);
+        float x = at.x + 1.0;
+        next = mix(vec2(first.x, at.y + 1.0), vec2(x, at.y), bvec2(x < end.x));
     }
 }
 
 void main()
 {
-    vec2 _174 = ceil(rs_table.renderScale[0].xy);
-    ivec2 _179 = ivec2(gl_WorkGroupID.xy);
-    ivec2 _183 = ivec2((vec2(_179) + vec2(0.5)) / _174);
-    rs_copy = _179 - (_183 * ivec2(_174));
-    rs_copies = ivec2(_174);
-    rs_globalId = (_183 * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
-    ivec3 _44 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _44.z));
-    ivec2 pixel = ivec2(_15.xy);
-    vec4 _98 = rs_texelsOfCopy(vec2(pixel), rs_table.renderScale[1].xy);
-    rs_store(_98, vec4(1.0));
-    vec4 _139 = rs_texelsOfCopy(vec2(pixel), rs_table.renderScale[2].xy);
-    rs_store_1(_139, vec4(0.0));
+    vec2 rs_side = ceil(rs_table.renderScale[0].xy);
+    ivec2 rs_hostGroup = ivec2(gl_WorkGroupID.xy);
+    ivec2 rs_group = ivec2((vec2(rs_hostGroup) + vec2(0.5)) / rs_side);
+    rs_copy = rs_hostGroup - (rs_group * ivec2(rs_side));
+    rs_copies = ivec2(rs_side);
+    rs_globalId = (rs_group * ivec2(8)) + ivec2(gl_LocalInvocationID.xy);
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 pixel = ivec2(rs_native.xy);
+    vec4 rs_texels = rs_texelsOfCopy(vec2(pixel), rs_table.renderScale[1].xy);
+    rs_store(rs_texels, vec4(1.0));
+    vec4 rs_texels_1 = rs_texelsOfCopy(vec2(pixel), rs_table.renderScale[2].xy);
+    rs_store_1(rs_texels_1, vec4(0.0));
 }
 

@@ -17,8 +17,8 @@ vec2 rs_fragCoord = vec2(0.0);
 void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    vec4 _15 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     uint _29 = atomicAdd(count, 1u);
-    imageStore(target, ivec2(_15.xy), vec4(float(_29)));
+    imageStore(target, ivec2(rs_native.xy), vec4(float(_29)));
 }
 

@@ -15,29 +15,28 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _89 = scale * vec2(0.999999523162841796875);
-    vec2 _97 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _89) + min(max(phase * scale, _97), _89 - _97));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void rs_kernel()
 {
-    ivec3 _59 = ivec3(gl_GlobalInvocationID);
-    uvec3 _15 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _59.z));
-    ivec2 _32 = ivec2(2) * ivec2(_15.xy);
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    ivec2 _32 = ivec2(2) * ivec2(rs_native.xy);
     imageStore(target, rs_hostPixel, max(texelFetch(source, ivec2(rs_hostTexel(vec2(_32), rs_pixelPhase, rs_table.renderScale[2].xy)), 0), texelFetch(source, ivec2(rs_hostTexel(vec2(_32 + ivec2(1)), rs_pixelPhase, rs_table.renderScale[2].xy)), 0)));
 }
 
 void main()
 {
-    ivec2 _123 = ivec3(gl_GlobalInvocationID).xy;
-    vec2 _129 = (vec2(_123) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
-    bvec2 _135 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_pixelPhase = fract(_129);
-    rs_hostPixel = _123;
-    rs_globalId = ivec2(_129);
-    bvec2 _139 = lessThan(_129, rs_table.renderScale[0].zw * vec2(ivec2(8)));
-    if (all(bvec2(_139.x || _135.x, _139.y || _135.y)))
+    ivec2 rs_hostId = ivec3(gl_GlobalInvocationID).xy;
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_pixelPhase = fract(rs_position);
+    rs_hostPixel = rs_hostId;
+    rs_globalId = ivec2(rs_position);
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(ivec2(8)));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

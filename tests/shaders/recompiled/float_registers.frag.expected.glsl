@@ -19,18 +19,18 @@ vec2 rs_levelScale(vec4 entry, int level)
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _120 = scale * vec2(0.999999523162841796875);
-    vec2 _126 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _120) + min(max(phase * scale, _126), _120 - _126));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _145 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _145;
-    rs_pixelPhase = fract(_145);
-    vec4 _13 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    vec2 _18 = intBitsToFloat(ivec2(_13.xy));
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    vec2 _18 = intBitsToFloat(ivec2(rs_native.xy));
     r0.x = _18.x;
     r0.y = _18.y;
     r0.y = intBitsToFloat(479 - floatBitsToInt(r0.y));

@@ -13,9 +13,9 @@ ivec4 r[2];
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _89 = scale * vec2(0.999999523162841796875);
-    vec2 _99 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _89) + min(max(phase * scale, _99), _89 - _99));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()

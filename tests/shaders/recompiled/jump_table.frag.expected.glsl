@@ -15,16 +15,16 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _84 = scale * vec2(0.999999523162841796875);
-    vec2 _91 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _84) + min(max(phase * scale, _91), _84 - _91));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _119 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _119;
-    rs_pixelPhase = fract(_119);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
     int next = 0;
     while (next < 2)
@@ -33,8 +33,8 @@ void main()
         {
             case 0:
             {
-                vec4 _32 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-                r0 = uvec2(_32.xy);
+                vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+                r0 = uvec2(rs_native.xy);
                 next = 1;
                 break;
             }

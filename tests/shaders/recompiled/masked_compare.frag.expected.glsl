@@ -19,20 +19,20 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _108 = scale * vec2(0.999999523162841796875);
-    vec2 _115 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _108) + min(max(phase * scale, _115), _108 - _115));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
     float rs_phase = 0.5;
-    vec2 _137 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _137;
-    rs_pixelPhase = fract(_137);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     r0.x = (flips != 0) ? 4294967295u : 0u;
-    vec4 _30 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    uvec2 _33 = uvec2(_30.xy);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    uvec2 _33 = uvec2(rs_native.xy);
     r0.y = _33.x;
     r0.z = _33.y;
     uint _44;

@@ -15,11 +15,9 @@ ivec2 rs_hostPixel = ivec2(0);
 
 void rs_kernel()
 {
-    ivec3 _63 = ivec3(gl_WorkGroupID);
-    uvec3 _15 = uvec3(ivec3(rs_groupId.x, rs_groupId.y, _63.z));
-    ivec3 _53 = ivec3(gl_LocalInvocationID);
-    uvec3 _23 = uvec3(ivec3(rs_localId.x, rs_localId.y, _53.z));
-    vec2 _27 = uintBitsToFloat((_15.xy << uvec2(ivec2(3))) + _23.xy);
+    uvec3 rs_native = uvec3(uvec2(rs_groupId), gl_WorkGroupID.z);
+    uvec3 rs_native_1 = uvec3(uvec2(rs_localId), gl_LocalInvocationID.z);
+    vec2 _27 = uintBitsToFloat((rs_native.xy << uvec2(ivec2(3))) + rs_native_1.xy);
     r0.x = _27.x;
     r0.y = _27.y;
     imageStore(target, rs_hostPixel, vec4(1.0));
@@ -27,16 +25,16 @@ void rs_kernel()
 
 void main()
 {
-    ivec2 _80 = ivec2(8);
-    ivec2 _85 = ivec2(gl_GlobalInvocationID.xy);
-    vec2 _95 = (vec2(_85) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
-    ivec2 _96 = ivec2(_95);
-    bvec2 _105 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_hostPixel = _85;
-    rs_localId = _96 - (ivec2(uvec2(_96) / uvec2(_80)) * _80);
-    rs_groupId = ivec2(uvec2(_96) / uvec2(_80));
-    bvec2 _118 = lessThan(_95, rs_table.renderScale[0].zw * vec2(_80));
-    if (all(bvec2(_118.x || _105.x, _118.y || _105.y)))
+    ivec2 _82 = ivec2(8);
+    ivec2 rs_hostId = ivec2(gl_GlobalInvocationID.xy);
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[1].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[1].xy));
+    ivec2 _98 = ivec2(rs_position);
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_hostPixel = rs_hostId;
+    rs_localId = _98 - (ivec2(uvec2(_98) / uvec2(_82)) * _82);
+    rs_groupId = ivec2(uvec2(_98) / uvec2(_82));
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(_82));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

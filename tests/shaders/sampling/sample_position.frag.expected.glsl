@@ -11,11 +11,11 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 void main()
 {
-    vec2 _57 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _57;
-    rs_pixelPhase = fract(_57);
-    vec4 _13 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    vec2 _17 = rs_pixelPhase;
-    color = vec4(_13.xy - _17, 0.0, 1.0);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    vec2 rs_native_1 = rs_pixelPhase;
+    color = vec4(rs_native.xy - rs_native_1, 0.0, 1.0);
 }
 

@@ -13,7 +13,7 @@ vec2 rs_fragCoord = vec2(0.0);
 void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    color = textureLod(source, _18.xy * rs_table.renderScale[1].xy, 0.0);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    color = textureLod(source, rs_native.xy * rs_table.renderScale[1].xy, 0.0);
 }
 

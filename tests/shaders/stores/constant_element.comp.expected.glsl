@@ -23,42 +23,45 @@ layout(set = 0, binding = 0, rgba8) uniform writeonly image2D targets[2];
 ivec2 rs_globalId = ivec2(0);
 ivec2 rs_hostPixel = ivec2(0);
 
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
+}
+
 void rs_store(vec4 texels, vec4 value)
 {
-    vec2 _88 = min(texels.zw, vec2(16777216.0));
-    vec2 _91 = max(texels.xy, vec2(0.0));
-    vec2 _97;
-    _97 = _91;
-    vec2 _96;
+    vec2 end = min(texels.zw, vec2(16777216.0));
+    vec2 first = max(texels.xy, vec2(0.0));
+    vec2 at;
+    at = first;
+    vec2 next;
     SPIRV_CROSS_LOOP
-    for (; all(lessThan(_97, _88)); _97 = _96)
+    for (; all(lessThan(at, end)); at = next)
     {
-        imageStore(targets[1], ivec2(_97), value);
-        float _107 = _97.x + 1.0;
-        _96 = mix(vec2(_91.x, _97.y + 1.0), vec2(_107, _97.y), bvec2(_107 < _88.x));
+        imageStore(targets[1], ivec2(at), value);
+        float x = at.x + 1.0;
+        next = mix(vec2(first.x, at.y + 1.0), vec2(x, at.y), bvec2(x < end.x));
     }
 }
 
 void rs_kernel()
 {
-    int _49 = 1 + 1;
-    ivec3 _39 = ivec3(gl_GlobalInvocationID);
-    uvec3 _22 = uvec3(ivec3(rs_globalId.x, rs_globalId.y, _39.z));
-    vec2 _59 = rs_table.renderScale[_49].xy / rs_table.renderScale[0].xy;
-    ivec2 _61 = rs_hostPixel;
-    vec2 _62 = vec2(_61);
-    rs_store(vec4(ceil((_62 * (_59 * vec2(0.999999523162841796875))) - vec2(0.5)), ceil(((_62 + vec2(1.0)) * (_59 * vec2(0.999999523162841796875))) - vec2(0.5))), vec4(1.0));
+    int _50 = 1 + 1;
+    uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
+    vec2 _60 = rs_table.renderScale[_50].xy / rs_table.renderScale[0].xy;
+    vec2 _63 = vec2(rs_hostPixel);
+    rs_store(vec4(rs_firstHostTexel(_63, _60), rs_firstHostTexel(_63 + vec2(1.0), _60)), vec4(1.0));
 }
 
 void main()
 {
-    ivec2 _127 = ivec3(gl_GlobalInvocationID).xy;
-    vec2 _133 = (vec2(_127) + vec2(0.5)) / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    bvec2 _139 = equal(rs_table.renderScale[0].xy, vec2(1.0));
-    rs_hostPixel = _127;
-    rs_globalId = ivec2(_133);
-    bvec2 _142 = lessThan(_133, rs_table.renderScale[0].zw * vec2(ivec2(8)));
-    if (all(bvec2(_142.x || _139.x, _142.y || _139.y)))
+    ivec2 rs_hostId = ivec3(gl_GlobalInvocationID).xy;
+    vec2 rs_position = (vec2(rs_hostId) + vec2(0.5)) / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    bvec2 rs_isNative = equal(rs_table.renderScale[0].xy, vec2(1.0));
+    rs_hostPixel = rs_hostId;
+    rs_globalId = ivec2(rs_position);
+    bvec2 rs_isInside = lessThan(rs_position, rs_table.renderScale[0].zw * vec2(ivec2(8)));
+    if (all(bvec2(rs_isInside.x || rs_isNative.x, rs_isInside.y || rs_isNative.y)))
     {
         rs_kernel();
     }

@@ -22,35 +22,39 @@ layout(set = 0, binding = 1, rgba8) uniform writeonly image2D target;
 vec2 rs_fragCoord = vec2(0.0);
 vec2 rs_toCentre = vec2(0.0);
 
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
+}
+
 void rs_store(vec4 texels, vec4 value)
 {
-    vec2 _103 = min(texels.zw, vec2(16777216.0));
-    vec2 _104 = max(texels.xy, vec2(0.0));
-    vec2 _110;
-    _110 = _104;
-    vec2 _109;
+    vec2 end = min(texels.zw, vec2(16777216.0));
+    vec2 first = max(texels.xy, vec2(0.0));
+    vec2 at;
+    at = first;
+    vec2 next;
     SPIRV_CROSS_LOOP
-    for (; all(lessThan(_110, _103)); _110 = _109)
+    for (; all(lessThan(at, end)); at = next)
     {
-        imageStore(target, ivec2(_110), value);
-        float _116 = _110.x + 1.0;
-        _109 = mix(vec2(_104.x, _110.y + 1.0), vec2(_116, _110.y), bvec2(_116 < _103.x));
+        imageStore(target, ivec2(at), value);
+        float x = at.x + 1.0;
+        next = mix(vec2(first.x, at.y + 1.0), vec2(x, at.y), bvec2(x < end.x));
     }
 }
 
 void main()
 {
-    vec2 _135 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _135;
-    rs_toCentre = mix(vec2(0.5) - fract(_135), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
-    float _18 = rs_fragCoord.x;
-    float _24 = rs_fragCoord.y;
-    ivec2 _28 = ivec2(int(_18), 479 - int(_24));
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_toCentre = mix(vec2(0.5) - fract(rs_position), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
+    float rs_native = rs_fragCoord.x;
+    float rs_native_1 = rs_fragCoord.y;
+    ivec2 _28 = ivec2(int(rs_native), 479 - int(rs_native_1));
     vec2 _60 = vec2(1.0, -1.0);
     bvec2 _65 = equal(abs(_60), vec2(1.0));
-    vec2 _71 = rs_toCentre;
-    vec2 _74 = (vec2(float(_28.x), float(_28.y)) + vec2(0.5)) - mix(vec2(0.0), _60 * _71, _65);
+    vec2 _74 = (vec2(float(_28.x), float(_28.y)) + vec2(0.5)) - mix(vec2(0.0), _60 * rs_toCentre, _65);
     vec2 _80 = mix(vec2(0.5), vec2(0.5) / rs_table.renderScale[0].xy, _65);
-    rs_store(vec4(ceil(((_74 - _80) * (rs_table.renderScale[1].xy * vec2(0.999999523162841796875))) - vec2(0.5)), ceil(((_74 + _80) * (rs_table.renderScale[1].xy * vec2(0.999999523162841796875))) - vec2(0.5))), vec4(1.0));
+    rs_store(vec4(rs_firstHostTexel(_74 - _80, rs_table.renderScale[1].xy), rs_firstHostTexel(_74 + _80, rs_table.renderScale[1].xy)), vec4(1.0));
 }
 

@@ -22,19 +22,24 @@ layout(set = 0, binding = 1, rgba8) uniform writeonly image2D target;
 vec2 rs_fragCoord = vec2(0.0);
 ivec2 rs_hostPixel = ivec2(0);
 
+vec2 rs_firstHostTexel(vec2 texel, vec2 scale)
+{
+    return ceil((texel * (scale * vec2(0.999999523162841796875))) - vec2(0.5));
+}
+
 void rs_store(vec4 texels, vec4 value)
 {
-    vec2 _78 = min(texels.zw, vec2(16777216.0));
-    vec2 _79 = max(texels.xy, vec2(0.0));
-    vec2 _85;
-    _85 = _79;
-    vec2 _84;
+    vec2 end = min(texels.zw, vec2(16777216.0));
+    vec2 first = max(texels.xy, vec2(0.0));
+    vec2 at;
+    at = first;
+    vec2 next;
     SPIRV_CROSS_LOOP
-    for (; all(lessThan(_85, _78)); _85 = _84)
+    for (; all(lessThan(at, end)); at = next)
     {
-        imageStore(target, ivec2(_85), value);
-        float _93 = _85.x + 1.0;
-        _84 = mix(vec2(_79.x, _85.y + 1.0), vec2(_93, _85.y), bvec2(_93 < _78.x));
+        imageStore(target, ivec2(at), value);
+        float x = at.x + 1.0;
+        next = mix(vec2(first.x, at.y + 1.0), vec2(x, at.y), bvec2(x < end.x));
     }
 }
 
@@ -42,10 +47,9 @@ void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    vec4 _15 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    vec2 _47 = rs_table.renderScale[1].xy / rs_table.renderScale[0].xy;
-    ivec2 _51 = rs_hostPixel;
-    vec2 _52 = vec2(_51);
-    rs_store(vec4(ceil((_52 * (_47 * vec2(0.999999523162841796875))) - vec2(0.5)), ceil(((_52 + vec2(1.0)) * (_47 * vec2(0.999999523162841796875))) - vec2(0.5))), vec4(1.0));
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    vec2 _48 = rs_table.renderScale[1].xy / rs_table.renderScale[0].xy;
+    vec2 _53 = vec2(rs_hostPixel);
+    rs_store(vec4(rs_firstHostTexel(_53, _48), rs_firstHostTexel(_53 + vec2(1.0), _48)), vec4(1.0));
 }
 

@@ -17,22 +17,17 @@ vec4 rs_toEdge(vec4 position)
 {
     vec4 _60 = rs_entry(0);
     vec2 _61 = _60.zw;
-    vec2 _62 = roundEven(_61);
-    bvec2 _73 = equal(_62, vec2(0.0));
-    bvec2 _74 = bvec2(all(equal(_60.xy, vec2(1.0))));
-    vec2 _76 = mix(vec2(1.0) / _62, vec2(0.0), bvec2(_73.x || _74.x, _73.y || _74.y));
-    vec2 _85 = position.xy + (((_61 - _62) * _76) * vec2(position.w * 2.0));
-    bvec2 _93 = lessThan(abs(abs(_85) - vec2(1.0)), _76 * vec2(1.0099999904632568359375));
-    bvec2 _95 = bvec2(position.w == 1.0);
-    vec2 _97 = mix(_85, roundEven(_85), bvec2(_93.x && _95.x, _93.y && _95.y));
-    return vec4(_97.x, _97.y, position.z, position.w);
+    vec2 size = roundEven(_61);
+    vec2 halfPixel = mix(mix(vec2(1.0) / size, vec2(0.0), equal(size, vec2(0.0))), vec2(0.0), bvec2(all(equal(_60.xy, vec2(1.0)))));
+    vec2 xy = position.xy + (((_61 - size) * halfPixel) * (position.w * 2.0));
+    return vec4(mix(xy, mix(xy, roundEven(xy), lessThan(abs(abs(xy) - vec2(1.0)), halfPixel * vec2(1.0099999904632568359375))), bvec2(position.w == 1.0)), position.zw);
 }
 
 void main()
 {
     vec4 _100 = rs_entry(1);
-    ivec2 _30 = mix(max((ivec2(_100.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_100.xy, vec2(1.0)));
-    gl_PointSize = float(_30.x) * rs_entry(0).xy.x;
+    ivec2 rs_nativeSize = mix(max((ivec2(_100.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_100.xy, vec2(1.0)));
+    gl_PointSize = float(rs_nativeSize.x) * rs_entry(0).xy.x;
     gl_Position = rs_toEdge(gl_Position);
 }
 

@@ -16,7 +16,7 @@ vec2 rs_fragCoord = vec2(0.0);
 void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    float _24 = rs_fragCoord.x;
-    color = tint * _24;
+    float rs_native = rs_fragCoord.x;
+    color = tint * rs_native;
 }
 

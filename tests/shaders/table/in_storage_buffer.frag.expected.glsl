@@ -18,7 +18,7 @@ void main()
 {
     vec2 _49 = rs_entry(0).xy;
     rs_fragCoord = gl_FragCoord.xy / max(_49 * vec2(0.999999523162841796875), floor(_49));
-    float _24 = rs_fragCoord.x;
-    color = tint * _24;
+    float rs_native = rs_fragCoord.x;
+    color = tint * rs_native;
 }
 

@@ -22,20 +22,20 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _77 = scale * vec2(0.999999523162841796875);
-    vec2 _84 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _77) + min(max(phase * scale, _84), _77 - _84));
+    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main()
 {
-    vec2 _112 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _112;
-    rs_pixelPhase = fract(_112);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    int _59 = 1 + 1;
-    vec4 _24 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    color = texelFetch(sources[1], mix(ivec2(rs_hostTexel(vec2(ivec2(_24.xy)), rs_pixelPhase, rs_table.renderScale[_59].xy)), rs_hostPixel, equal(rs_table.renderScale[_59].xy, rs_table.renderScale[0].xy)), 0);
+    int _60 = 1 + 1;
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    color = texelFetch(sources[1], mix(ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[_60].xy)), rs_hostPixel, equal(rs_table.renderScale[_60].xy, rs_table.renderScale[0].xy)), 0);
     if (kCounts)
     {
         uint _43 = atomicAdd(count, 1u);
