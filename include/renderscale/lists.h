@@ -20,7 +20,7 @@
   X(11, PixelCentre, PIXEL_CENTRE, "pixel_centre", "patterns and numbers are computed at the native pixel's centre") \
   X(12, QuadParity, QUAD_PARITY, "quad_parity", "a pixel's parity beside a derivative is its place in the host's quad") \
   X(13, Derivative, DERIVATIVE, "derivative", "derivatives that find a texel or go into depth span a native pixel") \
-  X(14, ScreenEdge, SCREEN_EDGE, "screen_edge", "flat geometry within half a pixel of the viewport's edge reaches it") \
+  X(14, ScreenEdge, SCREEN_EDGE, "screen_edge", "flat geometry that is half a pixel off covers whole native pixels") \
   X(15, SamplePosition, SAMPLE_POSITION, "sample_position", "gl_SamplePosition is the place in the native pixel") \
   X(16, InterpolationOffset, INTERPOLATION_OFFSET, "interpolation_offset", "interpolateAtOffset counts native pixels")
 

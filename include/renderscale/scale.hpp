@@ -75,6 +75,10 @@ struct Axis {
     return static_cast<int32_t>(std::min<int64_t>(first, INT32_MAX));
   }
   [[nodiscard]] constexpr int64_t owner(int64_t hostTexel) const { return (2 * hostTexel + 1) * native / (2 * host); }
+  /// Geometry is moved onto the native grid by at most this many pixels. After half a pixel, a sample would lie between
+  /// two texels, and nothing would say which was meant.
+  static constexpr double kLongestMove = 0.493;
+
   /// The first native pixel whose centre is not before this place.
   [[nodiscard]] static constexpr double firstPixelFrom(double place) {
     if (!(place > -0x1p31 && place < 0x1p31)) return place;
@@ -87,13 +91,14 @@ struct Axis {
     if (native == host) return {start, length};
     const auto end = [&](double place) {
       const double pixel = firstPixelFrom(place);
+      const double ratio = static_cast<double>(host) / static_cast<double>(native);
+      const double rest = place - std::clamp(place, pixel - kLongestMove, pixel + kLongestMove);
       const bool isInside = pixel >= 0 && pixel <= static_cast<double>(native);
-      return isInside ? edge(static_cast<int64_t>(pixel))
-                      : pixel * static_cast<double>(host) / static_cast<double>(native);
+      return (isInside ? edge(static_cast<int64_t>(pixel)) : pixel * ratio) + rest * ratio;
     };
     const double rounded = end(double{start} + length) - end(start);
     const double sliver = length < 0 ? -0.25 : 0.25;
-    return {static_cast<float>(end(start)), static_cast<float>(rounded == 0 ? sliver : rounded)};
+    return {static_cast<float>(end(start)), static_cast<float>(rounded * sliver < 1.0 / 16 ? sliver : rounded)};
   }
   /// How many groups to launch for a kernel's native count.
   [[nodiscard]] constexpr int64_t groups(Dispatch rule, uint32_t count) const {

@@ -13,7 +13,8 @@ Coordinates traceWhatHasPhases(const Shader& shader, const Images& images, const
   return traceCoordinates(shader, images, grid, [&](uint32_t index) {
     const ImageUse& use = images.uses[index];
     if (!use.isFlat() || use.exempt) return false;
-    if (use.is(ImageAction::Sample)) return kernelStores;
+    if (use.is(ImageAction::Sample))
+      return kernelStores || (grid.fates[index].has(Fate::Unpacked) && !grid.fates[index].has(Fate::Weighted));
     if (use.is(ImageAction::Gather)) {
       return kernelStores || (shader.stages == Stage::Fragment && !grid.fates[index].has(Fate::Weighted));
     }

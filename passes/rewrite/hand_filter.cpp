@@ -4,15 +4,30 @@
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {
+namespace {
+
+/// Samples that are parts of one value must be of the texels that the native pixel got.
+void sampleAtCentre(Rewriter& rewriter, const Site& site) {
+  const ImageInstruction sample = rewriter.useAt(site).instruction;
+  const Value given = rewriter.coordinate(rewriter.useAt(site));
+  rewriter.setOperand(sample, sample.coordinateWord(),
+                      rewriter.centres.moved(sample, sample.coordinate(), given, {0, 1}));
+}
+
+}  // namespace
 
 void planHandFilter(const Findings& findings, Plan& plan) {
   // A kernel's weights are the same in all host texels of a native one.
   const Flags<Fate> fates = Fate::Unpacked | when(findings.scaling.dispatch == Dispatch::Native, Fate::Weighted);
   forEachScaledUse(findings, [&](uint32_t index, const ImageUse& use) {
-    if (!plan.featuresOf(index).has(Feature::TexelFetch) || !findings.grid.fates[index].hasAny(fates)) return;
+    if (!findings.grid.fates[index].hasAny(fates)) return;
     const Facts facts = findings.coordinates.factsOf(findings.coordinates.position[index]);
-    if (facts.hasAny({Fact::Fraction, Fact::Divided, Fact::Rescaled, Fact::Untraced}))
+    if (use.is(ImageAction::Sample) && facts.has(Fact::Continuous) && findings.shader.stages == Stage::Fragment)
+      plan.add({.instruction = use.instruction, .apply = sampleAtCentre, .index = index, .isImageUse = true});
+    if (plan.featuresOf(index).has(Feature::TexelFetch) &&
+        facts.hasAny({Fact::Fraction, Fact::Divided, Fact::Rescaled, Fact::Untraced})) {
       plan.add({.instruction = use.instruction, .index = index, .isImageUse = true});
+    }
   });
 }
 

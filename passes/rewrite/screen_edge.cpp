@@ -1,8 +1,10 @@
 // Games of the Direct3D 9 era move their quads by half a pixel. One from -0.49 to 63.51 covers all 64 native columns,
-// but at scale 4 it ends at 254.04 and leaves two bare. So a flat vertex, one with w = 1, that is within half a native
-// pixel of the viewport's edge moves onto that edge.
+// but at scale 4 it ends at 254.04 and leaves two bare. So such vertices move to the edges of the native pixels that
+// they cover. Unless it is at a corner, a vertex must be flat, with w = 1, or a 3D scene would tremble.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
+
+#include <renderscale/scale.hpp>
 
 #include "passes/rewrite/rewrites.hpp"
 
@@ -10,27 +12,43 @@ namespace renderscale::passes {
 namespace {
 
 // A vertex exactly half a pixel away counts, however its position was rounded.
-constexpr double kSlack = 1.01;
+constexpr double kHalfWithSlack = 0.505;
+// An edge through a pixel's centre counts as before it, also when the rasterizer has rounded it there.
+constexpr double kPastTheCentre = 0.5 + 1.0 / 256;
+// A vertex this far from the grid on both axes is there by design. One in 1,100 others is by chance.
+constexpr double kNearlyHalf = 0.485;
 
-Value toEdge(Rewriter& rewriter, Value position) {
-  return rewriter.builder.call("rs_toEdge", kVec4, {{"position", position}}, [&](llvm::ArrayRef<Value> in) {
+/// How far a vertex is from the native grid, if it lies at a pixel's centre, and otherwise 0. In pixels.
+Value wayFromCentre(Value place, Value size) {
+  const Value half = size * 0.5;
+  const Value pixels = named("pixels", place * half + half);
+  const Value way = named("toGrid", ceil(pixels - kPastTheCentre) - pixels);
+  return select(all(less(kNearlyHalf, abs(way))), way, 0);
+}
+
+Value snapped(Rewriter& rewriter, Value position) {
+  return rewriter.builder.call("rs_snap", kVec4, {{"position", position}}, [&](llvm::ArrayRef<Value> in) {
     const Value entry = rewriter.table.target();
     const Value given = entry.zw();
     const Value size = named("size", round(given));
     // In clip space. It is 0 where there is nothing to do: at scale 1, and with no size, as for lines and points.
     const Value isIdle = all(equal(entry.xy(), 1));
-    const Value inverse = 1 / size;
-    const Value halfPixel = named("halfPixel", select(isIdle, 0, select(equal(size, 0), 0, inverse)));
+    const Value inverse = 2 / size;
+    const Value pixel = named("pixel", select(isIdle, 0, select(equal(size, 0), 0, inverse)));
     // The size's fraction is what rounding took from the viewport's origin.
     const Value w = in[0][3];
-    const Value lost = (given - size) * halfPixel;
-    const Value back = lost * (w * 2);
+    const Value back = (given - size) * pixel * w;
     const Value xy = named("xy", in[0].xy() + back);
-    const Value edge = round(xy);
-    const Value distance = abs(abs(xy) - 1);
-    const Value isNear = less(distance, halfPixel * kSlack);
-    const Value snapped = select(isNear, edge, xy);
-    return withXy(in[0], select(equal(w, 1), snapped, xy));
+    const Value place = named("place", xy / w);
+
+    const Value edge = round(place);
+    const Value toEdge = named("toEdge", (edge - place) * size * 0.5);
+    const Value reach = select(equal(abs(edge), 1), kHalfWithSlack, 0);
+    const Value isAtEdge = named("isAtEdge", less(abs(toEdge), reach));
+    const Value way = select(isAtEdge, toEdge, wayFromCentre(place, size));
+    const Value moved = xy + clamp(way, -Axis::kLongestMove, Axis::kLongestMove) * pixel * w;
+    const Value isAtCorner = all(isAtEdge);
+    return withXy(in[0], select(equal(w, 1) | isAtCorner, moved, xy));
   });
 }
 
@@ -49,7 +67,7 @@ Id positionIn(Rewriter& rewriter, as::Variable output) {
 /// Shaders write the position in parts and read it back, so it is moved only when they are done.
 void moveAtReturn(Rewriter& rewriter, const Site& site) {
   const Variable position{positionIn(rewriter, rewriter.module.find(site.index)), kVec4};
-  rewriter.builder.store(position, toEdge(rewriter, rewriter.builder.load(position)));
+  rewriter.builder.store(position, snapped(rewriter, rewriter.builder.load(position)));
 }
 
 /// The table is to be part of a buffer that this shader doesn't declare, so nothing says what kind of buffer that is.

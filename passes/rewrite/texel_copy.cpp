@@ -16,17 +16,21 @@ namespace {
 // How far a native pixel's step may be from one texel. A quad that screen_edge has stretched is still within it.
 constexpr double kTolerance = 1.0 / 50;
 // Nearer than this to the corner of a texel, the shader wants a blend of two, as a filter does.
-constexpr double kLargestNudge = 0.495;
+constexpr double kLargestNudge = 0.4965;
+// From here on, the nudge is most likely what screen_edge has moved.
+constexpr double kNudgeOfSnapping = 0.48;
 // Each element of an array would need an entry.
 constexpr uint32_t kMaxElements = 16;
 
-/// A native texture is read where the native pixel read it. A scaled one has detail to show, so it loses only the
-/// nudge.
+/// A native texture is read where the native pixel read it, before any snapping. A scaled one has detail to show, so it
+/// loses only the nudge.
 void alignSample(Rewriter& rewriter, const Site& site) {
   const ImageUse& use = rewriter.useAt(site);
   Builder& builder = rewriter.builder;
   const Value coordinate = rewriter.coordinate(use);
-  const Value xy = coordinate.xy();
+  const Value given = coordinate.xy();
+  const Value divisor = use.instruction.projects() ? coordinate[2] : Value();
+  const Value xy = divisor ? given / divisor : given;
   const Shape sizes = kInt.times(use.imageType.isLayered() ? 3 : 2);
   const Id image = rewriter.imageOf(use);
   const Value size = builder.compute(Op::OpImageQuerySizeLod, sizes, {image, builder.constant(kInt, 0).id}).xy();
@@ -49,18 +53,24 @@ void alignSample(Rewriter& rewriter, const Site& site) {
     const Value halfWay = in[0] + across * toCentre[0];
     const Value centre = named("centre", halfWay + down * toCentre[1]);
     const Value nudge = named("nudge", fract(centre * texels) - 0.5);
-    const Value unnudged = in[0] - nudge / texels;
-    const Value aligned = select(less(abs(nudge), kLargestNudge), unnudged, in[0]);
-    return select(isCopy, select(equal(scale, 1), centre, aligned), in[0]);
+    const Value isNative = named("isNative", equal(scale, 1));
+    const Value place = named("place", select(isNative, centre, in[0]));
+    const Value unnudged = place - nudge / texels;
+    const Value least = select(isNative, kNudgeOfSnapping, 0);
+    const Value amount = named("amount", abs(nudge));
+    const Value isNudge = equal(clamp(amount, least, kLargestNudge), amount);
+    return select(isCopy, select(isNudge, unnudged, place), in[0]);
   };
-  rewriter.setCoordinate(use, coordinate,
-                         builder.call("rs_copyAt", kVec2, {{"uv", xy}, {"size", size}, {"entry", entry}}, body));
+  const Value aligned = builder.call("rs_copyAt", kVec2, {{"uv", xy}, {"size", size}, {"entry", entry}}, body);
+  if (!divisor) return rewriter.setCoordinate(use, coordinate, aligned);
+  const Value projected = aligned * divisor;
+  rewriter.setCoordinate(use, coordinate, select(equal(aligned, xy), given, projected));
 }
 
 bool mayCopy(const Findings& findings, uint32_t index, const ImageUse& use) {
   const ImageInstruction sample = use.instruction;
   if (!findings.grid.fates[index].has(Fate::Copied) || !use.is(ImageAction::Sample) || use.isUnnormalized() ||
-      sample.projects() || sample.compares() || sample.gradient(0) != 0 || sample.optional(ImageOperand::Bias) != 0 ||
+      sample.compares() || sample.gradient(0) != 0 || sample.optional(ImageOperand::Bias) != 0 ||
       !use.origins.isOne()) {
     return false;
   }

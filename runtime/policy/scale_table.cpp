@@ -7,15 +7,15 @@ namespace {
 
 using namespace policy;
 
-/// A viewport's size in whole native pixels, plus how far rounding its ends has moved its middle back.
+/// A viewport's size in whole native pixels, negative if it is flipped, plus how far rounding its ends has moved its
+/// middle back.
 float sizeAndOffset(Axis axis, float start, float length) {
-  constexpr double kMostOffset = 0.499;
-  if (axis.native == axis.host) return std::max(1.F, std::round(std::abs(length)));
+  if (axis.native == axis.host) return std::copysign(std::max(1.F, std::round(std::abs(length))), length);
   const double first = Axis::firstPixelFrom(start);
   const double last = Axis::firstPixelFrom(double{start} + length);
-  const double offset = (start + length / 2.0 - (first + last) / 2) * (length < 0 ? -1 : 1);
-  const double size = std::max(1.0, std::abs(last - first));
-  const auto packed = static_cast<float>(size + std::clamp(offset, -kMostOffset, kMostOffset));
+  const double offset = start + length / 2.0 - (first + last) / 2;
+  const double size = std::copysign(std::max(1.0, std::abs(last - first)), length);
+  const auto packed = static_cast<float>(size + std::clamp(offset, -Axis::kLongestMove, Axis::kLongestMove));
   // A large size leaves few bits for the offset.
   return std::abs(packed - size) < 0.5 ? packed : std::nextafter(packed, static_cast<float>(size));
 }

@@ -56,6 +56,15 @@ std::vector<Case> cases() {
        pixelError,
        50,
        Feature::HandFilter},
+      {"ValueJoinedFromTwoSamples",
+       {{{"bytes", {}, "int whole = int(25 * gl_FragCoord.x); color = vec4(p.y % 2 == 0 ? whole & 255 : whole >> 8);"},
+         {"screen", {"bytes"}, R"(
+           vec2 apart = vec2(0, 0.5 / 80);
+           color = texture(bytes, uv - apart) + 256 * texture(bytes, uv + apart);)"}},
+        {{"bytes", {{48, 80}}}}},
+       pixelError,
+       13,
+       Feature::HandFilter},
   };
 }
 

@@ -29,6 +29,14 @@ std::vector<Case> cases() {
        0.001,
        Feature::QuadParity},
 
+      {"MeanOfAQuadByAnInterpolatedParity",
+       {{ramp(), {"screen", {"source"}, R"(
+           float v = texture(source, uv).r;
+           color = vec4(v - dFdxFine(v) * ((int(48 * uv.x) & 1) - 0.5));)"}}},
+       pixelError,
+       0.26,
+       NativeTextures()},
+
       {"NeighbourFoundByADerivative",
        {{numbers(), {"screen", {"source"}, "color = texelFetch(source, ivec2(uv / fwidth(uv)), 0);"}}},
        pixelError,
@@ -36,7 +44,7 @@ std::vector<Case> cases() {
        Feature::Derivative,
        wholeScales()},
       {"SlopeBiasInDepth",
-       {{{"depth", {}, "gl_FragDepth = 0.25 + 8 * fwidth(uv.y);"},
+       {{{"depth", {}, "gl_FragDepth = clamp(0.25 + 8 * fwidth(uv.y), 0, 1);"},
          {"screen", {"depth"}, "color = texelFetch(depth, p, 0).rrrr;"}},
         {{"depth", {.format = VK_FORMAT_D32_SFLOAT}}}},
        pixelError,

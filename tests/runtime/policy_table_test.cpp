@@ -41,7 +41,8 @@ TEST(Table, FindsManyTexturesInAnyOrder) {
 TEST(Units, ViewportsEndWhereScissorsDoButNeverVanish) {
   EXPECT_EQ((Axis{47, 61}.viewport(9, 17)), (std::array{12.F, 22.F}));
   EXPECT_EQ((Axis{47, 61}.viewport(26, -17)), (std::array{34.F, -22.F}));
-  EXPECT_EQ((Axis{40, 50}.viewport(0.5, 40)), (std::array{0.F, 50.F}));
+  EXPECT_EQ((Axis{40, 50}.viewport(0.49F, 40)), (std::array{0.F, 50.F}));
+  EXPECT_NEAR((Axis{40, 50}.viewport(0.5, 40))[0], 0.007 * 1.25, 1e-6) << "it moves by less than half a pixel";
   EXPECT_EQ((Axis{40, 40}.viewport(0.5, 40)), (std::array{0.5F, 40.F})) << "nothing moves at native scale";
   EXPECT_EQ((Axis{40, 50}.viewport(-41, 122)), (std::array{-51.25F, 152.5F}));
   EXPECT_EQ((Axis{40, 10}.viewport(4, 1)), (std::array{1.F, 0.25F}));
@@ -90,7 +91,7 @@ TEST(Table, GivesADrawItsViewportsSizeAndWhatRoundingTookFromIt) {
   EXPECT_EQ(drawEntry(target, {}), (TableEntry{2, 2, 64, 48}));
   EXPECT_EQ(drawEntry(target, {.viewport = {32, 16}}), (TableEntry{2, 2, 32, 16}));
   EXPECT_EQ(drawEntry(target, {.exactViewport = {0.25, -0.25, 32, 16}}), (TableEntry{2, 2, 32.25, 15.75}));
-  EXPECT_EQ(drawEntry(target, {.exactViewport = {0.5, 48.25, 64, -48}}), (TableEntry{2, 2, 64.499F, 47.75}));
+  EXPECT_EQ(drawEntry(target, {.exactViewport = {0.5, 48.25, 64, -48}}), (TableEntry{2, 2, 64.493F, -47.75}));
   EXPECT_LT(drawEntry(target, {.exactViewport = {0.5, 0, 40000, 1}}).nativeWidth, 40000.5);
   EXPECT_EQ(drawEntry(target, {.linesOrPoints = true}), (TableEntry{2, 2, 0, 0}));
   EXPECT_EQ(drawEntry({{64, 48}}, {.exactViewport = {0.5, 0.5, 64, 48}}), TableEntry());

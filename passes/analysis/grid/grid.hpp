@@ -20,7 +20,7 @@ namespace renderscale::passes {
 #define RENDERSCALE_FATES(X) \
   X(Copied)   /* they may map one to one to pixels */ \
   X(Weighted) /* by a place inside the native texel, as in a bilinear filter */ \
-  X(Unpacked) /* the pixel's position picks a part of their bits */ \
+  X(Unpacked) /* the pixel's position picks a part of their bits, or they are the bytes of one value */ \
   X(Blurred)  /* averaged with others of the same texture, at a fixed distance */
 // clang-format on
 

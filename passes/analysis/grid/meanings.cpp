@@ -10,6 +10,9 @@ namespace {
 constexpr uint32_t kDerivativeBits = 10;
 constexpr SpotBits kOfDerivatives = (1U << kDerivativeBits) - 1;
 
+// A whole value may be the pixel's position too, as ivec2(uv * size) is.
+constexpr Marks kCountsPixels{Mark::FragCoord, Mark::Whole};
+
 LaneMask continuous(const Trace& value) { return value.varying() & ~value.marks.with(Mark::Whole); }
 LaneMask onBothAxes(const Trace& value) { return value.marks.with(Mark::X) & value.marks.with(Mark::Y); }
 
@@ -62,7 +65,7 @@ std::optional<double> Meanings::constantOf(as::Operation instruction, uint32_t a
 }
 
 void Meanings::meet(const Trace& a, const Trace& b) {
-  if (!a.has(Mark::Remainder) || !a.has(Mark::FragCoord) || !b.has(Mark::Derivative)) return;
+  if (!a.has(Mark::Remainder) || !a.has(kCountsPixels) || !b.has(Mark::Derivative)) return;
   besideDerivatives_ |= a.spots;
   if (!a.has(Mark::Texel)) taps_.averageQuad(b);
 }
@@ -88,7 +91,7 @@ void Meanings::multiply(Trace& result, as::Operation instruction, const Trace& a
 }
 
 void Meanings::takeRemainder(Trace& result, as::Operation instruction, Operator which, const Trace& a) {
-  const LaneMask ofPixel = a.marks.with(Mark::Whole) & a.marks.with(Mark::FragCoord) & ~onBothAxes(a);
+  const LaneMask ofPixel = a.marks.with(Mark::Whole) & ~a.marks.with(Mark::Texel) & ~onBothAxes(a);
   toRemainders_ |= a.spots;
   result.spots |= note(instruction, instruction.firstWord(), which, a, a.linear() | ofPixel);
   result.marks.add(Mark::Remainder, a.varying() & ~a.marks.with(Mark::Scrambled));
@@ -165,7 +168,10 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Fract: return takeRemainder(result, instruction, which, a);
     case Operator::Floor:
     case Operator::Round: return makeWhole(result, instruction, a);
-    case Operator::Clamp: dropDerivatives(result); [[fallthrough]];
+    case Operator::Clamp:
+      // A remainder that is steepened and clamped is a smoothed edge between texels.
+      if (a.has(Mark::Remainder)) dropDerivatives(result);
+      [[fallthrough]];
     case Operator::Limit:
       taps_.pick(result, a, b);
       result.marks.add(Mark::Curved, a.varying() & b.varying());
@@ -273,7 +279,7 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
   }
   if (which == Operator::Add) return Assumption::Numbering;
   const bool isRemainder = which == Operator::Mask || which == Operator::Modulo || which == Operator::Fract;
-  if (isRemainder && goes(besideDerivatives_) && candidate.marks.has(Mark::FragCoord)) return Assumption::Parity;
+  if (isRemainder && goes(besideDerivatives_) && candidate.marks.hasAny(kCountsPixels)) return Assumption::Parity;
   if (candidate.marks.has(Mark::Whole) || (candidate.from & besideDerivatives_) != 0) return std::nullopt;
   // The whole part and the remainder of a place in a texture must go on fitting each other.
   if (((candidate.bit | candidate.from) & toTexels_ & ~kOfDerivatives) != 0) {

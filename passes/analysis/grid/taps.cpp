@@ -13,6 +13,11 @@ constexpr float kDominant = 0.55F;
 // A shader that reads more textures than this combines materials or lights, and copies none.
 constexpr uint32_t kMaxCopiedTextures = 4;
 
+/// Whether the weights make one value of two bytes.
+bool areBytes(const Trace& high, const Trace& low) {
+  return !high.has(Mark::Summed) && std::abs(high.largest - 255.5F * low.largest) <= 0.51F * low.largest;
+}
+
 void scale(Trace& value, double factor) {
   value.total *= static_cast<float>(std::abs(factor));
   value.largest *= static_cast<float>(std::abs(factor));
@@ -89,6 +94,7 @@ void Taps::add(Trace& result, const Trace& a, const Trace& b, bool subtracts) {
   const TapBits taps = differing(a, b);
   if (taps == 0) return;
   summed_ |= taps;
+  if (areBytes(a, b) || areBytes(b, a)) unpacked_ |= taps;
   if (result.has(Mark::Weighted)) weighted_ |= taps & result.taps;
   result.marks.add(Mark::Summed | when(subtracts, Mark::Negative));
   result.total = a.total + b.total;
