@@ -58,8 +58,10 @@ std::pair<glslang::EShTargetClientVersion, glslang::EShTargetLanguageVersion> vu
     case Environment::Vulkan11: return {glslang::EShTargetVulkan_1_1, glslang::EShTargetSpv_1_3};
     case Environment::Vulkan12: return {glslang::EShTargetVulkan_1_2, glslang::EShTargetSpv_1_5};
     case Environment::Vulkan13: return {glslang::EShTargetVulkan_1_3, glslang::EShTargetSpv_1_6};
-    default: return {glslang::EShTargetVulkan_1_0, glslang::EShTargetSpv_1_0};
+    case Environment::Vulkan10:
+    case Environment::OpenGl: break;
   }
+  return {glslang::EShTargetVulkan_1_0, glslang::EShTargetSpv_1_0};
 }
 
 std::string defineDirective(const std::string& define) {

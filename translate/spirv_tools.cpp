@@ -16,8 +16,10 @@ uint32_t spirvVersion(Environment environment) {
     case Environment::Vulkan11: return spirvVersion(3);
     case Environment::Vulkan12: return spirvVersion(5);
     case Environment::Vulkan13: return spirvVersion(6);
-    default: return spirvVersion(0);
+    case Environment::Vulkan10:
+    case Environment::OpenGl: break;
   }
+  return spirvVersion(0);
 }
 
 /// The environment's rules, or those of the first version of Vulkan that takes the module.

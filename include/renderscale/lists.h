@@ -66,7 +66,8 @@
   X(20, OwnPosition, OWN_POSITION, "own_position", "independent invocations store at their own position") \
   X(21, GroupDescriptor, GROUP_DESCRIPTOR, "group_descriptor", "each group picks its own descriptor, so groups must stay whole") \
   X(22, TilePosition, TILE_POSITION, "tile_position", "reads the place or size of the device's tiles, which are in host pixels") \
-  X(23, CapturedPointSize, CAPTURED_POINT_SIZE, "captured_point_size", "transform feedback captures the point size, so points can't grow")
+  X(23, CapturedPointSize, CAPTURED_POINT_SIZE, "captured_point_size", "transform feedback captures the point size, so points can't grow") \
+  X(24, SteppedDerivative, STEPPED_DERIVATIVE, "stepped_derivative", "takes a derivative of its whole position, which is 0 inside a native pixel")
 
 /// The steps by which a coordinate got its phase, its position inside the native texel.
 #define RENDERSCALE_PHASE_STEPS(X) \

@@ -13,6 +13,12 @@ constexpr double kNudged = 1 - 1.0 / (1 << 21);
 // In host texels. Below scale 1, keeping this far inside a native texel outweighs the rounding of a position.
 constexpr double kMargin = 1.0 / 128;
 
+/// A whole scale has no centre on an edge, so it stays exact.
+Value nudged(Value scale) {
+  const Value smaller = scale * kNudged;
+  return max(smaller, floor(scale));
+}
+
 Value sizeAt(Value base, Value level) { return max(level ? toFloat(toInt(base) >> level) : floor(base), 1); }
 
 }  // namespace
@@ -32,11 +38,7 @@ Value levelScale(Value entry, Value level) {
                              });
 }
 
-// A whole scale has no centre on an edge, so it stays exact.
-Value nativePosition(Value host, Value scale) {
-  const Value nudged = scale * kNudged;
-  return host / max(nudged, floor(scale));
-}
+Value nativePosition(Value host, Value scale) { return host / nudged(scale); }
 
 Value firstOwnedTexel(Value texel, Value scale) {
   return texel.builder->call("rs_firstHostTexel", kVec2, {{"texel", texel}, {"scale", scale}},
@@ -46,7 +48,7 @@ Value firstOwnedTexel(Value texel, Value scale) {
 // Half a host texel inside the edges are the centres of the first and the last that it owns.
 Value hostTexel(Value texel, Value phase, Value scale) {
   const auto body = [](llvm::ArrayRef<Value> in) {
-    const Value width = named("width", in[2] * kNudged);
+    const Value width = named("width", nudged(in[2]));
     const Value margin = named("margin", select(less(in[2], 1), kMargin, 0.5));
     const Value far = width - margin;
     const Value inside = min(max(in[1] * in[2], margin), far);

@@ -47,7 +47,7 @@ Findings::Findings(const Shader& source)
       grid(findGrid(shader, images)),
       coordinates(traceWhatHasPhases(shader, images, grid)),
       effects(findSideEffects(shader)),
-      scaling(chooseScaling(shader, images, coordinates, effects)),
+      scaling(chooseScaling(shader, images, grid, coordinates, effects)),
       reasons(reasonsOf(shader, images, scaling)) {}
 
 bool Findings::isScaled(const ImageUse& use) const {

@@ -21,8 +21,14 @@ bool readsTiles(const Shader& shader) {
 
 class Chooser {
 public:
-  Chooser(const Shader& shader, const Images& images, const Coordinates& coordinates, const SideEffects& effects)
-      : shader_(shader), images_(images), coordinates_(coordinates), effects_(effects), stores_(images.uses.pool()) {
+  Chooser(const Shader& shader, const Images& images, const Grid& grid, const Coordinates& coordinates,
+          const SideEffects& effects)
+      : shader_(shader),
+        images_(images),
+        grid_(grid),
+        coordinates_(coordinates),
+        effects_(effects),
+        stores_(images.uses.pool()) {
     for (const uint32_t index : llvm::seq(0U, images.uses.size())) {
       if (isScalableStore(shader, images.uses[index])) stores_.push(index);
     }
@@ -99,6 +105,8 @@ private:
         shader_.anyEntryHas(spv::ExecutionMode::PixelCenterInteger))
       return Reason::WholePixelCentres;
     if (readsTiles(shader_)) return Reason::TilePosition;
+    if (grid_.takesSteppedDerivative && shader_.wants(Feature::FragCoord) && shader_.wants(Feature::Derivative))
+      return Reason::SteppedDerivative;
     if (const auto reason = whyNotRepeated(shader_, effects_)) return reason;
     // A primitive may cover only part of a native pixel, or below scale 1 none of it.
     return storesFollowFragment() ? std::nullopt : std::optional(Reason::ScatteredStore);
@@ -177,6 +185,7 @@ private:
 
   const Shader& shader_;
   const Images& images_;
+  const Grid& grid_;
   const Coordinates& coordinates_;
   const SideEffects& effects_;
   Vector<uint32_t> stores_;
@@ -184,9 +193,9 @@ private:
 
 }  // namespace
 
-Scaling chooseScaling(const Shader& shader, const Images& images, const Coordinates& coordinates,
+Scaling chooseScaling(const Shader& shader, const Images& images, const Grid& grid, const Coordinates& coordinates,
                       const SideEffects& effects) {
-  return Chooser(shader, images, coordinates, effects).choose();
+  return Chooser(shader, images, grid, coordinates, effects).choose();
 }
 
 }  // namespace renderscale::passes

@@ -16,7 +16,7 @@ struct Scaling {
   bool storesAtOwnPosition = false;
 };
 
-Scaling chooseScaling(const Shader& shader, const Images& images, const Coordinates& coordinates,
+Scaling chooseScaling(const Shader& shader, const Images& images, const Grid& grid, const Coordinates& coordinates,
                       const SideEffects& effects);
 
 /// A store that is ours to scale, if its image can be.

@@ -113,7 +113,12 @@ Value IdShifts::fromPhase(NodeId operation, uint32_t axis) {
   // One axis of a swizzled id may be made from the other.
   if (!factsOf(operation).has(Fact::Swizzled)) axis = axisOf(factsOf(operation)).value_or(axis);
   const Value phase = phases_.phase(operation, axis);
-  if (!pixel_.phaseIsOfCopy() || factsOf(operation).hasAny({Fact::Divided, Fact::Rescaled})) return phase - 0.5;
+  if (factsOf(operation).hasAny({Fact::Divided, Fact::Rescaled, Fact::Fraction})) {
+    // Such a phase is off centre at scale 1 too, where no bit may change.
+    const Value shift = phase - 0.5;
+    return select(all(equal(table_.targetScale(), 1)), 0, shift);
+  }
+  if (!pixel_.phaseIsOfCopy()) return phase - 0.5;
   // At a fractional scale the copy's texel lies elsewhere in each native one.
   const Value texel = phases_.result(operation);
   return exactPhase(texel, phase, table_.targetScale()[axis]) - 0.5;

@@ -30,12 +30,25 @@ std::vector<Case> cases() {
        Feature::QuadParity},
 
       {"MeanOfAQuadByAnInterpolatedParity",
-       {{ramp(), {"screen", {"source"}, R"(
+       {{ramp(),
+         {"means", {"source"}, R"(
            float v = texture(source, uv).r;
-           color = vec4(v - dFdxFine(v) * ((int(48 * uv.x) & 1) - 0.5));)"}}},
+           color = vec4(v - dFdxFine(v) * ((int(48 * uv.x) & 1) - 0.5));)"},
+         {"screen", {"means"}, "color = texelFetch(means, p, 0);"}}},
        pixelError,
-       0.26,
+       0.34,
        NativeTextures()},
+
+      {"NormalFromDerivativesOfAWholePosition",
+       {{ramp(),
+         {"normals", {"source"}, R"(
+           vec3 point = vec3(p, texelFetch(source, p, 0).r);
+           color = normalize(cross(dFdx(point), dFdy(point))).xyzz;)"},
+         {"screen", {"normals"}, "color = texelFetch(normals, p, 0);"}}},
+       pixelError,
+       0.001,
+       {},
+       wholeScales()},
 
       {"NeighbourFoundByADerivative",
        {{numbers(), {"screen", {"source"}, "color = texelFetch(source, ivec2(uv / fwidth(uv)), 0);"}}},

@@ -219,6 +219,7 @@ TEST(ScaleOne, IsBitIdenticalToTheOriginal) {
   const char* bodies[] = {
       "color = textureLodOffset(source, vec2(p) / 37.3, 0.4, ivec2(3, -2));",
       "color = textureLod(source, (vec2(p) + 0.5) / vec2(textureSize(source, 1)), 0);",
+      "color = textureLod(source, (vec2(p / 2) + 0.5) / sourceSize, 0) + textureLod(source, vec2(40 - p / 3) / 50, 0);",
       "color = textureGatherOffset(source, vec2(p) / 37.3, ivec2(one, -2), 1) * fract(p.x / 3.0);",
       "color = texelFetch(source, ivec2(sin(vec2(p)) * 60), 0) + texelFetch(source, (7 - p) / 3, 1);"};
   const Setting setting{.target = {29, 19}, .levels = 2, .sampler = {.filter = VK_FILTER_LINEAR}};

@@ -135,8 +135,11 @@ BindPoint openGlBindPoint(const CompilerGLSL& compiler, const Descriptor& descri
     case Kind::PushConstants: return BindPoint::Uniform;
     case Kind::StorageBuffer: return BindPoint::StorageBlock;
     case Kind::StorageImage: return BindPoint::ImageUnit;
-    default: return BindPoint::TextureUnit;
+    case Kind::Combined:
+    case Kind::Texture:
+    case Kind::Sampler: break;
   }
+  return BindPoint::TextureUnit;
 }
 
 Resource openGlResource(const CompilerGLSL& compiler, const Descriptor& descriptor) {

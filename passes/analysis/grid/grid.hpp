@@ -41,9 +41,10 @@ struct Grid {
   explicit Grid(Pool& pool) : spots(pool), fates(pool) {}
 
   Vector<Spot> spots;
-  Vector<Flags<Fate>> fates;   ///< for each image use
-  bool onlyBlurs = false;      ///< all that it writes is made of blurred texels
-  bool lightsSurface = false;  ///< it normalizes an interpolated vector, so it draws no sprite or screen
+  Vector<Flags<Fate>> fates;            ///< for each image use
+  bool onlyBlurs = false;               ///< all that it writes is made of blurred texels
+  bool lightsSurface = false;           ///< it normalizes an interpolated vector, so it draws no sprite or screen
+  bool takesSteppedDerivative = false;  ///< of what was computed from the whole part of gl_FragCoord
   /// For a kernel: a descriptor's index, or whether a barrier is reached, may depend on the group.
   bool picksDescriptorByGroup = false;
   bool branchesAroundBarrier = false;

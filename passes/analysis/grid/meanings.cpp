@@ -6,7 +6,9 @@
 namespace renderscale::passes {
 namespace {
 
-// Derivatives have the lowest spot bits, and the other spots the rest.
+// Derivatives have the lowest spot bits, and the other spots the rest but one. That one stays on all that is computed
+// from the pixel's whole position, until it becomes a pattern.
+constexpr SpotBits kStepped = 1U << 31;
 constexpr uint32_t kDerivativeBits = 10;
 constexpr SpotBits kOfDerivatives = (1U << kDerivativeBits) - 1;
 
@@ -47,13 +49,13 @@ SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, 
   uint32_t& index = candidateAt_[{instruction.offset(), word}];
   if (index == 0) {
     const uint32_t bit = which == Operator::Derivative ? derivatives_++ % kDerivativeBits
-                                                       : kDerivativeBits + candidates_.size() % (32 - kDerivativeBits);
+                                                       : kDerivativeBits + candidates_.size() % (31 - kDerivativeBits);
     candidates_.push({{instruction, word}, which, 1U << bit, 0, {}});
     index = candidates_.size();
   }
   Candidate& candidate = candidates_[index - 1];
   for (const uint32_t lane : llvm::seq(0U, 4U)) candidate.spot.lanes |= when((lanes & maskOf(lane)) != 0, lane);
-  candidate.from |= operand.spots;
+  candidate.from |= operand.spots & ~kStepped;
   candidate.marks |= operand.marks.any(lanes);
   return candidate.bit;
 }
@@ -94,6 +96,7 @@ void Meanings::takeRemainder(Trace& result, as::Operation instruction, Operator 
   const LaneMask ofPixel = a.marks.with(Mark::Whole) & ~a.marks.with(Mark::Texel) & ~onBothAxes(a);
   toRemainders_ |= a.spots;
   result.spots |= note(instruction, instruction.firstWord(), which, a, a.linear() | ofPixel);
+  result.spots &= ~kStepped;
   result.marks.add(Mark::Remainder, a.varying() & ~a.marks.with(Mark::Scrambled));
   result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
 }
@@ -102,6 +105,7 @@ void Meanings::makeWhole(Trace& result, as::Operation instruction, const Trace& 
   // The pixel's own position, also times a factor, changes only where native pixels do.
   const LaneMask moved = a.marks.with(Mark::Shifted) | onBothAxes(a);
   result.spots |= note(instruction, instruction.firstWord(), Operator::Floor, a, a.linear() & moved);
+  if ((a.linear() & a.marks.with(Mark::FragCoord)) != 0 && !a.has(Mark::Remainder)) result.spots |= kStepped;
   result.marks.add(Mark::Whole, a.varying());
   if (instruction.is(Op::OpExtInst)) result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
 }
@@ -190,6 +194,8 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::SmoothStep:
     case Operator::Logarithm: dropDerivatives(result); return bend(result);
     case Operator::Derivative:
+      takesSteppedDerivative_ |= (a.spots & kStepped) != 0 && a.has(Mark::FragCoord) &&
+                                 !a.has({Mark::Remainder, Mark::Scrambled, Mark::Compared});
       // That of a linear value is the same for all pixels.
       result = {.marks = LaneMarks(Mark::Derivative), .taps = a.taps, .recipe = result.recipe};
       result.marks.add({Mark::Curved, Mark::X, Mark::Y}, a.varying() & ~a.linear());
@@ -291,6 +297,7 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
 }
 
 void Meanings::report(Grid& grid) const {
+  grid.takesSteppedDerivative = takesSteppedDerivative_;
   // In a filter, each floor and remainder finds a texel or weights one.
   const bool filters = taps_.filtersByHand();
   for (const Candidate& candidate : candidates_) {

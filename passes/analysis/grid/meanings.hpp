@@ -58,6 +58,7 @@ private:
   Vector<Candidate> candidates_;
   Map<Part, uint32_t> candidateAt_;  // from an offset and a word, counted from 1
   uint32_t derivatives_ = 0;
+  bool takesSteppedDerivative_ = false;
 
   // Where spots' results go.
   SpotBits toTexels_ = 0;  ///< to a coordinate, or a filter's weight

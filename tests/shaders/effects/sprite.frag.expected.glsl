@@ -19,7 +19,10 @@ vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
     vec2 toCentre = vec2(0.5) - rs_pixelPhase;
     vec2 centre = (uv_1 + (across * toCentre.x)) + (down * toCentre.y);
     vec2 nudge = fract(centre * texels) - vec2(0.5);
-    return mix(uv_1, mix(mix(uv_1, uv_1 - (nudge / texels), lessThan(abs(nudge), vec2(0.49500000476837158203125))), centre, equal(entry.xy, vec2(1.0))), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
+    bvec2 isNative = equal(entry.xy, vec2(1.0));
+    vec2 place = mix(uv_1, centre, isNative);
+    vec2 amount = abs(nudge);
+    return mix(uv_1, mix(place, place - (nudge / texels), equal(clamp(amount, mix(vec2(0.0), vec2(0.4799999892711639404296875), isNative), vec2(0.4964999854564666748046875)), amount)), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
 }
 
 void main()

@@ -17,7 +17,7 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
     vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
@@ -40,13 +40,13 @@ void main()
     vec4 _39 = read(scene, ivec2(63) - pixel);
     ivec2 _43 = ivec2(1);
     ivec2 _44 = pixel >> _43;
-    int _115 = 1 << _43.y;
-    float _118 = float(_115);
-    int _129 = 1 << _43.x;
-    float _132 = float(_129);
+    int _117 = 1 << _43.y;
+    float _120 = float(_117);
+    int _131 = 1 << _43.x;
+    float _134 = float(_131);
     rs_slot = 4;
-    rs_phase_1 = (float(pixel.y - (_44.y * _115)) / _118) + (rs_pixelPhase.y / _118);
-    rs_phase = (float(pixel.x - (_44.x * _129)) / _132) + (rs_pixelPhase.x / _132);
+    rs_phase_1 = (float(pixel.y - (_44.y * _117)) / _120) + (rs_pixelPhase.y / _120);
+    rs_phase = (float(pixel.x - (_44.x * _131)) / _134) + (rs_pixelPhase.x / _134);
     color = _39 + read(bloom, _44);
 }
 

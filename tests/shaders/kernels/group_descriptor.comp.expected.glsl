@@ -16,7 +16,7 @@ ivec2 rs_copy = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
     vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
@@ -53,8 +53,8 @@ void main()
     uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
     ivec2 pixel = ivec2(rs_native.xy);
     uint rs_native_1 = uint(rs_groupId.x);
-    vec2 _107 = rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[2 + int(rs_native_1)].xy);
+    vec2 _109 = rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[2 + int(rs_native_1)].xy);
     vec4 rs_texels = rs_texelOfCopy(vec2(pixel), rs_table.renderScale[1].xy);
-    rs_store(rs_texels, texelFetch(tiles[rs_native_1], ivec2(_107), 0));
+    rs_store(rs_texels, texelFetch(tiles[rs_native_1], ivec2(_109), 0));
 }
 

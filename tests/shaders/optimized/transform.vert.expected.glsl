@@ -12,18 +12,25 @@ layout(set = 3, binding = 0, std140) uniform RenderScaleTable
 
 layout(location = 0) in vec4 position;
 
-vec4 rs_toEdge(vec4 position_1)
+vec4 rs_snap(vec4 position_1)
 {
     vec2 size = roundEven(rs_table.renderScale[0].zw);
-    vec2 halfPixel = mix(mix(vec2(1.0) / size, vec2(0.0), equal(size, vec2(0.0))), vec2(0.0), bvec2(all(equal(rs_table.renderScale[0].xy, vec2(1.0)))));
-    vec2 xy = position_1.xy + (((rs_table.renderScale[0].zw - size) * halfPixel) * (position_1.w * 2.0));
-    return vec4(mix(xy, mix(xy, roundEven(xy), lessThan(abs(abs(xy) - vec2(1.0)), halfPixel * vec2(1.0099999904632568359375))), bvec2(position_1.w == 1.0)), position_1.zw);
+    vec2 pixel = mix(mix(vec2(2.0) / size, vec2(0.0), equal(size, vec2(0.0))), vec2(0.0), bvec2(all(equal(rs_table.renderScale[0].xy, vec2(1.0)))));
+    vec2 xy = position_1.xy + (((rs_table.renderScale[0].zw - size) * pixel) * position_1.w);
+    vec2 place = xy / vec2(position_1.w);
+    vec2 _76 = roundEven(place);
+    vec2 toEdge = ((_76 - place) * size) * vec2(0.5);
+    bvec2 isAtEdge = lessThan(abs(toEdge), mix(vec2(0.0), vec2(0.50499999523162841796875), equal(abs(_76), vec2(1.0))));
+    vec2 _89 = size * vec2(0.5);
+    vec2 pixels = (place * _89) + _89;
+    vec2 toGrid = ceil(pixels - vec2(0.50390625)) - pixels;
+    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2(all(lessThan(vec2(0.48500001430511474609375), abs(toGrid))))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position_1.w), bvec2((position_1.w == 1.0) || all(isAtEdge))), position_1.zw);
 }
 
 void main()
 {
     gl_Position = transform * position;
     gl_Position.y = -gl_Position.y;
-    gl_Position = rs_toEdge(gl_Position);
+    gl_Position = rs_snap(gl_Position);
 }
 

@@ -13,7 +13,7 @@ vec2 rs_toCentre = vec2(0.0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
     vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
@@ -33,10 +33,10 @@ void main()
     vec2 rs_size = max(floor(rs_table.renderScale[1].zw), vec2(1.0));
     vec2 rs_moved = vec2(uv.x + rs_shift.x, uv.y + rs_shift.y);
     vec4 rs_corners = rs_gatherAt(rs_moved, floor(((rs_moved * rs_size) + vec2(0.001953125)) - vec2(0.5)), vec2(0.0), ((uv - rs_moved) * rs_size) + vec2(0.5), rs_table.renderScale[1].xy, vec2(1.0) / (rs_size * rs_table.renderScale[1].xy));
-    vec4 _123 = textureGather(source, rs_corners.xw);
-    _123.y = textureGather(source, rs_corners.zw).y;
-    _123.z = textureGather(source, rs_corners.zy).z;
-    _123.w = textureGather(source, rs_corners.xy).w;
-    color = _123;
+    vec4 _125 = textureGather(source, rs_corners.xw);
+    _125.y = textureGather(source, rs_corners.zw).y;
+    _125.z = textureGather(source, rs_corners.zy).z;
+    _125.w = textureGather(source, rs_corners.xy).w;
+    color = _125;
 }
 

@@ -13,21 +13,28 @@ vec4 rs_entry(int slot)
     return renderScale[slot];
 }
 
-vec4 rs_toEdge(vec4 position)
+vec4 rs_snap(vec4 position)
 {
     vec4 _60 = rs_entry(0);
     vec2 _61 = _60.zw;
     vec2 size = roundEven(_61);
-    vec2 halfPixel = mix(mix(vec2(1.0) / size, vec2(0.0), equal(size, vec2(0.0))), vec2(0.0), bvec2(all(equal(_60.xy, vec2(1.0)))));
-    vec2 xy = position.xy + (((_61 - size) * halfPixel) * (position.w * 2.0));
-    return vec4(mix(xy, mix(xy, roundEven(xy), lessThan(abs(abs(xy) - vec2(1.0)), halfPixel * vec2(1.0099999904632568359375))), bvec2(position.w == 1.0)), position.zw);
+    vec2 pixel = mix(mix(vec2(2.0) / size, vec2(0.0), equal(size, vec2(0.0))), vec2(0.0), bvec2(all(equal(_60.xy, vec2(1.0)))));
+    vec2 xy = position.xy + (((_61 - size) * pixel) * position.w);
+    vec2 place = xy / vec2(position.w);
+    vec2 _87 = roundEven(place);
+    vec2 toEdge = ((_87 - place) * size) * vec2(0.5);
+    bvec2 isAtEdge = lessThan(abs(toEdge), mix(vec2(0.0), vec2(0.50499999523162841796875), equal(abs(_87), vec2(1.0))));
+    vec2 _100 = size * vec2(0.5);
+    vec2 pixels = (place * _100) + _100;
+    vec2 toGrid = ceil(pixels - vec2(0.50390625)) - pixels;
+    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2(all(lessThan(vec2(0.48500001430511474609375), abs(toGrid))))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position.w), bvec2((position.w == 1.0) || all(isAtEdge))), position.zw);
 }
 
 void main()
 {
-    vec4 _100 = rs_entry(1);
-    ivec2 rs_nativeSize = mix(max((ivec2(_100.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_100.xy, vec2(1.0)));
+    vec4 _132 = rs_entry(1);
+    ivec2 rs_nativeSize = mix(max((ivec2(_132.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_132.xy, vec2(1.0)));
     gl_PointSize = float(rs_nativeSize.x) * rs_entry(0).xy.x;
-    gl_Position = rs_toEdge(gl_Position);
+    gl_Position = rs_snap(gl_Position);
 }
 
