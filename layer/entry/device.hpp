@@ -16,6 +16,10 @@ struct Device {
     return {nextInstanceFunction, instance.handle, physical, handle, getProcAddr};
   }
   [[nodiscard]] control::DeviceStatus status() const;
+  /// For the length of each of the program's calls on a queue.
+  [[nodiscard]] std::shared_lock<std::shared_timed_mutex> shareQueue() const {
+    return scaler ? std::shared_lock(scaler->queueMutex) : std::shared_lock<std::shared_timed_mutex>();
+  }
   /// At the start, and whenever the player has changed one.
   void applySettings();
 

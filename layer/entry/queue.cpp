@@ -7,6 +7,7 @@ namespace {
 template <class Batch, auto kNext>
 VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const Batch* batches, VkFence fence) {
   Device& device = deviceOf(queue);
+  const std::shared_lock lock = device.shareQueue();
   if (device.scaler && !device.scaler->hasWindows() && device.link->hasNewSettings()) device.applySettings();
   const VkResult result = device.scaler ? device.scaler->submit(queue, std::span(batches, count), fence)
                                         : (device.vk.*kNext)(queue, count, batches, fence);
@@ -16,11 +17,19 @@ VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const 
 
 VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
   Device& device = deviceOf(queue);
+  const std::shared_lock lock = device.shareQueue();
   VkPresentInfoKHR changed = *info;
   VkResult result = device.scaler ? device.scaler->preparePresent(queue, changed) : VK_SUCCESS;
   if (result == VK_SUCCESS) result = device.pacing->present(queue, changed);
   if (device.link->endFrame()) device.applySettings();
   return result;
+}
+
+template <auto kNext, class Handle, class... Arguments>
+VKAPI_ATTR VkResult VKAPI_CALL useQueue(Handle handle, Arguments... arguments) {
+  const Device& device = deviceOf(handle);
+  const std::shared_lock lock = device.shareQueue();
+  return (device.vk.*kNext)(handle, arguments...);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createSwapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
@@ -48,6 +57,9 @@ PFN_vkVoidFunction queueFunction(std::string_view name) {
   const std::array functions{
       RENDERSCALE_FUNCTION(vkQueueSubmit, queueSubmit<VkSubmitInfo, &DeviceFunctions::vkQueueSubmit>),
       RENDERSCALE_FUNCTION(vkQueueSubmit2, queueSubmit<VkSubmitInfo2, &DeviceFunctions::vkQueueSubmit2>),
+      RENDERSCALE_FUNCTION(vkQueueBindSparse, useQueue<&DeviceFunctions::vkQueueBindSparse>),
+      RENDERSCALE_FUNCTION(vkQueueWaitIdle, useQueue<&DeviceFunctions::vkQueueWaitIdle>),
+      RENDERSCALE_FUNCTION(vkDeviceWaitIdle, useQueue<&DeviceFunctions::vkDeviceWaitIdle>),
       RENDERSCALE_FUNCTION(vkQueuePresentKHR, queuePresent),
       RENDERSCALE_FUNCTION(vkCreateSwapchainKHR, createSwapchain),
       RENDERSCALE_FUNCTION(vkDestroySwapchainKHR, destroySwapchain)};

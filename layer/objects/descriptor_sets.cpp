@@ -6,12 +6,6 @@ namespace {
 /// A set goes back and forth between a few, as its images are lent.
 constexpr size_t kMostClones = 4;
 
-/// Leaves out descriptors whose objects are gone, which a set may have as long as no shader reaches them.
-bool namesTwin(const ImageDescriptor& descriptor) {
-  return descriptor.view && descriptor.view->twin() != nullptr &&
-         !(descriptor.sampler && descriptor.sampler->isDestroyed);
-}
-
 /// Copies go only between pools that agree in this.
 VkDescriptorPoolCreateFlags flagsForClones(const DescriptorSet& set) {
   return set.pool->flags & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
@@ -140,6 +134,18 @@ void DescriptorSets::updateWithTemplate(VkDescriptorSet handle, VkDescriptorUpda
   for (const VkDescriptorUpdateTemplateEntry& entry : known.entries) write(set, entry, data);
 }
 
+float DescriptorSets::biasOf(const View& view) const { return gpu_.hasHadRules ? gpu_.rules.mipBias(view.texture) : 0; }
+
+/// Leaves out descriptors whose objects are gone, which a set may have as long as no shader reaches them.
+bool DescriptorSets::isReplaced(const ImageDescriptor& descriptor) const {
+  if (!descriptor.view || (descriptor.sampler && descriptor.sampler->isDestroyed)) return false;
+  return descriptor.view->twin() != nullptr || (descriptor.sampler && biasOf(*descriptor.view) != 0);
+}
+
+VkDescriptorImageInfo DescriptorSets::inUse(View& view, Sampler* sampler, VkImageLayout layout) {
+  return {sampler != nullptr ? layouts_.withBias(*sampler, biasOf(view)) : VK_NULL_HANDLE, images_.inUse(view), layout};
+}
+
 void DescriptorSets::dropClones(DescriptorSet& set) {
   for (const Clone& clone : set.clones) set.layout->spareClones.push_back(clone);
   set.clones.clear();
@@ -149,10 +155,12 @@ void DescriptorSets::dropClones(DescriptorSet& set) {
 void DescriptorSets::chooseClone(DescriptorSet& set) {
   set.checkedAt = images_.twinsRevision;
   set.isCloned = false;
-  if (!images_.hasHadTwins()) return;
+  if (images_.twinsRevision == Images::kFirstRevision) return;
   Hash twins;
   for (size_t i = 0; i < set.mirror.size(); ++i) {
-    if (namesTwin(set.mirror[i])) twins.add(i, set.mirror[i].view->twin()->id);
+    if (!isReplaced(set.mirror[i])) continue;
+    const View& view = *set.mirror[i].view;
+    twins.add(i, view.twinId(), biasOf(view));
   }
   if (twins.value == 0) return;
 
@@ -225,7 +233,8 @@ void DescriptorSets::addSpareClones(const DescriptorSet& set, uint64_t shape) {
 /// Writes take effect before copies, so those go around the twins.
 void DescriptorSets::fill(VkDescriptorSet clone, const DescriptorSet& set) {
   scratch_.clear();
-  const auto twins = static_cast<size_t>(std::ranges::count_if(set.mirror, namesTwin));
+  const auto twins =
+      static_cast<size_t>(std::ranges::count_if(set.mirror, [&](const auto& each) { return isReplaced(each); }));
   auto* writes = scratch_.array<VkWriteDescriptorSet>(twins);
   auto* copies = scratch_.array<VkCopyDescriptorSet>(twins + set.layout->bindings.size());
   uint32_t writeCount = 0;
@@ -242,10 +251,9 @@ void DescriptorSets::fill(VkDescriptorSet clone, const DescriptorSet& set) {
     };
     for (uint32_t element = 0; namesView(binding.type) && element < set.countOf(binding); ++element) {
       const ImageDescriptor& descriptor = set.mirror[binding.first + element];
-      if (!namesTwin(descriptor)) continue;
+      if (!isReplaced(descriptor)) continue;
       copyUpTo(element);
-      const VkDescriptorImageInfo image{descriptor.sampler ? descriptor.sampler->handle : VK_NULL_HANDLE,
-                                        images_.inUse(*descriptor.view), descriptor.layout};
+      const VkDescriptorImageInfo image = inUse(*descriptor.view, descriptor.sampler.get(), descriptor.layout);
       writes[writeCount++] = typed(
           VkWriteDescriptorSet{{}, nullptr, clone, binding.number, element, 1, binding.type, scratch_.add(image)});
     }

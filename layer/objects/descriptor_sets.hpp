@@ -74,6 +74,8 @@ public:
     set.clones.back().lastUsed = gpu_.submission;
     return set.clones.back().handle;
   }
+  /// One descriptor, with the twin and with a rule's mip bias.
+  VkDescriptorImageInfo inUse(View& view, Sampler* sampler, VkImageLayout layout);
 
 private:
   using Sets = std::unordered_map<VkDescriptorSet, DescriptorSet>;
@@ -81,6 +83,8 @@ private:
   void remove(DescriptorSet& set);
   void store(DescriptorSet& set, const SetBinding& binding, uint32_t element, ImageDescriptor descriptor);
   void write(DescriptorSet& set, const VkDescriptorUpdateTemplateEntry& where, const void* data);
+  [[nodiscard]] float biasOf(const View& view) const;
+  [[nodiscard]] bool isReplaced(const ImageDescriptor& descriptor) const;
   static void dropClones(DescriptorSet& set);
   void chooseClone(DescriptorSet& set);
   std::optional<Clone> takeClone(const DescriptorSet& set);

@@ -111,19 +111,21 @@ struct Gpu {
     return result;
   }
 
-  /// From a type with the `needed` flags, and if possible on the device. False if none has room.
-  bool allocate(Owned<VkDeviceMemory>& out, const VkMemoryRequirements& needs, VkMemoryPropertyFlags needed,
-                const void* chain = nullptr) {
+  /// From a type with the `needed` flags, and if possible on the device. Returns its heap, or nothing if none
+  /// has room.
+  std::optional<uint32_t> allocate(Owned<VkDeviceMemory>& out, const VkMemoryRequirements& needs,
+                                   VkMemoryPropertyFlags needed, const void* chain = nullptr) {
     for (const VkMemoryPropertyFlags flags : {needed | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, needed}) {
       for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
         if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
           continue;
         const VkMemoryAllocateInfo info{.pNext = chain, .allocationSize = needs.size, .memoryTypeIndex = type};
-        if (create(out, vk.vkAllocateMemory, vk.vkFreeMemory, info) == VK_SUCCESS) return true;
+        if (create(out, vk.vkAllocateMemory, vk.vkFreeMemory, info) == VK_SUCCESS)
+          return memory.memoryTypes[type].heapIndex;
         break;
       }
     }
-    return false;
+    return {};
   }
 
   [[nodiscard]] bool hasFinished(uint64_t which) const { return which < firstUnfinished; }

@@ -142,6 +142,12 @@ Image& Images::add(VkImage handle, const VkImageCreateInfo& info, bool isScalabl
 void Images::index(TextureId texture, Image& image) {
   byTexture_.resize(std::max<size_t>(byTexture_.size(), texture.index + 1));
   if (texture) byTexture_[texture.index] = &image;
+  if (gpu_.hasHadRules) gpu_.rules.apply(gpu_.policy, texture);
+}
+
+void Images::applyRules() {
+  for (const TextureId texture : gpu_.policy.textures()) gpu_.rules.apply(gpu_.policy, texture);
+  ++twinsRevision;
 }
 
 void Images::remove(VkImage handle) {
@@ -213,7 +219,9 @@ std::unique_ptr<Twin> Images::makeTwin(const Image& image, Extent size) {
   VkMemoryRequirements needs;
   vk.vkGetImageMemoryRequirements(gpu_.device, *twin->handle, &needs);
   const auto dedicated = typed(VkMemoryDedicatedAllocateInfo{.image = *twin->handle});
-  if (!gpu_.allocate(twin->memory, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &dedicated)) return nullptr;
+  const std::optional heap = gpu_.allocate(twin->memory, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &dedicated);
+  if (!heap) return nullptr;
+  heapOfTwins = *heap;
   return vk.vkBindImageMemory(gpu_.device, *twin->handle, *twin->memory, 0) == VK_SUCCESS ? std::move(twin) : nullptr;
 }
 

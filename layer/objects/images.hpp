@@ -1,6 +1,8 @@
 // The program keeps its images and their memory. While one is scaled, a twin in our memory stands in for it.
 #pragma once
 
+#include <atomic>
+
 #include <renderscale/vulkan/recorder.hpp>
 
 #include "layer/objects/gpu.hpp"
@@ -62,6 +64,7 @@ struct View {
   std::array<std::pair<uint64_t, Owned<VkImageView>>, 2> ofTwins;
 
   [[nodiscard]] const Twin* twin() const { return image != nullptr ? image->twin.get() : nullptr; }
+  [[nodiscard]] uint64_t twinId() const { return twin() != nullptr ? twin()->id : 0; }
 };
 
 class Images {
@@ -83,7 +86,8 @@ public:
 
   /// For an image's id, or for that of one of its views.
   [[nodiscard]] Image& of(TextureId texture) const { return *byTexture_[texture.index]; }
-  [[nodiscard]] bool hasHadTwins() const { return twinsRevision > 1; }
+  /// After new rules are read. Passes apply them too, but only to the textures that they list.
+  void applyRules();
   /// The same view of the image's twin, if it has one.
   VkImageView inUse(View& view);
   /// Null if memory has run out.
@@ -95,7 +99,9 @@ public:
 
   Known<VkImage, Image> images;
   Known<VkImageView, View> views;
-  uint64_t twinsRevision = 1;  ///< rises whenever another image comes into use
+  std::atomic<uint32_t> heapOfTwins = VK_MAX_MEMORY_HEAPS;  ///< none, before the first
+  static constexpr uint64_t kFirstRevision = 1;
+  uint64_t twinsRevision = kFirstRevision;  ///< rises whenever another image comes into use, and with new rules
 
 private:
   /// The info with the usage that conversions need, if such an image can be scaled.

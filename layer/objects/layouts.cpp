@@ -62,7 +62,20 @@ VkResult DescriptorLayouts::createSampler(const VkSamplerCreateInfo* info, const
   const std::scoped_lock lock(gpu_.mutex);
   samplers[*out] = std::make_shared<Sampler>(
       Sampler{*out, info->magFilter != VK_FILTER_NEAREST, info->unnormalizedCoordinates != VK_FALSE});
+  if (info->pNext == nullptr) samplers[*out]->info = *info;
   return result;
+}
+
+VkSampler DescriptorLayouts::withBias(Sampler& sampler, float bias) {
+  if (bias == 0 || !sampler.info) return sampler.handle;
+  for (const auto& [known, copy] : sampler.biased) {
+    if (known == bias) return *copy;
+  }
+  VkSamplerCreateInfo info = *sampler.info;
+  info.mipLodBias = std::clamp(info.mipLodBias + bias, -gpu_.limits.maxSamplerLodBias, gpu_.limits.maxSamplerLodBias);
+  Owned<VkSampler> copy;
+  if (gpu_.create(copy, gpu_.vk.vkCreateSampler, gpu_.vk.vkDestroySampler, info) != VK_SUCCESS) return sampler.handle;
+  return *sampler.biased.emplace_back(bias, std::move(copy)).second;
 }
 
 void DescriptorLayouts::destroySampler(VkSampler handle, const VkAllocationCallbacks* allocator) {

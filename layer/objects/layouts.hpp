@@ -14,6 +14,8 @@ struct Sampler {
   bool isLinear = false;
   bool isUnnormalized = false;
   bool isDestroyed = false;
+  std::optional<VkSamplerCreateInfo> info{};  ///< if nothing was chained to it
+  std::vector<std::pair<float, Owned<VkSampler>>> biased{};
 };
 
 constexpr bool namesView(VkDescriptorType type) {
@@ -115,6 +117,9 @@ public:
   [[nodiscard]] const std::shared_ptr<PipelineLayout>& pipelineLayout(VkPipelineLayout handle) const;
   [[nodiscard]] const UpdateTemplate& updateTemplate(VkDescriptorUpdateTemplate handle) const;
   [[nodiscard]] VkDescriptorSetLayout tableLayout() const { return *tableLayout_; }
+
+  /// For a rule's mip bias. The sampler itself, if no such copy can be made.
+  VkSampler withBias(Sampler& sampler, float bias);
 
   Known<VkSampler, Sampler> samplers;
 

@@ -81,7 +81,7 @@ void RenderPasses::destroyFramebuffer(VkFramebuffer handle, const VkAllocationCa
 VkFramebuffer RenderPasses::framebufferFor(VkRenderPass pass, std::span<View* const> views, Extent size,
                                            uint32_t layers) {
   Hash key = Hash().add(passes.get(pass)->id, size, layers);
-  for (const View* view : views) key.add(view->id, view->twin() != nullptr ? view->twin()->id : 0);
+  for (const View* view : views) key.add(view->id, view->twinId());
   // Each time that the cache has grown by this many, those go that have not been used since the last time.
   constexpr size_t kGrowth = 128;
   if (cache_.size() >= sweepAt_) {

@@ -130,9 +130,10 @@ void Binder::push(VkPipelineBindPoint which, const BindPoint& point, uint32_t se
                                                                                &descriptor->buffer,
                                                                                &descriptor->texels});
     View* view = namesView(descriptor->type) ? objects_.images.views.get(descriptor->image.imageView) : nullptr;
-    if (view == nullptr || view->twin() == nullptr) continue;
-    write.pImageInfo = scratch_.add(
-        VkDescriptorImageInfo{descriptor->image.sampler, objects_.images.inUse(*view), descriptor->image.imageLayout});
+    if (view == nullptr) continue;
+    const VkDescriptorImageInfo& given = descriptor->image;
+    Sampler* sampler = namesSampler(descriptor->type) ? objects_.layouts.samplers.get(given.sampler) : nullptr;
+    write.pImageInfo = scratch_.add(objects_.sets.inUse(*view, sampler, given.imageLayout));
   }
   const PipelineLayout& layout = *point.pipeline->layout;
   if (count != 0) vk_.vkCmdPushDescriptorSetKHR(commands_, which, *layout.handle, layout.firstSet + set, count, writes);

@@ -50,6 +50,7 @@ void Scaler::apply(const control::Settings& settings) {
   if (!gpu.hasHadRules) return;
   const auto error = settings.rules.empty() ? gpu.rules.read("version = 1", "") : gpu.rules.load(settings.rules);
   if (error) control::say(*error);
+  objects.images.applyRules();
 }
 
 void Scaler::describe(control::DeviceStatus& status) {
@@ -74,6 +75,7 @@ void Scaler::endFrame() {
 template <class Batch, class Submit>
 VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function) {
   std::unique_lock lock(gpu.mutex);
+  queue_ = queue;
   scratch_.clear();
   Batch* changed = scratch_.copy(batches.data(), batches.size());
   for (Batch& batch : std::span(changed, batches.size())) {
@@ -181,16 +183,38 @@ void Scaler::getBufferRequirements(const VkDeviceBufferMemoryRequirements* query
   gpu.vk.vkGetDeviceBufferMemoryRequirements(gpu.device, &changed, out);
 }
 
+bool Scaler::giveBackMemory(VkDeviceSize wanted) {
+  // The thread that has the queue may be waiting for this one.
+  const std::unique_lock queueLock(queueMutex, std::chrono::seconds(1));
+  std::unique_lock lock(gpu.mutex);
+  const uint64_t added = gpu.policy.addedBytes();
+  if (!queueLock) return false;
+  gpu.policy.setMemoryBudget(added - std::min<uint64_t>(added, wanted));
+  VkCommandBuffer commands = submissions_.begin();
+  if (commands == VK_NULL_HANDLE) return false;
+  converter_.recorder.begin(commands);
+  for (const auto& [handle, image] : objects.images.images) {
+    // A window's image is ours to touch only while the program has acquired it.
+    if (image->twin && !image->isWindow) converter_.makeNative(*image);
+  }
+  objects.images.dropSpares(0);
+  const uint64_t submission = gpu.submission;
+  const auto batch = typed(VkSubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &commands});
+  if (gpu.vk.vkEndCommandBuffer(commands) != VK_SUCCESS) return false;
+  submissions_.submit(lock, queue_, VK_NULL_HANDLE, /*mayBeAwaited=*/true,
+                      [&](VkFence ours) { return gpu.vk.vkQueueSubmit(queue_, 1, &batch, ours); });
+  submissions_.await(submission);
+  return true;
+}
+
 VkResult Scaler::allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                                 VkDeviceMemory* out) {
   const VkResult result = gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
-  if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY) return result;
-  {
-    const std::scoped_lock lock(gpu.mutex);
-    const uint64_t added = gpu.policy.addedBytes();
-    if (added != 0) gpu.policy.setMemoryBudget(added - std::min(added, std::max(added / 4, info->allocationSize)));
-    submissions_.collect();
-  }
+  // Small heaps, such as the one that the CPU can map, fill up in ordinary use, and no twin is there.
+  const uint32_t heap = gpu.memory.memoryTypes[info->memoryTypeIndex].heapIndex;
+  if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || heap != objects.images.heapOfTwins ||
+      !giveBackMemory(info->allocationSize))
+    return result;
   return gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
 }
 

@@ -34,9 +34,13 @@ public:
 
   Gpu gpu;
   Objects objects{gpu};
+  /// The program's calls on the queue share it, so that we can have the queue to ourselves when memory has run out.
+  std::shared_timed_mutex queueMutex;
 
 private:
   void endFrame();
+  /// Returns images to native, and waits until their twins are freed. False if that can't be done just now.
+  bool giveBackMemory(VkDeviceSize wanted);
   template <class Batch, class Submit>
   VkResult replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function);
 
@@ -45,6 +49,7 @@ private:
   Fit fit_{gpu.policy};
   Replayer replayer_{objects, converter_, fit_};
   Windows windows_{objects, converter_};
+  VkQueue queue_ = VK_NULL_HANDLE;  ///< once the program has submitted
   std::atomic<bool> hasWindows_ = false;
 
   // The program lets one thread at a time use the queue, and so these.
