@@ -72,6 +72,7 @@ void DescriptorSets::remove(DescriptorSet& set) {
   for (const auto& [number, array] : set.arrays) gpu_.policy.destroyArray(array);
   set.arrays.clear();
   set.mirror.clear();
+  set.hasUnnormalizedSampler = false;
   set.layout.reset();
   std::vector<DescriptorSet*>& inPool = set.pool->sets;
   (inPool[set.placeInPool] = inPool.back())->placeInPool = set.placeInPool;
@@ -86,6 +87,7 @@ void DescriptorSets::store(DescriptorSet& set, const SetBinding& binding, uint32
     if (set.arrayOf(binding) == ArrayId::None) set.arrays.emplace_back(binding.number, gpu_.policy.createArray());
     gpu_.policy.setElement(set.arrayOf(binding), element, descriptor.view ? descriptor.view->texture : TextureId());
   }
+  if (descriptor.sampler && descriptor.sampler->isUnnormalized) set.hasUnnormalizedSampler = true;
   set.mirror[binding.first + element] = std::move(descriptor);
 }
 

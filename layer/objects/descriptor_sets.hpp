@@ -32,6 +32,7 @@ struct DescriptorSet {
   uint32_t variableCount = 0;
   std::vector<ImageDescriptor> mirror;
   std::vector<std::pair<uint32_t, ArrayId>> arrays;  ///< by the binding's number
+  bool hasUnnormalizedSampler = false;               ///< or has had
 
   DescriptorPool* pool = nullptr;
   size_t placeInPool = 0;

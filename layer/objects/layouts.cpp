@@ -62,6 +62,7 @@ VkResult DescriptorLayouts::createSampler(const VkSamplerCreateInfo* info, const
   const std::scoped_lock lock(gpu_.mutex);
   samplers[*out] = std::make_shared<Sampler>(
       Sampler{*out, info->magFilter != VK_FILTER_NEAREST, info->unnormalizedCoordinates != VK_FALSE});
+  if (info->unnormalizedCoordinates != VK_FALSE) hasUnnormalizedSamplers = true;
   if (info->pNext == nullptr) samplers[*out]->info = *info;
   return result;
 }

@@ -3,6 +3,7 @@
 // A pipeline layout gains a set for the scale tables, which comes first, so that pipeline libraries agree on its index.
 #pragma once
 
+#include <atomic>
 #include <shared_mutex>
 
 #include "layer/objects/gpu.hpp"
@@ -122,6 +123,7 @@ public:
   VkSampler withBias(Sampler& sampler, float bias);
 
   Known<VkSampler, Sampler> samplers;
+  std::atomic<bool> hasUnnormalizedSamplers = false;  ///< or has had
 
 private:
   [[nodiscard]] bool hasRoomForTables(const PipelineLayout& layout) const;

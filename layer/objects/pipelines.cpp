@@ -88,6 +88,15 @@ std::vector<Specialization> specializationOf(const VkSpecializationInfo* info) {
   return values;
 }
 
+bool samplesAtExplicitLevel(std::span<const uint32_t> words) {
+  constexpr size_t kHeaderWords = 5;
+  constexpr uint32_t kOpImageSampleExplicitLod = 88;
+  for (size_t at = kHeaderWords; at < words.size(); at += std::max(words[at] >> 16, 1U)) {
+    if ((words[at] & 0xFFFF) == kOpImageSampleExplicitLod) return true;
+  }
+  return false;
+}
+
 template <class Visit>
 void forEachBinding(const PipelineLayout& layout, Visit visit) {
   for (uint32_t set = 0; set < layout.sets.size(); ++set) {
@@ -101,6 +110,7 @@ void completePipeline(Pipeline& pipeline) {
   for (const auto& stage : pipeline.stages) {
     pipeline.reports.push_back(&stage->report);
     pipeline.hashes.push_back(stage->hash);
+    pipeline.mayCountTexels = pipeline.mayCountTexels || stage->mayCountTexels;
     if (!stage->report.table) continue;
     shape.add(stage->report.table->binding, stage->report.table->entries);
     for (const Texture& texture : stage->report.textures) {
@@ -144,6 +154,7 @@ struct Pipelines::Workshop {
   Arena arena;
   Patcher patcher;
   std::vector<VkShaderModule> modules;
+  std::vector<Binding> unnormalized;  ///< for the variant at hand
 };
 
 VkResult Pipelines::createModule(const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks* allocator,
@@ -175,11 +186,17 @@ VkResult Pipelines::patch(VkPipelineShaderStageCreateInfo& info, Flags<Primitive
   if (const auto* known = modules_.get(info.module)) words = *known;
   lock.unlock();
   stage->hash = shaderHash(std::as_bytes(words));
+  stage->mayCountTexels = samplesAtExplicitLevel(words);
   if (words.empty() || !pipeline.layout || !pipeline.layout->hasTables()) return VK_SUCCESS;
 
-  Options options{
-      .unsizedArrayEntries = 1, .primitives = primitives, .specialization = specializationOf(info.pSpecializationInfo)};
-  forEachBinding(*pipeline.layout, [&](uint32_t, const SetBinding& binding) {
+  Options options{.unsizedArrayEntries = 1,
+                  .unnormalizedBindings = workshop.unnormalized,
+                  .primitives = primitives,
+                  .specialization = specializationOf(info.pSpecializationInfo)};
+  forEachBinding(*pipeline.layout, [&](uint32_t set, const SetBinding& binding) {
+    const auto isUnnormalized = [](const auto& sampler) { return sampler && sampler->isUnnormalized; };
+    if (!binding.immutable.empty() && std::ranges::all_of(binding.immutable, isUnnormalized))
+      options.unnormalizedBindings.push_back({set, binding.number});
     if (namesView(binding.type)) options.unsizedArrayEntries = std::max(options.unsizedArrayEntries, binding.count);
   });
   lock.lock();
@@ -272,6 +289,41 @@ VkResult Pipelines::change(VkComputePipelineCreateInfo& info, Pipeline& pipeline
   return patch(info.stage, {}, pipeline, workshop);
 }
 
+/// Programs stretch their picture into the window with such samplers. Compiling a variant at its first draw would mean
+/// keeping all that the info points to, so it is done now, for the few pipelines that could be of that kind.
+template <class Info, class Create>
+void Pipelines::addVariants(Create function, VkPipelineCache cache, const Info& given, Pipeline& pipeline,
+                            Workshop& workshop) {
+  constexpr size_t kMostTextures = 2;
+  if (!layouts_.hasUnnormalizedSamplers || !pipeline.mayCountTexels ||
+      findIn<VkGraphicsPipelineLibraryCreateInfoEXT>(given.pNext) ||
+      findIn<VkPipelineLibraryCreateInfoKHR>(given.pNext)) {
+    return;
+  }
+  std::vector<Binding> sampled;
+  for (const Report* report : pipeline.reports) {
+    for (const Texture& texture : report->textures) {
+      if (texture.scalable() && texture.usage.has(Usage::Sample) && !texture.usage.has(Usage::Unnormalized))
+        sampled.push_back({texture.set, texture.binding});
+    }
+  }
+  if (sampled.size() > kMostTextures) return;
+  for (const Binding binding : sampled) {
+    Info info = given;
+    info.flags &= ~VkPipelineCreateFlags{VK_PIPELINE_CREATE_DERIVATIVE_BIT};
+    auto variant = std::make_unique<Pipeline>(Pipeline{pipeline.layout});
+    workshop.unnormalized = {binding};
+    VkPipeline handle = VK_NULL_HANDLE;
+    if (change(info, *variant, workshop) != VK_SUCCESS ||
+        function(gpu_.device, cache, 1, &info, nullptr, &handle) != VK_SUCCESS) {
+      continue;
+    }
+    completePipeline(*variant);
+    pipeline.variants.push_back(
+        {binding, {gpu_.context, gpu_.device, handle, gpu_.vk.vkDestroyPipeline}, std::move(variant)});
+  }
+}
+
 template <class Info, class Create>
 VkResult Pipelines::create(Create function, VkPipelineCache cache, std::span<const Info> infos,
                            const VkAllocationCallbacks* allocator, VkPipeline* out) {
@@ -287,6 +339,9 @@ VkResult Pipelines::create(Create function, VkPipelineCache cache, std::span<con
   }
   std::fill_n(out, infos.size(), VkPipeline());
   if (result == VK_SUCCESS) result = function(gpu_.device, cache, countOf(changed), changed.data(), allocator, out);
+  for (size_t i = 0; i < made.size(); ++i) {
+    if (out[i] != VK_NULL_HANDLE) addVariants(function, cache, infos[i], *made[i], workshop);
+  }
   for (VkShaderModule module : workshop.modules) gpu_.vk.vkDestroyShaderModule(gpu_.device, module, nullptr);
 
   const std::scoped_lock lock(gpu_.mutex);

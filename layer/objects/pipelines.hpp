@@ -14,8 +14,9 @@ extern const Report kNativeShader;
 
 struct Stage {
   VkShaderStageFlagBits bit{};
-  uint64_t hash = 0;  ///< for rule files
-  Report report;      ///< with the program's numbers for sets
+  uint64_t hash = 0;            ///< for rule files
+  Report report;                ///< with the program's numbers for sets
+  bool mayCountTexels = false;  ///< it samples at an explicit level, as an unnormalized sampler requires
 };
 
 /// Each is the pipeline's own value, or none where that is dynamic.
@@ -41,16 +42,27 @@ struct Use {
   bool isOrdinary = false;  ///< no report asks anything of its images, or draws conclusions from them
 };
 
+struct Pipeline;
+
+/// The same pipeline, patched for an unnormalized sampler at this binding. Only a draw shows which one is needed.
+struct Variant {
+  Binding unnormalized;
+  Owned<VkPipeline> handle;
+  std::unique_ptr<Pipeline> pipeline;
+};
+
 struct Pipeline {
   std::shared_ptr<PipelineLayout> layout;
   std::vector<std::shared_ptr<const Stage>> stages;
   FixedState fixed;
+  std::vector<Variant> variants;
 
   // What follows from those.
   std::vector<const Report*> reports;
   std::vector<uint64_t> hashes;
-  std::vector<Use> images;      ///< by set and binding
-  std::vector<Use> samplers;    ///< those apart from images, if any image needs one
+  std::vector<Use> images;    ///< by set and binding
+  std::vector<Use> samplers;  ///< those apart from images, if any image needs one
+  bool mayCountTexels = false;
   uint32_t setsWithImages = 0;  ///< a bit for each set of those two lists
   uint64_t tableShape = 0;      ///< pipelines with the same one can share tables; 0 if it reads none
 };
@@ -77,6 +89,8 @@ private:
   template <class Info, class Create>
   VkResult create(Create function, VkPipelineCache cache, std::span<const Info> infos,
                   const VkAllocationCallbacks* allocator, VkPipeline* out);
+  template <class Info, class Create>
+  void addVariants(Create function, VkPipelineCache cache, const Info& given, Pipeline& pipeline, Workshop& workshop);
   VkResult change(VkGraphicsPipelineCreateInfo& info, Pipeline& pipeline, Workshop& workshop);
   VkResult change(VkComputePipelineCreateInfo& info, Pipeline& pipeline, Workshop& workshop);
   VkResult patch(VkPipelineShaderStageCreateInfo& info, Flags<Primitive> primitives, Pipeline& pipeline,

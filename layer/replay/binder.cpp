@@ -43,6 +43,7 @@ bool Binder::replay(const Command& command) {
     case Op::BindPipeline:
       // It overwrites dynamic state that is not ours, so it keeps its place among those commands.
       if (as<cmd::BindPipeline>(command).pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE) break;
+      graphics_.pipeline = state_.graphics.handle;
       areSizesStale_ = true;
       [[fallthrough]];
     case Op::SetPrimitiveTopology:
@@ -56,7 +57,6 @@ bool Binder::replay(const Command& command) {
 
 void Binder::forgetCompute() {
   compute_ = {};
-  kernel_ = VK_NULL_HANDLE;
   constantsLayout_ = 0;
 }
 
@@ -71,24 +71,24 @@ void Binder::setTarget(Resolution target) {
   depthBias_.reset();
 }
 
-void Binder::bindForDraw(VkDescriptorSet table) {
+void Binder::bindForDraw(VkDescriptorSet table, VkPipeline variant) {
   hasChanges = false;
-  bindSets(VK_PIPELINE_BIND_POINT_GRAPHICS, graphics_, table);
+  bind(VK_PIPELINE_BIND_POINT_GRAPHICS, graphics_, table, variant);
   if (std::exchange(areSizesStale_, false)) setSizes();
 }
 
-void Binder::bindForDispatch(VkDescriptorSet table) {
-  if (std::exchange(kernel_, state_.compute.handle) != state_.compute.handle)
-    vk_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel_);
-  bindSets(VK_PIPELINE_BIND_POINT_COMPUTE, compute_, table);
+void Binder::bindForDispatch(VkDescriptorSet table, VkPipeline variant) {
+  bind(VK_PIPELINE_BIND_POINT_COMPUTE, compute_, table, variant);
 }
 
-void Binder::bindSets(VkPipelineBindPoint which, Bound& bound, VkDescriptorSet table) {
+void Binder::bind(VkPipelineBindPoint which, Bound& bound, VkDescriptorSet table, VkPipeline variant) {
   BindPoint& point = state_.at(which);
+  VkPipeline pipeline = variant != VK_NULL_HANDLE ? variant : point.handle;
+  if (std::exchange(bound.pipeline, pipeline) != pipeline) vk_.vkCmdBindPipeline(commands_, which, pipeline);
   if (!point.pipeline->layout) return;
   const PipelineLayout& layout = *point.pipeline->layout;
   if (bound.layout != layout.definition) {
-    bound = {layout.definition};
+    bound = {pipeline, layout.definition};
     point.changedSets = UINT32_MAX;
   }
   if (table != VK_NULL_HANDLE && std::exchange(bound.table, table) != table)

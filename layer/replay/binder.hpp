@@ -18,9 +18,9 @@ public:
   /// Before each pass and dispatch, whose conversions may have brought other images into use.
   void setTarget(Resolution target);
 
-  /// `table` is null for a pipeline that reads none.
-  void bindForDraw(VkDescriptorSet table);
-  void bindForDispatch(VkDescriptorSet table);
+  /// `table` is null for a pipeline that reads none, and `variant` for the program's own pipeline.
+  void bindForDraw(VkDescriptorSet table, VkPipeline variant);
+  void bindForDispatch(VkDescriptorSet table, VkPipeline variant);
 
   [[nodiscard]] const State& state() const { return state_; }
   /// Whether the next draw may need bindForDraw(), even with the same table.
@@ -29,11 +29,12 @@ public:
 private:
   /// What the driver has at one bind point.
   struct Bound {
+    VkPipeline pipeline = VK_NULL_HANDLE;
     uint64_t layout = 0;
     VkDescriptorSet table = VK_NULL_HANDLE;
   };
 
-  void bindSets(VkPipelineBindPoint which, Bound& bound, VkDescriptorSet table);
+  void bind(VkPipelineBindPoint which, Bound& bound, VkDescriptorSet table, VkPipeline variant);
   void push(VkPipelineBindPoint which, const BindPoint& point, uint32_t set);
   void setSizes();
 
@@ -47,7 +48,6 @@ private:
 
   Bound graphics_;
   Bound compute_;
-  VkPipeline kernel_ = VK_NULL_HANDLE;
   uint64_t constantsLayout_ = 0;  ///< 0 once they have changed
 
   // In native units, and as far as they are known.

@@ -4,6 +4,7 @@ namespace renderscale::layer {
 
 void Plan::clear() {
   attachments.clear();
+  drawsToWindow = false;
   draws.clear();
   runs.clear();
   id_ = Hash().add(++objects_.gpu.lastId).value;
@@ -44,24 +45,44 @@ void Plan::forEachDescriptor(const BindPoint& point, const Use& use, Visit visit
   }
 }
 
-void Plan::listTextures(const BindPoint& point) {
-  // A report doesn't say which sampler goes with which image, so any of them may.
-  Sampler separate{.isLinear = !point.pipeline->samplers.empty()};
-  for (const Use& use : point.pipeline->samplers) {
+Plan::SeparateSamplers Plan::separateSamplers(const BindPoint& point) {
+  const Pipeline& pipeline = *point.pipeline;
+  SeparateSamplers all{!pipeline.samplers.empty(), false, !pipeline.samplers.empty()};
+  for (const Use& use : pipeline.samplers) {
+    if (isLongArray(*use.binding)) {
+      // One heap has all of a program's samplers. Counting its unnormalized one in every pass would scale nothing.
+      const DescriptorSet* heap = point.setFor(use.set);
+      all = {.anyUnnormalized = all.anyUnnormalized || (drawsToWindow && heap && heap->hasUnnormalizedSampler)};
+      continue;
+    }
     forEachDescriptor(point, use, [&](uint32_t, const View*, const Sampler* sampler) {
-      separate.isLinear = separate.isLinear && (sampler == nullptr || sampler->isLinear);
-      separate.isUnnormalized = separate.isUnnormalized || (sampler != nullptr && sampler->isUnnormalized);
+      if (sampler == nullptr) return;
+      all = {all.allLinear && sampler->isLinear, all.anyUnnormalized || sampler->isUnnormalized,
+             all.allUnnormalized && sampler->isUnnormalized};
     });
   }
+  all.anyUnnormalized = all.anyUnnormalized && pipeline.mayCountTexels;
+  return all;
+}
+
+void Plan::listTextures(Draw& draw, const BindPoint& point) {
+  const SeparateSamplers separate = separateSamplers(point);
   for (const Use& use : point.pipeline->images) {
+    const Binding binding{use.set, use.binding->number};
     forEachDescriptor(point, use, [&](uint32_t element, const View* view, const Sampler* sampler) {
       if (view == nullptr || view->image == nullptr) return;
       if (use.isWritten) view->image->isDrawn = true;
       // Most textures are only ever uploaded. Leaving them out makes most draws alike.
       if (use.isOrdinary && !view->image->mayBeScaled() && !objects_.gpu.hasHadRules) return;
-      if (sampler == nullptr) sampler = &separate;
-      textures_.push_back(
-          {view->texture, use.set, use.binding->number, element, sampler->isLinear, sampler->isUnnormalized});
+      const bool mayBeUnnormalized = sampler != nullptr ? sampler->isUnnormalized : separate.anyUnnormalized;
+      textures_.push_back({view->texture, binding.set, binding.binding, element,
+                           sampler != nullptr ? sampler->isLinear : separate.allLinear, mayBeUnnormalized});
+      if (!mayBeUnnormalized || (sampler == nullptr && !separate.allUnnormalized) || use.binding->count != 1) return;
+      for (const Variant& variant : point.pipeline->variants) {
+        if (variant.unnormalized != binding) continue;
+        draw.pipeline = variant.pipeline.get();
+        draw.variant = *variant.handle;
+      }
     });
   }
 }
@@ -85,7 +106,7 @@ size_t Plan::list(Draw draw, const BindPoint& point) {
   draw.pipeline = point.pipeline;
   draw.firstTexture = textures_.size();
   draw.firstArray = arrays_.size();
-  if (!point.pipeline->images.empty()) listTextures(point);
+  if (!point.pipeline->images.empty()) listTextures(draw, point);
 
   const auto repeats = [&](const Draw& last) {
     const auto isSame = [](const BoundTexture& a, const BoundTexture& b) {

@@ -11,6 +11,7 @@ public:
   /// It stands for all that the policy sees as the same.
   struct Draw {
     const Pipeline* pipeline = nullptr;
+    VkPipeline variant = VK_NULL_HANDLE;  ///< to bind in place of the program's
     Viewport viewport{};
     bool linesOrPoints = false;
     bool isQuad = false;
@@ -31,7 +32,10 @@ public:
   /// Records the conversions. `groups` is for a dispatch, and `staysNative` for what can't be done at any other scale.
   void decide(Extent groups = {0, 0}, bool staysNative = false);
 
-  std::vector<Attachment> attachments;  ///< for the caller to fill in
+  // For the caller to fill in.
+  std::vector<Attachment> attachments;
+  bool drawsToWindow = false;
+
   std::vector<Draw> draws;
   std::vector<Run> runs;
   // One for each draw, and at least one.
@@ -39,9 +43,17 @@ public:
   std::span<const Decision> decisions;
 
 private:
+  /// A report doesn't say which sampler goes with which image, so any of them may.
+  struct SeparateSamplers {
+    bool allLinear = false;
+    bool anyUnnormalized = false;
+    bool allUnnormalized = false;
+  };
+
   template <class Visit>
   void forEachDescriptor(const BindPoint& point, const Use& use, Visit visit);
-  void listTextures(const BindPoint& point);
+  SeparateSamplers separateSamplers(const BindPoint& point);
+  void listTextures(Draw& draw, const BindPoint& point);
   /// Returns its index among the draws.
   size_t list(Draw draw, const BindPoint& point);
 

@@ -62,7 +62,10 @@ bool Replayer::replay(VkCommandBuffer commands) {
 size_t Replayer::planPass(size_t first) {
   plan_.clear();
   const std::span slots = attachments_.of(*steps_[first]);
-  for (const Attachments::Slot& slot : slots) slot.view->image->isDrawn = true;
+  for (const Attachments::Slot& slot : slots) {
+    slot.view->image->isDrawn = true;
+    plan_.drawsToWindow = plan_.drawsToWindow || slot.view->image->isWindow;
+  }
   planned_ = binder_.state();
   bool hasChanged = true;
   bool isSuspended = false;
@@ -155,12 +158,16 @@ void Replayer::recordPass(size_t first, size_t end) {
   for (size_t i = 0; i < plan_.draws.size(); ++i) rooms_.push_back(tableFor(i, drawEntry(target, plan_.passes[i])));
   auto run = plan_.runs.begin();
   const Tables::Room* table = nullptr;
+  VkPipeline variant = VK_NULL_HANDLE;
   for (size_t step = first; step < end; ++step) {
     const Command& command = *steps_[step];
     if (isDraw(command.op)) {
-      if (run != plan_.runs.end() && run->step == step) table = rooms_[run++->draw];
+      if (run != plan_.runs.end() && run->step == step) {
+        table = rooms_[run->draw];
+        variant = plan_.draws[run++->draw].variant;
+      }
       if (table == nullptr) continue;
-      if (binder_.hasChanges) binder_.bindForDraw(table->set);
+      if (binder_.hasChanges) binder_.bindForDraw(table->set, variant);
       if (occlusion_ != nullptr) *occlusion_ = target;
       play(gpu_.vk, commands_, command);
     } else if (beginsPass(command.op)) {
@@ -193,7 +200,7 @@ void Replayer::dispatch(const Command& command) {
   plan_.add(0, {}, point);
   plan_.decide({groups.x, groups.y}, hasBase);
 
-  const Pipeline& kernel = *point.pipeline;
+  const Pipeline& kernel = *plan_.draws[0].pipeline;
   const Resolution target = plan_.decisions[0].target;
   const Dispatch rule = target.isNative() ? Dispatch::Native : kernel.reports[0]->dispatch;
   const bool scalesOnGpu = isIndirect && rule != Dispatch::Native;
@@ -210,7 +217,7 @@ void Replayer::dispatch(const Command& command) {
     arguments = *scaled;
   }
   followConversions(target);
-  binder_.bindForDispatch(room->set);
+  binder_.bindForDispatch(room->set, plan_.draws[0].variant);
   if (rule == Dispatch::Native) return play(gpu_.vk, commands_, command);
   if (scalesOnGpu) return gpu_.vk.vkCmdDispatchIndirect(commands_, arguments.buffer, arguments.offset);
   gpu_.vk.vkCmdDispatch(commands_, static_cast<uint32_t>(target.x().groups(rule, groups.x)),
