@@ -213,6 +213,25 @@ TEST_F(Layer, RunningOutOfMemoryLowersTheScale) {
   }
 }
 
+TEST_F(Layer, GivesMemoryBackWhenTheProgramRunsOut) {
+  // At scale 16, the picture takes 48 MiB.
+  write("rules.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nscale = 16");
+  const Outcome outcome = play("PROBE_MEMORY=80000000 " + underLayer("--scale 1 --rules rules.toml") +
+                               "layer-scene loading 256 192 4" + kSaveStatus);
+  ASSERT_EQ(outcome.frames.size(), 4U);
+  EXPECT_THAT(deviceAfter(1)["targets"].dump(), HasSubstr(R"("host_size":[4096,3072])"));
+  EXPECT_THAT(deviceAfter(3)["targets"].dump(), testing::Not(HasSubstr(R"("host_size":[4096,3072])")));
+}
+
+TEST_F(Layer, FollowsARulesMipBias) {
+  write("rules.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nmip_bias = 1");
+  const auto shade = [&](const std::string& flags) {
+    return static_cast<uint8_t>(play(underLayer(flags) + "layer-scene levels" + kSmall + "1").frames.at(0).rgb.at(0));
+  };
+  EXPECT_EQ(shade("--scale 1"), 0);
+  EXPECT_EQ(shade("--scale 1 --rules rules.toml"), 255);
+}
+
 TEST_F(Layer, RulesAreFoundByNameAndShadersAreSaved) {
   write("renderscale/layer-scene.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nscale = 3");
   play(underLayer("--scale 2 --dump-shaders dump") + "layer-scene x11" + kSmall + "2" + kSaveStatus);

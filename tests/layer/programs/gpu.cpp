@@ -107,13 +107,14 @@ VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& needs, VkMemoryProperty
   throw std::runtime_error("no suitable memory type");
 }
 
-Image Gpu::image(VkExtent2D size, VkImageUsageFlags usage, VkFormat format, VkSampleCountFlagBits samples) {
+Image Gpu::image(VkExtent2D size, VkImageUsageFlags usage, VkFormat format, VkSampleCountFlagBits samples,
+                 uint32_t levels) {
   VkImage handle = make(vkCreateImage, vkDestroyImage,
                         {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .imageType = VK_IMAGE_TYPE_2D,
                          .format = format,
                          .extent = {size.width, size.height, 1},
-                         .mipLevels = 1,
+                         .mipLevels = levels,
                          .arrayLayers = 1,
                          .samples = samples,
                          .usage = usage});
@@ -130,7 +131,7 @@ Image Gpu::withView(Image image) {
                      .image = image.handle,
                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                      .format = image.format,
-                     .subresourceRange = {aspect, 0, 1, 0, 1}});
+                     .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, 1}});
   return image;
 }
 
@@ -311,7 +312,7 @@ void transition(VkCommandBuffer commands, const Image& image, VkImageLayout from
                                     VK_QUEUE_FAMILY_IGNORED,
                                     VK_QUEUE_FAMILY_IGNORED,
                                     image.handle,
-                                    {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+                                    {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr,
                        0, nullptr, 1, &change);
 }

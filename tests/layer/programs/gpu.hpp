@@ -81,7 +81,7 @@ public:
   }
 
   Image image(VkExtent2D size, VkImageUsageFlags usage = kTargetUsage, VkFormat format = kColor,
-              VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
+              VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT, uint32_t levels = 1);
   Image withView(Image image);
   Buffer buffer(size_t words);
   /// Each subpass waits for all before it, and so does what follows the pass.

@@ -178,14 +178,43 @@ void readbacks(const Show& show) {
                                             [](uint32_t red, uint32_t texel) { return red + (texel & 0xff); }));
 }
 
+/// After two frames it wants 32 MiB more, as for a new level.
+void loading(const Show& show) {
+  Stage stage(show);
+  while (!stage.isOver()) {
+    if (stage.frame == 2) stage.gpu.buffer(size_t{8} << 20);
+    stage.showFrame([&](VkCommandBuffer commands) { stage.drawFanInto(commands, stage.picture); });
+  }
+}
+
+/// A texture of the window's size, whose first level is black and whose second is white, fills the window.
+void levels(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const Image texture = gpu.image(show.size, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, kColor,
+                                  VK_SAMPLE_COUNT_1_BIT, 2);
+  gpu.sampler =
+      gpu.make(vkCreateSampler, vkDestroySampler, {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .maxLod = 1});
+  gpu.write(stage.pictureSet, texture);
+  stage.mirror = gpu.pipeline(kScreenVert, kStretchFrag, stage.layout, stage.screen.targets[0].pass);
+  stage.play([&](VkCommandBuffer commands) {
+    transition(commands, texture, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
+    for (const uint32_t level : {0U, 1U}) {
+      const auto shade = static_cast<float>(level);
+      const VkClearColorValue color{{shade, shade, shade, 1}};
+      const VkImageSubresourceRange range{VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, 1};
+      vkCmdClearColorImage(commands, texture.handle, kDestination, &color, 1, &range);
+    }
+    transition(commands, texture, kDestination, kReadOnly);
+  });
+}
+
 }  // namespace
 
 Scenes imageScenes() {
-  return {{"imageless", imageless},
-          {"subpasses", subpasses},
-          {"multisampling", multisampling},
-          {"transfers", transfers},
-          {"readbacks", readbacks}};
+  return {{"imageless", imageless}, {"subpasses", subpasses}, {"multisampling", multisampling},
+          {"transfers", transfers}, {"readbacks", readbacks}, {"loading", loading},
+          {"levels", levels}};
 }
 
 }  // namespace renderscale::test::plain
