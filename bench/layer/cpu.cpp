@@ -13,7 +13,7 @@ using namespace renderscale::test::plain;
 
 namespace {
 
-constexpr int kDraws = 2000;
+constexpr size_t kDraws = 2000;
 constexpr int kWarmingRounds = 2;
 constexpr int kRounds = 30;
 /// A frame also pays for freeing the commands of those before it, so only the last half of a run counts.
@@ -58,7 +58,7 @@ private:
         const VkRect2D pixel{{}, {1, 1}};
         vkCmdSetScissor(commands, 0, 1, &pixel);
         drawScreen(commands, pipeline_, stage_.layout, sets_[1]);
-        for (int i = 0; i < kDraws && load != Load::None; ++i) {
+        for (size_t i = 0; i < kDraws && load != Load::None; ++i) {
           if (load == Load::DrawsWithSets)
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, stage_.layout, 0, 1, &sets_[i % 2], 0,
                                     nullptr);

@@ -1,8 +1,8 @@
 // Runs programs that know nothing of the layer, with and without it, and compares what their windows get.
-#include <map>
 #include <set>
 #include <sstream>
 
+#include <vulkan/vulkan_core.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/shell.hpp"
@@ -30,7 +30,7 @@ constexpr const char* kSetUp =
   export VK_INSTANCE_LAYERS=VK_LAYER_RENDERSCALE_probe PROBE_FRAMES= LP_NUM_THREADS=1
   export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
   export VK_LAYER_MESSAGE_ID_FILTER=0x7f1922d7 # newer versions call the line above deprecated
-  export XDG_CONFIG_HOME="$PWD" RENDERSCALE_CONTROL="$PWD/control"
+  export XDG_CONFIG_HOME="$PWD" XDG_RUNTIME_DIR="$PWD" RENDERSCALE_CONTROL="$PWD/control"
   rm -f *.ppm; )";
 
 struct Outcome {
@@ -52,9 +52,8 @@ protected:
     for (const std::string& id : complaints())
       EXPECT_TRUE(programsOwn_.contains(id)) << command << '\n' << out_ << err_;
     Outcome outcome{{}, out_, err_};
-    for (size_t i = 0, count = std::ranges::count_if(files(), [](auto&name) { return name.ends_with(".ppm"); });
-         i < count; ++i)
-      outcome.frames.push_back(Frame::parse(read(to_string(i) + ".ppm")));
+    const auto count = std::ranges::count_if(files(), [](auto& name) { return name.ends_with(".ppm"); });
+    for (int i = 0; i < count; ++i) outcome.frames.push_back(Frame::parse(read(to_string(i) + ".ppm")));
     return outcome;
   }
 
@@ -80,10 +79,6 @@ protected:
   std::set<std::string> programsOwn_;
 };
 
-/// Debian's lavapipe lacks the first, and the one in .ci/mesa the second.
-const std::map<std::string, std::string> kOptional{{"bindless", "VK_EXT_descriptor_indexing"},
-                                                   {"wayland", "VK_KHR_wayland_surface"}};
-
 class Scene : public Layer, public testing::WithParamInterface<const char*> {};
 
 void expectSameReadbacks(const std::string& scaled, const std::string& plain) {
@@ -98,9 +93,10 @@ void expectSameReadbacks(const std::string& scaled, const std::string& plain) {
 
 TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
   const std::string scene = std::string("layer-scene ") + GetParam();
-  if (const auto needed = kOptional.find(GetParam());
-      needed != kOptional.end() && run("vulkaninfo | grep -q " + needed->second) != 0)
-    GTEST_SKIP() << "this driver lacks " << needed->second;
+  // Debian's lavapipe lacks descriptor indexing, and the one in .ci/mesa lacks Wayland.
+  if ((scene.ends_with("bindless") || scene.ends_with("wayland")) &&
+      fails(scene + kSmall + "0", "returned " + to_string(VK_ERROR_EXTENSION_NOT_PRESENT)))
+    GTEST_SKIP() << "the driver lacks the extension";
   const Outcome plain = play(scene + kSmall + "4");
   const Outcome native = play(underLayer("--scale 1") + scene + kSmall + "4");
   expectIdentical(native, plain);

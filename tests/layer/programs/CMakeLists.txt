@@ -4,7 +4,7 @@ find_program(RENDERSCALE_GLSLANG glslangValidator REQUIRED)
 # shaders.hpp has fan.vert as the array kFanVert, and so on.
 set(includes "#pragma once\n#include <cstdint>\n")
 foreach(name Array.Frag Bindless.Frag Count.Frag Data.Frag Fan.Frag Fan.Vert Invert.Comp Mirror.Frag Screen.Vert
-    Stretch.Frag Subpass.Frag)
+    Stretch.Frag Subpass.Frag Texels.Frag)
   string(TOLOWER ${name} file)
   string(REPLACE . "" array k${name})
   add_custom_command(OUTPUT ${file}.h DEPENDS shaders/${file} VERBATIM COMMAND

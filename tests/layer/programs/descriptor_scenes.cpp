@@ -85,7 +85,7 @@ void arrays(const Show& show) {
   VkDescriptorSetLayout setLayout = gpu.setLayout({kSampled}, 8);
   VkPipelineLayout layout = gpu.layout({setLayout});
   VkDescriptorSet set = gpu.set(setLayout);
-  for (uint32_t i = 0; i < 8; ++i) gpu.write(set, i == 5 ? Image(source) : tint, kSampled, 0, i);
+  for (uint32_t i = 0; i < 8; ++i) gpu.write(set, i == 5 ? source.image() : tint, kSampled, 0, i);
   playThrough(stage, source, kArrayFrag, layout, [&](VkCommandBuffer commands) { bindSet(commands, layout, set); });
 }
 

@@ -36,6 +36,8 @@ struct Buffer {
 
 /// An image with a render pass that clears it.
 struct Target : Image {
+  [[nodiscard]] const Image& image() const { return *this; }
+
   VkRenderPass pass = VK_NULL_HANDLE;
   VkFramebuffer framebuffer = VK_NULL_HANDLE;
 };

@@ -80,7 +80,7 @@ void subpasses(const Show& show) {
                                                               .pInputAttachments = &input,
                                                               .colorAttachmentCount = 1,
                                                               .pColorAttachments = &kSecond}});
-  const Target target{stage.picture, pass, gpu.framebuffer(pass, {first, stage.picture})};
+  const Target target{stage.picture.image(), pass, gpu.framebuffer(pass, {first, stage.picture.image()})};
   VkDescriptorSetLayout setLayout = gpu.setLayout({VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT});
   VkPipelineLayout layout = gpu.layout({setLayout});
   VkDescriptorSet set = gpu.set(setLayout);
@@ -106,7 +106,7 @@ void multisampling(const Show& show) {
   VkRenderPass pass =
       gpu.renderPass({cleared(kColor, kSource, VK_SAMPLE_COUNT_4_BIT), cleared(kColor, kReadOnly)},
                      {{.colorAttachmentCount = 1, .pColorAttachments = &kFirst, .pResolveAttachments = &kSecond}});
-  const Target target{samples, pass, gpu.framebuffer(pass, {samples, stage.picture})};
+  const Target target{samples, pass, gpu.framebuffer(pass, {samples, stage.picture.image()})};
   VkPipeline fan = stage.fanPipeline(
       pass, [](PipelineState& state) { state.multisample.rasterizationSamples = VK_SAMPLE_COUNT_4_BIT; });
   stage.play([&](VkCommandBuffer commands) {

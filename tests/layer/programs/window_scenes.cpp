@@ -23,6 +23,27 @@ void stretched(const Show& show) {
   while (!stage.isOver()) showFan(stage);
 }
 
+/// The same, through a sampler whose coordinates count texels.
+void stretchedTexels(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  stage.picture = gpu.target(gpu.image({show.size.width / 2, show.size.height / 2}));
+  gpu.sampler = gpu.make(vkCreateSampler, vkDestroySampler,
+                         {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                          .magFilter = VK_FILTER_LINEAR,
+                          .minFilter = VK_FILTER_LINEAR,
+                          .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                          .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                          .unnormalizedCoordinates = VK_TRUE});
+  gpu.write(stage.pictureSet, stage.picture);
+  const std::array<VkSpecializationMapEntry, 2> sides{{{0, 0, 4}, {1, 4, 4}}};
+  const VkSpecializationInfo size{2, sides.data(), sizeof stage.picture.size, &stage.picture.size};
+  PipelineState state(gpu.shader(kScreenVert), gpu.shader(kTexelsFrag), stage.layout, stage.screen.targets[0].pass);
+  state.stages[1].pSpecializationInfo = &size;
+  stage.mirror = gpu.pipeline(state.info);
+  while (!stage.isOver()) showFan(stage);
+}
+
 /// Each frame has a new swapchain of another size, and a new picture that is destroyed after it.
 void resizing(const Show& show) {
   Stage stage(show);
@@ -71,9 +92,13 @@ void devices(const Show& show) {
 }  // namespace
 
 Scenes windowScenes() {
-  return {{"x11", oneWindow<openOnXvfb>}, {"wayland", oneWindow<openOnWeston>},
-          {"stretched", stretched},       {"resizing", resizing},
-          {"windows", windows},           {"devices", devices}};
+  return {{"x11", oneWindow<openOnXvfb>},
+          {"wayland", oneWindow<openOnWeston>},
+          {"stretched", stretched},
+          {"stretched_texels", stretchedTexels},
+          {"resizing", resizing},
+          {"windows", windows},
+          {"devices", devices}};
 }
 
 }  // namespace renderscale::test::plain
