@@ -44,3 +44,19 @@ check_tool() {
   diff "$root/examples/mirror.patched.frag" patched.frag
   rm patched.frag
 }
+
+# check_manifest FILE: it names a layer that exports one function. Prints the layer's path.
+check_manifest() {
+  local layer
+  layer=$(dirname "$1")/$(grep -oP '"library_path": "\K[^"]+' "$1")
+  [[ $(nm --dynamic --defined-only --just-symbols "$layer") == vkNegotiateLoaderLayerInterfaceVersion ]] ||
+    fail "$layer is missing, or exports more than its entry point"
+  echo "$layer"
+}
+
+# check_layer PREFIX: the tool there runs vkcube under the layer there.
+check_layer() {
+  check_manifest "$1/share/vulkan/implicit_layer.d/VkLayer_renderscale.json" >/dev/null
+  xvfb-run --auto-servernum "$1/bin/renderscale" run --scale 2 --dump-shaders dumped -- vkcube --c 3
+  rm dumped/*.spv || fail "vkcube ran without the layer"
+}
