@@ -132,8 +132,10 @@ TEST_F(Layer, InstalledButNotAskedForItIsNotLoaded) {
 TEST_F(Layer, FitGrowsAStretchedPictureAndLeavesAFullOneAlone) {
   const Outcome full = play("layer-scene x11 320 240 8");
   expectIdentical(play(underLayer("") + "layer-scene x11 320 240 8"), full);
-  const Outcome fitted = play(underLayer("") + "layer-scene stretched 320 240 8");
-  EXPECT_GE(likeness(fitted.frames.at(7), full.frames.at(7)), kAlmostIdentical);
+  for (const char* scene : {"stretched", "stretched_texels"}) {
+    const Outcome fitted = play(underLayer("") + "layer-scene " + scene + " 320 240 8");
+    EXPECT_GE(likeness(fitted.frames.at(7), full.frames.at(7)), kAlmostIdentical) << scene;
+  }
 }
 
 TEST_F(Layer, ADeviceThatCannotBeScaledIsPassedThroughWithOneLine) {
