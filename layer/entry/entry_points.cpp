@@ -19,13 +19,38 @@ struct Method<kMethod> {
   }
 };
 
-#define RENDERSCALE_METHOD(name, method) RENDERSCALE_FUNCTION(name, Method<&method>::call)
+#define RENDERSCALE_METHOD(name, ...) RENDERSCALE_FUNCTION(name, Method<&__VA_ARGS__>::call)
+
+/// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
+VkBufferCreateInfo readable(VkBufferCreateInfo info, Arena& arena) {
+  constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  if ((info.usage & kMayBeRead) != 0) info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+  auto* flags = editIn<VkBufferUsageFlags2CreateInfoKHR>(info.pNext, arena);
+  if (flags != nullptr && (flags->usage & kMayBeRead) != 0) flags->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+  return info;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createBuffer(VkDevice device, const VkBufferCreateInfo* info,
+                                            const VkAllocationCallbacks* allocator, VkBuffer* out) {
+  Arena arena;
+  const VkBufferCreateInfo changed = readable(*info, arena);
+  return deviceOf(device).vk.vkCreateBuffer(device, &changed, allocator, out);
+}
+
+VKAPI_ATTR void VKAPI_CALL getBufferRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements* query,
+                                                 VkMemoryRequirements2* out) {
+  Arena arena;
+  const VkBufferCreateInfo info = readable(*query->pCreateInfo, arena);
+  VkDeviceBufferMemoryRequirements changed = *query;
+  changed.pCreateInfo = &info;
+  deviceOf(device).vk.vkGetDeviceBufferMemoryRequirements(device, &changed, out);
+}
 
 PFN_vkVoidFunction scalerFunction(std::string_view name) {
   const std::array functions{
       RENDERSCALE_METHOD(vkAllocateMemory, Scaler::allocateMemory),
-      RENDERSCALE_METHOD(vkCreateBuffer, Scaler::createBuffer),
-      RENDERSCALE_METHOD(vkGetDeviceBufferMemoryRequirements, Scaler::getBufferRequirements),
+      RENDERSCALE_FUNCTION(vkCreateBuffer, createBuffer),
+      RENDERSCALE_FUNCTION(vkGetDeviceBufferMemoryRequirements, getBufferRequirements),
       RENDERSCALE_METHOD(vkCreateImage, Images::createImage),
       RENDERSCALE_METHOD(vkDestroyImage, Scaler::destroyImage),
       RENDERSCALE_METHOD(vkGetDeviceImageMemoryRequirements, Images::getRequirements),

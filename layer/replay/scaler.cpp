@@ -3,15 +3,6 @@
 namespace renderscale::layer {
 namespace {
 
-/// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
-VkBufferCreateInfo readable(VkBufferCreateInfo info, Arena& arena) {
-  constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  if ((info.usage & kMayBeRead) != 0) info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-  auto* flags = editIn<VkBufferUsageFlags2CreateInfoKHR>(info.pNext, arena);
-  if (flags != nullptr && (flags->usage & kMayBeRead) != 0) flags->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-  return info;
-}
-
 void addLists(Replayer& replayer, const VkSubmitInfo& batch) {
   for (VkCommandBuffer list : std::span(batch.pCommandBuffers, batch.commandBufferCount))
     replayer.add(CommandList::of(list));
@@ -168,19 +159,6 @@ void Scaler::destroyImage(VkImage handle, const VkAllocationCallbacks* allocator
     objects.images.remove(handle);
   }
   gpu.vk.vkDestroyImage(gpu.device, handle, allocator);
-}
-
-VkResult Scaler::createBuffer(const VkBufferCreateInfo* info, const VkAllocationCallbacks* allocator, VkBuffer* out) {
-  Arena arena;
-  const VkBufferCreateInfo changed = readable(*info, arena);
-  return gpu.vk.vkCreateBuffer(gpu.device, &changed, allocator, out);
-}
-
-void Scaler::getBufferRequirements(const VkDeviceBufferMemoryRequirements* query, VkMemoryRequirements2* out) {
-  Arena arena;
-  VkDeviceBufferMemoryRequirements changed = *query;
-  changed.pCreateInfo = arena.add(readable(*query->pCreateInfo, arena));
-  gpu.vk.vkGetDeviceBufferMemoryRequirements(gpu.device, &changed, out);
 }
 
 bool Scaler::giveBackMemory(VkDeviceSize wanted) {

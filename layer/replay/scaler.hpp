@@ -27,8 +27,6 @@ public:
   void destroySwapchain(VkSwapchainKHR handle, const VkAllocationCallbacks* allocator);
 
   void destroyImage(VkImage handle, const VkAllocationCallbacks* allocator);
-  VkResult createBuffer(const VkBufferCreateInfo* info, const VkAllocationCallbacks* allocator, VkBuffer* out);
-  void getBufferRequirements(const VkDeviceBufferMemoryRequirements* query, VkMemoryRequirements2* out);
   VkResult allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                           VkDeviceMemory* out);
 

@@ -110,7 +110,7 @@ void Tables::addBlock(uint32_t sizeClass) {
   blocks_.push_back(std::move(block));
 }
 
-void Tables::fill(const Room& room, const Pass& pass, const Decision& decision, TableEntry target) {
+void Tables::fill(const Room& room, const Pass& pass, const Decision& decision, TableEntry target) const {
   size_t offset = 0;
   for (const Report* shader : pass.shaders) {
     if (!shader->table) continue;

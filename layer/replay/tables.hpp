@@ -34,7 +34,7 @@ private:
   static size_t bytesOf(const Report& shader);
   void sweep();
   void addBlock(uint32_t sizeClass);
-  void fill(const Room& room, const Pass& pass, const Decision& decision, TableEntry target);
+  void fill(const Room& room, const Pass& pass, const Decision& decision, TableEntry target) const;
 
   using Cache = std::unordered_map<uint64_t, Room>;
 
