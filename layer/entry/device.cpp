@@ -78,7 +78,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   const PacingFeatures pacing = enablePacing(instance.vk, physical, changed, arena);
   const auto create =
       reinterpret_cast<PFN_vkCreateDevice>(next.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
-  const VkResult result = create(physical, &changed, allocator, out);
+  const VkResult result = createPacedDevice(create, pacing, physical, changed, allocator, out);
   if (result != VK_SUCCESS) return result;
 
   auto device = std::make_unique<Device>(*out, physical, next.pfnNextGetDeviceProcAddr);

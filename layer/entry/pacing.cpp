@@ -28,8 +28,6 @@ VKAPI_ATTR VkResult VKAPI_CALL acquireImage2(VkDevice handle, const VkAcquireNex
   return result;
 }
 
-#ifdef RENDERSCALE_HAS_MARKERS
-
 VKAPI_ATTR void VKAPI_CALL antiLagUpdate(VkDevice handle, const VkAntiLagDataAMD* data) {
   updateAntiLag(deviceOf(handle).pacing->starts(), data);
 }
@@ -63,8 +61,6 @@ VKAPI_ATTR void VKAPI_CALL destroySemaphore(VkDevice handle, VkSemaphore semapho
   deviceOf(handle).vk.vkDestroySemaphore(handle, semaphore, allocator);
 }
 
-#endif
-
 }  // namespace
 
 PFN_vkVoidFunction pacingFunction(std::string_view name) {
@@ -74,8 +70,7 @@ PFN_vkVoidFunction pacingFunction(std::string_view name) {
   return findFunction(functions, name);
 }
 
-PFN_vkVoidFunction markerFunction([[maybe_unused]] const Device& device, [[maybe_unused]] std::string_view name) {
-#ifdef RENDERSCALE_HAS_MARKERS
+PFN_vkVoidFunction markerFunction(const Device& device, std::string_view name) {
   const std::array amd{RENDERSCALE_FUNCTION(vkAntiLagUpdateAMD, antiLagUpdate)};
   const std::array nvidia{RENDERSCALE_FUNCTION(vkSetLatencySleepModeNV, setSleepMode),
                           RENDERSCALE_FUNCTION(vkLatencySleepNV, latencySleep),
@@ -86,7 +81,6 @@ PFN_vkVoidFunction markerFunction([[maybe_unused]] const Device& device, [[maybe
   const PacingFeatures& features = device.pacing->features();
   if (const PFN_vkVoidFunction function = findFunction(amd, name); function && features.antiLag) return function;
   if (features.lowLatency) return findFunction(nvidia, name);
-#endif
   return nullptr;
 }
 

@@ -102,7 +102,7 @@ FrameId FrameStarts::beforePresent() {
   // In doubt it is the newest. An older one that was never presented would hold back all that follow it.
   while (started_.size() > 1 && !(name && started_.front().name == name)) skipOldest();
   const FrameId frame = started_.front().id;
-  started_.pop_front();
+  started_.erase(started_.begin());
   return frame;
 }
 
@@ -128,7 +128,7 @@ bool FrameStarts::knowsInput() const {
 
 void FrameStarts::skipOldest() {
   pacer_.skipFrame(started_.front().id);
-  started_.pop_front();
+  started_.erase(started_.begin());
 }
 
 }  // namespace renderscale::layer

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <vector>
 
 #include <renderscale/pacing.hpp>
 
@@ -63,7 +63,7 @@ private:
   double playersLimit_ = 0;
   double programsLimit_ = 0;
 
-  std::deque<Started> started_;  ///< and not yet presented. The oldest is first
+  std::vector<Started> started_;  ///< and not yet presented. The oldest is first
   std::optional<uint64_t> nextName_;
   int presentsUntilUnmarked_ = 0;
   int marksSincePresent_ = 0;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#ifdef RENDERSCALE_HAS_MARKERS
-
 namespace renderscale::layer {
 namespace {
 
@@ -131,5 +129,3 @@ void LowLatency::getTimings(VkGetLatencyMarkerInfoNV& info) {
 }
 
 }  // namespace renderscale::layer
-
-#endif

@@ -1,4 +1,4 @@
-// VK_AMD_anti_lag and VK_NV_low_latency2, on any driver. A build has them if its Vulkan headers do.
+// VK_AMD_anti_lag and VK_NV_low_latency2, on any driver.
 #pragma once
 
 #include <condition_variable>
@@ -8,8 +8,6 @@
 
 #include "layer/pacing/frame_starts.hpp"
 #include "layer/pacing/offers.hpp"
-
-#ifdef RENDERSCALE_HAS_MARKERS
 
 namespace renderscale::layer {
 
@@ -53,5 +51,3 @@ private:
 };
 
 }  // namespace renderscale::layer
-
-#endif

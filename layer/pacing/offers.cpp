@@ -1,6 +1,7 @@
 #include "layer/pacing/offers.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace renderscale::layer {
 namespace {
@@ -13,7 +14,7 @@ std::vector<VkExtensionProperties> driversExtensions(const InstanceFunctions& vk
   return listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
 }
 
-/// Takes a structure out of a chain that the driver is to fill, for as long as it lives.
+/// Takes a structure out of the program's own chain, for as long as it lives.
 template <class T>
 class Withheld {
 public:
@@ -69,8 +70,6 @@ bool driverHas(const InstanceFunctions& vk, VkPhysicalDevice physical, const cha
 
 }  // namespace
 
-#ifdef RENDERSCALE_HAS_MARKERS
-
 void offerPacing(std::vector<VkExtensionProperties>& extensions) {
   if (!lists(extensions, VK_KHR_SWAPCHAIN_EXTENSION_NAME)) return;
   const auto offer = [&](const VkExtensionProperties& extension) {
@@ -106,21 +105,6 @@ VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice
   return std::min(listed, VK_SUCCESS);
 }
 
-#else
-
-void offerPacing(std::vector<VkExtensionProperties>& /*extensions*/) {}
-
-void getFeaturesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
-  vk.vkGetPhysicalDeviceFeatures2(physical, out);
-}
-
-VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical,
-                                   const VkPhysicalDeviceSurfaceInfo2KHR* info, VkSurfaceCapabilities2KHR* out) {
-  return vk.vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, info, out);
-}
-
-#endif
-
 PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
                             Arena& arena) {
   std::vector<const char*> names(info.ppEnabledExtensionNames,
@@ -132,16 +116,15 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
   const bool driverHasIds = driverHas(vk, physical, VK_KHR_PRESENT_ID_EXTENSION_NAME, &Ids::presentId);
   PacingFeatures features{.programHasIds = hasFeature(info.pNext, &Ids::presentId)};
 
-#ifdef RENDERSCALE_HAS_MARKERS
   features.antiLag = take(VK_AMD_ANTI_LAG_EXTENSION_NAME);
   features.lowLatency = take(VK_NV_LOW_LATENCY_2_EXTENSION_NAME);
   removeFrom<VkPhysicalDeviceAntiLagFeaturesAMD>(info.pNext, arena);
   if (!driverHasIds) {
-    features.driverLacksIds = take(VK_KHR_PRESENT_ID_EXTENSION_NAME);
+    features.driverLacksIds = true;
+    take(VK_KHR_PRESENT_ID_EXTENSION_NAME);
     take(VK_KHR_PRESENT_WAIT_EXTENSION_NAME);  // which needs that one, and is of no use without it
     removeFrom<Ids>(info.pNext, arena);
   }
-#endif
 #ifdef VK_KHR_present_wait2
   features.programHasIds |= hasFeature(info.pNext, &VkPhysicalDevicePresentId2FeaturesKHR::presentId2);
   features.presentWait2 = hasFeature(info.pNext, &VkPhysicalDevicePresentWait2FeaturesKHR::presentWait2);
@@ -158,6 +141,15 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
   info.enabledExtensionCount = countOf(names);
   info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
   return features;
+}
+
+VkResult createPacedDevice(PFN_vkCreateDevice create, const PacingFeatures& features, VkPhysicalDevice physical,
+                           VkDeviceCreateInfo info, const VkAllocationCallbacks* allocator, VkDevice* out) {
+  // These are still there only behind a structure that couldn't be copied, and would make the driver refuse the device.
+  const Withheld<VkPhysicalDeviceAntiLagFeaturesAMD> antiLag(&info);
+  std::optional<Withheld<VkPhysicalDevicePresentIdFeaturesKHR>> ids;
+  if (features.driverLacksIds) ids.emplace(&info);
+  return create(physical, &info, allocator, out);
 }
 
 }  // namespace renderscale::layer

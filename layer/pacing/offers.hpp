@@ -3,13 +3,22 @@
 
 #include <vector>
 
+#include "layer/pacing/latency_types.hpp"
 #include "layer/vulkan/api.hpp"
 
-#if defined(VK_AMD_anti_lag) && defined(VK_NV_low_latency2)
-#define RENDERSCALE_HAS_MARKERS
-#endif
-
 namespace renderscale::layer {
+
+#ifndef VK_AMD_anti_lag
+template <>
+inline constexpr auto kTypeOf<VkPhysicalDeviceAntiLagFeaturesAMD> =
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ANTI_LAG_FEATURES_AMD;
+#endif
+#ifndef VK_NV_low_latency2
+template <>
+inline constexpr auto kTypeOf<VkSwapchainLatencyCreateInfoNV> = VK_STRUCTURE_TYPE_SWAPCHAIN_LATENCY_CREATE_INFO_NV;
+template <>
+inline constexpr auto kTypeOf<VkLatencySurfaceCapabilitiesNV> = VK_STRUCTURE_TYPE_LATENCY_SURFACE_CAPABILITIES_NV;
+#endif
 
 /// Of one device.
 struct PacingFeatures {
@@ -34,7 +43,11 @@ VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice
 PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
                             Arena& arena);
 
-/// Replaces the start of a chain by a copy that lacks its T.
+/// Calls the next layer's vkCreateDevice with the info that enablePacing() has made.
+VkResult createPacedDevice(PFN_vkCreateDevice create, const PacingFeatures& features, VkPhysicalDevice physical,
+                           VkDeviceCreateInfo info, const VkAllocationCallbacks* allocator, VkDevice* out);
+
+/// Replaces the start of a chain by a copy that lacks its T, unless an unknown structure comes before that.
 template <class T>
 void removeFrom(const void*& chain, Arena& arena) {
   const T* copy = editIn<T>(chain, arena);

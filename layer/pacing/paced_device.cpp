@@ -13,9 +13,7 @@ constexpr Duration kWindowTimeout = std::chrono::milliseconds(500);
 
 PacedDevice::PacedDevice(const vulkan::Device& device, const DeviceFunctions& vk, PacingFeatures features)
     : device_(device), present_(vk.vkQueuePresentKHR), features_(features) {
-#ifdef RENDERSCALE_HAS_MARKERS
   if (features.lowLatency) lowLatency_.emplace(starts_, pacer_, device.handle, vk.vkSignalSemaphore);
-#endif
 }
 
 std::optional<Duration> PacedDevice::latency() const {
@@ -29,11 +27,9 @@ std::optional<Duration> PacedDevice::latency() const {
   return latest;
 }
 
-VkSwapchainCreateInfoKHR PacedDevice::beforeSwapchain(VkSwapchainCreateInfoKHR info, [[maybe_unused]] Arena& arena) {
+VkSwapchainCreateInfoKHR PacedDevice::beforeSwapchain(VkSwapchainCreateInfoKHR info, Arena& arena) {
   removeSwapchain(info.oldSwapchain);
-#ifdef RENDERSCALE_HAS_MARKERS
   removeFrom<VkSwapchainLatencyCreateInfoNV>(info.pNext, arena);
-#endif
   return info;
 }
 

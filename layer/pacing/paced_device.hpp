@@ -20,10 +20,8 @@ public:
 
   [[nodiscard]] const PacingFeatures& features() const { return features_; }
   [[nodiscard]] FrameStarts& starts() { return starts_; }
-#ifdef RENDERSCALE_HAS_MARKERS
   /// If the program has enabled it.
   [[nodiscard]] LowLatency& lowLatency() { return *lowLatency_; }
-#endif
   [[nodiscard]] PacerStatus status() const { return pacer_.status(); }
   /// Of a recent frame. Empty if it isn't known when input was read.
   [[nodiscard]] std::optional<Duration> latency() const;
@@ -61,9 +59,7 @@ private:
   const PacingFeatures features_;
   Pacer pacer_;
   FrameStarts starts_{pacer_};
-#ifdef RENDERSCALE_HAS_MARKERS
   std::optional<LowLatency> lowLatency_;
-#endif
 
   /// It is held through a present, which may block, so those who can do without it never wait for it.
   std::mutex presenterMutex_;

@@ -16,5 +16,8 @@
       <require><command name="vkCmdBindIndexBuffer2KHR"/></require>
     </extension>
     <extension name="VK_KHR_maintenance6"/>
+    <!-- These two are the layer's own, and pacing/latency_types.hpp has their structures. -->
+    <extension name="VK_AMD_anti_lag"/>
+    <extension name="VK_NV_low_latency2"/>
   </extensions>
 </registry>

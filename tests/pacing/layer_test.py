@@ -45,7 +45,6 @@ class WithoutMarkers(unittest.TestCase):
             self.assertLess(play("--steps=1", f"--loop={loop}", frame_rate="200")["fps"], 300, loop)
 
 
-@unittest.skipIf("newer Vulkan headers" in run("--steps=1", "--markers=amd").stderr, "the build's headers lack markers")
 class WithMarkers(unittest.TestCase):
     def test_no_frames_queue_behind_a_present_thread(self):
         game = ["--steps=100", "--loop=present-thread"]

@@ -3,6 +3,7 @@ find_package(Vulkan REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(plain-game plain_game.cpp renderer.cpp)
+target_include_directories(plain-game PRIVATE ${PROJECT_SOURCE_DIR}) # for types that old Vulkan headers lack
 target_link_libraries(plain-game PRIVATE Vulkan::Vulkan Threads::Threads CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_library(null_display MODULE null_display.cpp)

@@ -52,7 +52,7 @@ def median_of(results: list[Result]) -> Result:
                   statistics.median(each.fps for each in results), statistics.median(each.gpu_ms for each in results))
 
 
-def compare(bench: Bench, flags: list[str], rounds: int, markers: list[str]) -> None:
+def compare(bench: Bench, flags: list[str], rounds: int) -> None:
     """The contenders take turns, so that a change in the machine's speed meets them all."""
     results: dict[str, list[Result]] = {}
     for _ in range(rounds):
@@ -60,7 +60,7 @@ def compare(bench: Bench, flags: list[str], rounds: int, markers: list[str]) -> 
         limit = {"MANGOHUD": "1", "MANGOHUD_CONFIG": f"no_display,fps_limit={round(LIMITER_SHARE * plain.fps)}"}
         latest = {"no layer": plain, "MangoHud's limiter": bench.play(flags, variables=limit),
                   "renderscale": bench.play(flags, paced=True)}
-        for kind in markers:
+        for kind in ["amd", "nvidia"]:
             latest[f"renderscale, {kind} markers"] = bench.play([*flags, f"--markers={kind}"], paced=True)
         for name, result in latest.items():
             results.setdefault(name, []).append(result)
@@ -88,19 +88,13 @@ def main() -> None:
     limited = bench.play(brief, variables={"MANGOHUD": "1", "MANGOHUD_CONFIG": "no_display,fps_limit=5"})
     if limited.fps > 6:
         raise RuntimeError("MangoHud's limiter has no effect: install mangohud")
-    markers = ["amd", "nvidia"]
-    try:
-        bench.play([*brief, "--markers=amd"], paced=True)
-    except RuntimeError as error:
-        print(f"Leaving out markers. {error}")
-        markers = []
 
     flags = [f"--steps={bench.calibrate(arguments.gpu_ms)}", f"--jitter={arguments.jitter}",
              f"--frames={arguments.frames}"]
     print(f"{limited.device}, load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     for loop in arguments.loops:
         print(loop)
-        compare(bench, [*flags, f"--loop={loop}"], arguments.rounds, markers)
+        compare(bench, [*flags, f"--loop={loop}"], arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,7 @@
 #include <bit>
 #include <stdexcept>
 
-// Both came after the headers of Debian 12.
-#if defined(VK_AMD_anti_lag) && defined(VK_NV_low_latency2)
-#define HAS_MARKERS
-#endif
+#include "layer/pacing/latency_types.hpp"
 
 #define LOAD(name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device_, #name))
 #define CHECK(call) \
@@ -64,24 +61,23 @@ void Renderer::createDevice() {
   std::vector extensions{VK_KHR_SWAPCHAIN_EXTENSION_NAME};
   VkPhysicalDeviceVulkan12Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                             .timelineSemaphore = VK_TRUE};
-#ifdef HAS_MARKERS
   VkPhysicalDeviceAntiLagFeaturesAMD antiLag{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ANTI_LAG_FEATURES_AMD};
   VkPhysicalDevicePresentIdFeaturesKHR presentId{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRESENT_ID_FEATURES_KHR};
+  // As in a game that is newer than the layer, the features follow a structure of a type that nobody knows yet.
+  VkBaseOutStructure future{static_cast<VkStructureType>(1999999000),
+                            reinterpret_cast<VkBaseOutStructure*>(&presentId)};
   if (markers_ == Markers::Amd) {
     extensions.push_back(VK_AMD_ANTI_LAG_EXTENSION_NAME);
     features.pNext = &antiLag;
   } else if (markers_ == Markers::Nvidia) {
     extensions.insert(extensions.end(), {VK_NV_LOW_LATENCY_2_EXTENSION_NAME, VK_KHR_PRESENT_ID_EXTENSION_NAME});
-    features.pNext = &presentId;
+    features.pNext = &future;
   }
   VkPhysicalDeviceFeatures2 offered{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, features.pNext};
   vkGetPhysicalDeviceFeatures2(physical_, &offered);
   if (markers_ != Markers::None && !antiLag.antiLag && !presentId.presentId) {
     throw std::runtime_error("the device has no such markers");
   }
-#else
-  if (markers_ != Markers::None) throw std::runtime_error("markers need a build with newer Vulkan headers");
-#endif
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
@@ -106,7 +102,6 @@ void Renderer::createSwapchain(VkPresentModeKHR presentMode) {
                                 .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
                                 .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
                                 .presentMode = presentMode};
-#ifdef HAS_MARKERS
   const VkSwapchainLatencyCreateInfoNV latency{VK_STRUCTURE_TYPE_SWAPCHAIN_LATENCY_CREATE_INFO_NV, nullptr, VK_TRUE};
   if (markers_ == Markers::Nvidia) {
     VkPresentModeKHR mode = VK_PRESENT_MODE_MAX_ENUM_KHR;
@@ -118,7 +113,6 @@ void Renderer::createSwapchain(VkPresentModeKHR presentMode) {
     if (mode == VK_PRESENT_MODE_MAX_ENUM_KHR) throw std::runtime_error("the surface has no such markers");
     info.pNext = &latency;
   }
-#endif
   CHECK(vkCreateSwapchainKHR(device_, &info, nullptr, &swapchain_));
   uint32_t count = info.minImageCount;
   std::vector<VkImage> images(count);
@@ -216,8 +210,6 @@ bool Renderer::isFinished(uint64_t frame) const {
   return vkGetFenceStatus(device_, slots_[frame % kFramesInFlight].finished) == VK_SUCCESS;
 }
 
-#ifdef HAS_MARKERS
-
 void Renderer::markInput(uint64_t frame, uint32_t frameRateLimit) {
   const uint64_t id = frame + 1;
   if (markers_ == Markers::Amd) {
@@ -267,13 +259,5 @@ uint32_t Renderer::reportedFrames() const {
     return report.inputSampleTimeUs > 0 && report.gpuRenderEndTimeUs > report.inputSampleTimeUs;
   }));
 }
-
-#else
-
-void Renderer::markInput(uint64_t /*frame*/, uint32_t /*frameRateLimit*/) {}
-void Renderer::markPresent(uint64_t /*frame*/) {}
-uint32_t Renderer::reportedFrames() const { return 0; }
-
-#endif
 
 }  // namespace plain
