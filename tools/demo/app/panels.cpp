@@ -46,7 +46,7 @@ void slider(const char* id, float& value, float lowest, float highest, const cha
 void plot(const char* id, const std::vector<float>& milliseconds) {
   const float top = std::max(1.F, 1.2F * percentile(milliseconds, 0.95));
   ImGui::PlotLines(id, milliseconds.data(), static_cast<int>(milliseconds.size()), 0, nullptr, 0, top,
-                   {ImGui::GetContentRegionAvail().x, 52});
+                   {ImGui::GetContentRegionAvail().x, 38});
 }
 
 void showScale(Settings& settings) {
