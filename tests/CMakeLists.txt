@@ -38,7 +38,7 @@ endif()
 add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
   --build-generator ${CMAKE_GENERATOR} --build-noclean --build-target consumer
-  --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+  --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
     -DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON -DCMAKE_DISABLE_FIND_PACKAGE_SPIRV-Tools=ON
   --test-command consumer)
 

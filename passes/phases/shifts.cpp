@@ -99,7 +99,8 @@ Value Shifts::recompute(NodeId operation, uint32_t axis) {
 void Shifts::keepPrecision(Instruction original, Id copy) {
   using spv::Decoration;
   if (!precise_)
-    precise_.emplace(flow().module(), std::initializer_list{Decoration::NoContraction, Decoration::RelaxedPrecision});
+    precise_.emplace(flow().module(),
+                     std::initializer_list<Decoration>{Decoration::NoContraction, Decoration::RelaxedPrecision});
   for (const Decoration kind : {Decoration::NoContraction, Decoration::RelaxedPrecision}) {
     if (precise_->has(original.result(), kind)) builder().decorate(copy, kind);
   }

@@ -1,5 +1,6 @@
 #include "passes/plan/plan.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
@@ -22,8 +23,8 @@ void Plan::addUse(uint32_t use, void (*apply)(Rewriter&, const Site&)) {
 }
 
 void Plan::remove(Flags<Feature> features) {
-  const auto removed = std::ranges::remove_if(sites_, [&](const Site& site) { return features.has(site.feature); });
-  sites_.truncate(sites_.size() - removed.size());
+  const Site* end = llvm::remove_if(sites_, [&](const Site& site) { return features.has(site.feature); });
+  sites_.truncate(static_cast<size_t>(end - sites_.begin()));
   features_ = features_.without(features);
   for (Flags<Feature>& ofUse : featuresOfUse_) ofUse = ofUse.without(features);
 }

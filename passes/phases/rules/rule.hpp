@@ -31,7 +31,7 @@ RENDERSCALE_STEPS(RENDERSCALE_RULE)
 #undef RENDERSCALE_RULE
 
 inline const Rule& ruleFor(Step step) {
-#define RENDERSCALE_RULE(step, rule) &rule,
+#define RENDERSCALE_RULE(step, rule) &(rule),
   static constexpr std::array kRules{RENDERSCALE_STEPS(RENDERSCALE_RULE)};
 #undef RENDERSCALE_RULE
   return *kRules[word(step)];
