@@ -13,7 +13,7 @@ vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 width = scale * vec2(0.999999523162841796875);
+    vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
     vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }

@@ -15,15 +15,20 @@ namespace {
 constexpr double kHalfWithSlack = 0.505;
 // An edge through a pixel's centre counts as before it, also when the rasterizer has rounded it there.
 constexpr double kPastTheCentre = 0.5 + 1.0 / 256;
-// A vertex this far from the grid on both axes is there by design. One in 1,100 others is by chance.
+// A vertex that is this far from the grid, and alike on both axes, is there by design. One in 5,000 others is by
+// chance.
 constexpr double kNearlyHalf = 0.485;
+constexpr double kAlike = 0.002;
 
 /// How far a vertex is from the native grid, if it lies at a pixel's centre, and otherwise 0. In pixels.
 Value wayFromCentre(Value place, Value size) {
   const Value half = size * 0.5;
   const Value pixels = named("pixels", place * half + half);
   const Value way = named("toGrid", ceil(pixels - kPastTheCentre) - pixels);
-  return select(all(less(kNearlyHalf, abs(way))), way, 0);
+  const Value distance = named("distance", abs(way));
+  const Value across = distance[0];
+  const Value isAlike = less(abs(across - distance[1]), kAlike);
+  return select(less(kNearlyHalf, across) & isAlike, way, 0);
 }
 
 Value snapped(Rewriter& rewriter, Value position) {

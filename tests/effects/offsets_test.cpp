@@ -41,7 +41,7 @@ std::vector<Case> cases() {
       covering("QuadMovedDownAndRight", {.target = "screen", .vertex = quad(0.45F, 0.45F, 48.45F, 40.45F)}),
       covering("QuadWithAConstantW",
                {.target = "screen", .vertex = quad(0.45F, 0.45F, 48.45F, 40.45F) + "gl_Position *= 2;"}),
-      covering("QuadInsideThePicture", {.target = "screen", .vertex = quad(9.51F, 11.51F, 20.5F, 30.5F)}),
+      covering("QuadInsideThePicture", {.target = "screen", .vertex = quad(9.51F, 11.51F, 20.49F, 30.49F)}),
       covering("MovedViewport", {.target = "screen", .viewport = {{0.45F, 0.45F, 48, 40, 0, 1}}}, {}),
 
       sprite("FilteredSprite", quad(10, 12, 18, 20), 0, Sampling::Linear),

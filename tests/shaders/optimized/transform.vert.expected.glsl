@@ -24,7 +24,9 @@ vec4 rs_snap(vec4 position_1)
     vec2 _89 = size * vec2(0.5);
     vec2 pixels = (place * _89) + _89;
     vec2 toGrid = ceil(pixels - vec2(0.50390625)) - pixels;
-    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2(all(lessThan(vec2(0.48500001430511474609375), abs(toGrid))))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position_1.w), bvec2((position_1.w == 1.0) || all(isAtEdge))), position_1.zw);
+    vec2 distance = abs(toGrid);
+    float _98 = distance.x;
+    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2((0.48500001430511474609375 < _98) && (abs(_98 - distance.y) < 0.00200000009499490261077880859375))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position_1.w), bvec2((position_1.w == 1.0) || all(isAtEdge))), position_1.zw);
 }
 
 void main()

@@ -27,13 +27,15 @@ vec4 rs_snap(vec4 position)
     vec2 _100 = size * vec2(0.5);
     vec2 pixels = (place * _100) + _100;
     vec2 toGrid = ceil(pixels - vec2(0.50390625)) - pixels;
-    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2(all(lessThan(vec2(0.48500001430511474609375), abs(toGrid))))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position.w), bvec2((position.w == 1.0) || all(isAtEdge))), position.zw);
+    vec2 distance = abs(toGrid);
+    float _109 = distance.x;
+    return vec4(mix(xy, xy + ((clamp(mix(mix(vec2(0.0), toGrid, bvec2((0.48500001430511474609375 < _109) && (abs(_109 - distance.y) < 0.00200000009499490261077880859375))), toEdge, isAtEdge), vec2(-0.4930000007152557373046875), vec2(0.4930000007152557373046875)) * pixel) * position.w), bvec2((position.w == 1.0) || all(isAtEdge))), position.zw);
 }
 
 void main()
 {
-    vec4 _132 = rs_entry(1);
-    ivec2 rs_nativeSize = mix(max((ivec2(_132.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_132.xy, vec2(1.0)));
+    vec4 _137 = rs_entry(1);
+    ivec2 rs_nativeSize = mix(max((ivec2(_137.zw) >> ivec2(level)), ivec2(1)), textureSize(atlas, level), equal(_137.xy, vec2(1.0)));
     gl_PointSize = float(rs_nativeSize.x) * rs_entry(0).xy.x;
     gl_Position = rs_snap(gl_Position);
 }

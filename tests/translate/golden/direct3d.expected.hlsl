@@ -33,22 +33,22 @@ static int2 rs_hostPixel = int2(0, 0);
 
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
-    float2 _135 = scale * 0.999999523162841796875f.xx;
-    bool2 _140 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 _143 = float2(_140.x ? 0.0078125f.xx.x : 0.5f.xx.x, _140.y ? 0.0078125f.xx.y : 0.5f.xx.y);
-    return floor((texel * _135) + min(max(phase * scale, _143), _135 - _143));
+    float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
+    bool2 _143 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_143.x ? 0.0078125f.xx.x : 0.5f.xx.x, _143.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 void main_inner()
 {
-    float2 _171 = gl_FragCoord.xy / max(rs_table_renderScale[0].xy * 0.999999523162841796875f.xx, floor(rs_table_renderScale[0].xy));
-    rs_fragCoord = _171;
-    rs_pixelPhase = frac(_171);
+    float2 rs_position = gl_FragCoord.xy / max(rs_table_renderScale[0].xy * 0.999999523162841796875f.xx, floor(rs_table_renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = frac(rs_position);
     rs_hostPixel = int2(gl_FragCoord.xy);
-    float4 _55 = float4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    int2 _152 = int2(rs_hostTexel(float2(int3(int2(float4(_55.xy, _100, _100).xy), 0).xy), rs_pixelPhase, rs_table_renderScale[1].xy));
-    bool2 _157 = bool2(rs_table_renderScale[1].xy.x == rs_table_renderScale[0].xy.x, rs_table_renderScale[1].xy.y == rs_table_renderScale[0].xy.y);
-    _entryPointOutput = (scene.Load(int3(int2(_157.x ? rs_hostPixel.x : _152.x, _157.y ? rs_hostPixel.y : _152.y), 0)) * tint) * shade;
+    float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
+    int2 _155 = int2(rs_hostTexel(float2(int3(int2(float4(rs_native.xy, _100, _100).xy), 0).xy), rs_pixelPhase, rs_table_renderScale[1].xy));
+    bool2 _160 = bool2(rs_table_renderScale[1].xy.x == rs_table_renderScale[0].xy.x, rs_table_renderScale[1].xy.y == rs_table_renderScale[0].xy.y);
+    _entryPointOutput = (scene.Load(int3(int2(_160.x ? rs_hostPixel.x : _155.x, _160.y ? rs_hostPixel.y : _155.y), 0)) * tint) * shade;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

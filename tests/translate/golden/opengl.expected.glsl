@@ -21,8 +21,8 @@ vec2 rs_fragCoord = vec2(0.0);
 void main()
 {
     rs_fragCoord = gl_FragCoord.xy / max(tableFrag.renderScale[0].xy * vec2(0.999999523162841796875), floor(tableFrag.renderScale[0].xy));
-    vec4 _18 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
-    float index = texture(framebuffer, _18.xy * tableFrag.renderScale[1].xy).x;
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
+    float index = texture(framebuffer, rs_native.xy * tableFrag.renderScale[1].xy).x;
     color = mix(texture(palette, vec2(index, 0.5)) * tint, fogColor, vec4(fog));
 }
 

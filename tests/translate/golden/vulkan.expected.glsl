@@ -27,20 +27,23 @@ ivec2 rs_hostPixel = ivec2(0);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
-    vec2 _175 = scale * vec2(0.999999523162841796875);
-    vec2 _179 = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
-    return floor((texel * _175) + min(max(phase * scale, _179), _175 - _179));
+    vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
+    vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
+    return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
 vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
 {
-    vec2 _92 = vec2(size) / entry.xy;
-    vec2 _100 = dFdx(uv_1) * vec2(rs_table.renderScale[0].xy.x);
-    vec2 _104 = dFdy(uv_1) * vec2(rs_table.renderScale[0].xy.y);
-    vec2 _136 = vec2(0.5) - rs_pixelPhase;
-    vec2 _144 = (uv_1 + (_100 * vec2(_136.x))) + (_104 * vec2(_136.y));
-    vec2 _147 = fract(_144 * _92) - vec2(0.5);
-    return mix(uv_1, mix(mix(uv_1, uv_1 - (_147 / _92), lessThan(abs(_147), vec2(0.49500000476837158203125))), _144, equal(entry.xy, vec2(1.0))), bvec2(all(lessThan(abs(((abs(_100) + abs(_104)) * _92) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
+    vec2 texels = vec2(size) / entry.xy;
+    vec2 across = dFdx(uv_1) * rs_table.renderScale[0].xy.x;
+    vec2 down = dFdy(uv_1) * rs_table.renderScale[0].xy.y;
+    vec2 toCentre = vec2(0.5) - rs_pixelPhase;
+    vec2 centre = (uv_1 + (across * toCentre.x)) + (down * toCentre.y);
+    vec2 nudge = fract(centre * texels) - vec2(0.5);
+    bvec2 isNative = equal(entry.xy, vec2(1.0));
+    vec2 place = mix(uv_1, centre, isNative);
+    vec2 amount = abs(nudge);
+    return mix(uv_1, mix(place, place - (nudge / texels), equal(clamp(amount, mix(vec2(0.0), vec2(0.4799999892711639404296875), isNative), vec2(0.4964999854564666748046875)), amount)), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
 }
 
 vec4 glow(vec2 at)
@@ -50,12 +53,12 @@ vec4 glow(vec2 at)
 
 void main()
 {
-    vec2 _206 = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _206;
-    rs_pixelPhase = fract(_206);
+    vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    vec4 _44 = vec4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     vec2 param = uv;
-    color = (texelFetch(scene, mix(ivec2(rs_hostTexel(vec2(ivec2(_44.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, equal(rs_table.renderScale[2].xy, rs_table.renderScale[0].xy)), 0) * tint) + glow(param);
+    color = (texelFetch(scene, mix(ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, equal(rs_table.renderScale[2].xy, rs_table.renderScale[0].xy)), 0) * tint) + glow(param);
 }
 

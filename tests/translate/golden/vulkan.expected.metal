@@ -33,21 +33,24 @@ struct main0_in
 static inline __attribute__((always_inline))
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
-    float2 _175 = scale * float2(0.999999523162841796875);
-    float2 _179 = select(float2(0.5), float2(0.0078125), scale < float2(1.0));
-    return floor((texel * _175) + fast::min(fast::max(phase * scale, _179), _175 - _179));
+    float2 width = fast::max(scale * float2(0.999999523162841796875), floor(scale));
+    float2 margin = select(float2(0.5), float2(0.0078125), scale < float2(1.0));
+    return floor((texel * width) + fast::min(fast::max(phase * scale, margin), width - margin));
 }
 
 static inline __attribute__((always_inline))
 float2 rs_copyAt(float2 uv, int2 size, float4 entry, constant RenderScaleTable& rs_table, thread float2& rs_pixelPhase)
 {
-    float2 _92 = float2(size) / entry.xy;
-    float2 _100 = dfdx(uv) * float2(rs_table.renderScale[0].xy.x);
-    float2 _104 = dfdy(uv) * float2(rs_table.renderScale[0].xy.y);
-    float2 _136 = float2(0.5) - rs_pixelPhase;
-    float2 _144 = (uv + (_100 * float2(_136.x))) + (_104 * float2(_136.y));
-    float2 _147 = fract(_144 * _92) - float2(0.5);
-    return select(uv, select(select(uv, uv - (_147 / _92), abs(_147) < float2(0.49500000476837158203125)), _144, entry.xy == float2(1.0)), bool2(all(abs(((abs(_100) + abs(_104)) * _92) - float2(1.0)) < float2(fast::min(fast::max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0)))));
+    float2 texels = float2(size) / entry.xy;
+    float2 across = dfdx(uv) * rs_table.renderScale[0].xy.x;
+    float2 down = dfdy(uv) * rs_table.renderScale[0].xy.y;
+    float2 toCentre = float2(0.5) - rs_pixelPhase;
+    float2 centre = (uv + (across * toCentre.x)) + (down * toCentre.y);
+    float2 nudge = fract(centre * texels) - float2(0.5);
+    bool2 isNative = entry.xy == float2(1.0);
+    float2 place = select(uv, centre, isNative);
+    float2 amount = abs(nudge);
+    return select(uv, select(place, place - (nudge / texels), fast::clamp(amount, select(float2(0.0), float2(0.4799999892711639404296875), isNative), float2(0.4964999854564666748046875)) == amount), bool2(all(abs(((abs(across) + abs(down)) * texels) - float2(1.0)) < float2(fast::min(fast::max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0)))));
 }
 
 static inline __attribute__((always_inline))
@@ -62,13 +65,13 @@ fragment main0_out main0(main0_in in [[stage_in]], constant Push& push [[buffer(
     float2 rs_fragCoord = float2(0.0);
     float2 rs_pixelPhase = float2(0.5);
     int2 rs_hostPixel = int2(0);
-    float2 _206 = gl_FragCoord.xy / fast::max(rs_table.renderScale[0].xy * float2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
-    rs_fragCoord = _206;
-    rs_pixelPhase = fract(_206);
+    float2 rs_position = gl_FragCoord.xy / fast::max(rs_table.renderScale[0].xy * float2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
+    rs_fragCoord = rs_position;
+    rs_pixelPhase = fract(rs_position);
     rs_hostPixel = int2(gl_FragCoord.xy);
-    float4 _44 = float4(rs_fragCoord.x, rs_fragCoord.y, gl_FragCoord.z, gl_FragCoord.w);
+    float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
     float2 param = in.uv;
-    out.color = (scene.read(uint2(select(int2(rs_hostTexel(float2(int2(_44.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, rs_table.renderScale[2].xy == rs_table.renderScale[0].xy)), 0) * grading.tint) + glow(param, bloom, smoothly, push, rs_table, rs_pixelPhase);
+    out.color = (scene.read(uint2(select(int2(rs_hostTexel(float2(int2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, rs_table.renderScale[2].xy == rs_table.renderScale[0].xy)), 0) * grading.tint) + glow(param, bloom, smoothly, push, rs_table, rs_pixelPhase);
     return out;
 }
 
