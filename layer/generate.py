@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""generate.py VK_XML EXTENSIONS FOLDER: writes the layer's function tables, and its recording and replay of commands."""
+"""generate.py VK_XML EXTENSIONS FOLDER: writes the layer's function tables, and its code to record and replay."""
 
 import re
 import sys
@@ -195,7 +195,8 @@ def tables(registry: Registry, extensions: dict[str, list[str]]) -> Iterator[str
 
     yield "std::string_view canonicalName(std::string_view name) {\n  static constexpr const char* kAliases[][2]{"
     yield from (f'    {{"{name}", "{registry.canonical(name)}"}},' for name in registry.aliases)
-    yield "  };\n  for (const auto& [alias, canonical] : kAliases) if (name == alias) return canonical;\n  return name;\n}"
+    yield "  };\n  for (const auto& [alias, canonical] : kAliases) if (name == alias) return canonical;"
+    yield "  return name;\n}"
 
     yield "size_t sizeOf(VkStructureType type) {\n  switch (type) {"
     yield from (f"    case {value}: return sizeof({name});" for name, value in registry.types.items())
@@ -214,7 +215,8 @@ def deep_copies(registry: Registry, structures: list[str]) -> Iterator[str]:
     yield "  T* copy = arena.copy(first, count);"
     yield "  for (size_t i = 0; copy && i < count; ++i) keep(arena, copy[i]);\n  return copy;\n}"
     yield "void* keepChain(Arena& arena, const void* chain) {"
-    yield "  for (auto* link = static_cast<const VkBaseInStructure*>(chain); link; link = link->pNext) switch (link->sType) {"
+    yield "  for (auto* link = static_cast<const VkBaseInStructure*>(chain); link; link = link->pNext)"
+    yield "  switch (link->sType) {"
     for name in filter(registry.types.__contains__, structures):
         yield f"    case {registry.types[name]}: return keepAll(arena, reinterpret_cast<const {name}*>(link), 1);"
     yield "    default: break;\n  }\n  return nullptr;\n}"
@@ -224,7 +226,8 @@ def deep_copies(registry: Registry, structures: list[str]) -> Iterator[str]:
 
 def commands(registry: Registry, recorded: list[str]) -> Iterator[str]:
     yield "namespace {"
-    yield from deep_copies(registry, registry.reachable(each.type for name in recorded for each in registry.parameters[name]))
+    types = (each.type for name in recorded for each in registry.parameters[name])
+    yield from deep_copies(registry, registry.reachable(types))
     for name in recorded:
         op, parameters = name.removeprefix("vkCmd"), registry.parameters[name]
         values = ["{" + ", ".join(f"{each.name}[{i}]" for i in range(each.array_length)) + "}" if each.array_length
@@ -237,13 +240,15 @@ def commands(registry: Registry, recorded: list[str]) -> Iterator[str]:
 
     yield "PFN_vkVoidFunction recorderOf(std::string_view name) {"
     for name in recorded:
-        yield f'  if (name == "{name}") return reinterpret_cast<PFN_vkVoidFunction>(record{name.removeprefix("vkCmd")});'
+        op = name.removeprefix("vkCmd")
+        yield f'  if (name == "{name}") return reinterpret_cast<PFN_vkVoidFunction>(record{op});'
     yield "  return nullptr;\n}"
 
-    yield "void play(const DeviceFunctions& vk, VkCommandBuffer commands, const Command& command) {\n  switch (command.op) {"
+    yield "void play(const DeviceFunctions& vk, VkCommandBuffer commands, const Command& command) {"
+    yield "  switch (command.op) {"
     for name in recorded:
-        op = name.removeprefix("vkCmd")
-        values = [f", it.{each.name}" + (".data()" if each.array_length else "") for each in registry.parameters[name][1:]]
+        op, parameters = name.removeprefix("vkCmd"), registry.parameters[name]
+        values = [f", it.{each.name}" + (".data()" if each.array_length else "") for each in parameters[1:]]
         yield f"    case Op::{op}: {{ [[maybe_unused]] auto& it = static_cast<const cmd::{op}&>(command);"
         yield f"      return vk.{name}(commands{''.join(values)}); }}"
     yield "    default: return;\n  }\n}"
