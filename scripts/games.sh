@@ -8,10 +8,11 @@ build_targets renderscale_cli renderscale_layer probe
 # shellcheck disable=SC2034 # for whoever sources this
 games=(kart-vulkan kart-deferred neverball)
 game=
-trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap '[[ -z $game ]] || stop_game; kill "$server"; rm -rf "$work"' EXIT
 
 mkfifo display
 Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24 >display 2>/dev/null &
+server=$!
 DISPLAY=:$(head -n 1 display)
 unset WAYLAND_DISPLAY XDG_{CACHE,CONFIG,DATA}_HOME
 export DISPLAY HOME=$work XDG_RUNTIME_DIR=$work PATH=$root/build/bin:$PATH:/usr/games
@@ -27,8 +28,9 @@ printf '%s\n' "width 320" "height 240" "fullscreen 0" "player test" | tee .never
 
 # start_game NAME FLAG...: with these flags for `renderscale run`. Its output goes to the file log.
 start_game() {
+  # With anisotropic filtering, Debian's lavapipe can take minutes over one frame.
   local race=(--windowed --screensize=320x240 --race-now --track=lighthouse --numkarts=2 --disable-hd-textures
-    --disable-texture-compression --disable-polling)
+    --disable-texture-compression --disable-polling --anisotropic=0)
   local program
   case $1 in
     kart-vulkan) program=(-- supertuxkart --render-driver=vulkan "${race[@]}") ;;
@@ -53,6 +55,7 @@ await_frames() {
 }
 
 stop_game() {
-  kill -KILL "$game"
+  kill -KILL "$game" 2>/dev/null || true
   wait "$game" 2>/dev/null || true
+  game=
 }

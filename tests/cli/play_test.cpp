@@ -60,8 +60,8 @@ TEST_F(Launch, AProgramThatCannotStartGetsAShellsCode) {
 
 TEST_F(Launch, AddsToTheEnvironmentAndReplacesNothing) {
   EXPECT_EQ(environment("", ""), "XDG_DATA_DIRS=./share:/usr/local/share:/usr/share\nRENDERSCALE=1\n");
-  EXPECT_EQ(environment("LD_PRELOAD=libm.so.6 RENDERSCALE_SCALE=3 XDG_DATA_DIRS=/opt", ""),
-            "LD_PRELOAD=libm.so.6\nRENDERSCALE_SCALE=3\nXDG_DATA_DIRS=./share:/opt\nRENDERSCALE=1\n");
+  EXPECT_EQ(environment("LD_PRELOAD=: RENDERSCALE_SCALE=3 XDG_DATA_DIRS=/opt", ""),
+            "LD_PRELOAD=:\nRENDERSCALE_SCALE=3\nXDG_DATA_DIRS=./share:/opt\nRENDERSCALE=1\n");
   EXPECT_THAT(environment("", "--opengl"), HasSubstr("MESA_LOADER_DRIVER_OVERRIDE=zink\n"));
 }
 

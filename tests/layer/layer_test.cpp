@@ -31,6 +31,7 @@ constexpr const char* kSetUp =
   export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
   export VK_LAYER_MESSAGE_ID_FILTER=0x7f1922d7 # newer versions call the line above deprecated
   export XDG_CONFIG_HOME="$PWD" XDG_RUNTIME_DIR="$PWD" RENDERSCALE_CONTROL="$PWD/control"
+  export ASAN_OPTIONS=detect_leaks=0 # it would blame drivers that are unloaded
   rm -f *.ppm; )";
 
 struct Outcome {
@@ -239,6 +240,9 @@ TEST_F(Layer, RulesAreFoundByNameAndShadersAreSaved) {
   EXPECT_THAT(out_, HasSubstr("texel_fetch"));
 }
 
+// A layer that is built with the sanitizer can't be loaded into a program that is not.
+#ifndef __SANITIZE_ADDRESS__
+
 /// Programs from Debian, on a display that they share.
 class RealProgram : public Layer {
 protected:
@@ -268,6 +272,8 @@ TEST_F(RealProgram, Glmark2OnZink) {
   const std::string program = "glmark2 -b shadow:nframes=1 --size ";
   expectGain("--opengl", program + "160x120", program + "320x240");
 }
+
+#endif
 
 }  // namespace
 }  // namespace renderscale::test
