@@ -46,10 +46,10 @@ start_game() {
 
 # await_frames COUNT: that many more.
 await_frames() {
-  local wanted=$(($(wc -l <presents) + $1)) deadline=$((SECONDS + 300))
+  local wanted=$(($(wc -l <presents) + $1))
   until (($(wc -l <presents) >= wanted)); do
     kill -0 "$game" 2>/dev/null || fail "the game has ended: $(tail log)"
-    ((SECONDS < deadline)) || fail "the game shows no more frames"
+    (($(date +%s) < $(stat -c %Y presents) + 300)) || fail "the game has shown no frame for five minutes"
     sleep 0.1
   done
 }
