@@ -156,7 +156,8 @@ void Pixel::writeReplicatedPrologue(EntryPoint entry) {
   set(Part::Phase, [&] {
     // Copy n has the nth host texel of any native one, or the last if there are fewer. Below scale 1 there may be none.
     const Value least = named("rs_least", max(scale, 1));
-    const Value ofCopy = min(toFloat(copy) + 0.5, least - 0.5) / least;
+    const Value last = least - 0.5;
+    const Value ofCopy = min(toFloat(copy) + 0.5, last) / least;
     return setting_.phaseIsOfCopy ? ofCopy : exactPhase(named("rs_texel", toFloat(id)), ofCopy, scale);
   });
   set(Part::Copy, [&] { return copy; });

@@ -61,7 +61,8 @@ Value hostTexel(Value texel, Value phase, Value scale) {
 Value middleHostTexel(Value texel, Value scale) { return floor((texel + 0.5) * scale); }
 
 Value exactPhase(Value texel, Value phase, Value scale) {
-  const Value centre = floor(texel * (scale * kNudged) + phase * scale) + 0.5;
+  const Value start = texel * (scale * kNudged);
+  const Value centre = floor(start + phase * scale) + 0.5;
   const Value exact = named("rs_exactPhase", centre / scale - texel);
   return select(less(abs(exact - 0.5), 0.5 + kMargin), exact, 0.5);
 }
