@@ -28,7 +28,6 @@ printf '%s\n' "width 320" "height 240" "fullscreen 0" "player test" | tee .never
 
 # start_game NAME FLAG...: with these flags for `renderscale run`. Its output goes to the file log.
 start_game() {
-  # With anisotropic filtering, Debian's lavapipe can take minutes over one frame.
   local race=(--windowed --screensize=320x240 --race-now --track=lighthouse --numkarts=2 --disable-hd-textures
     --disable-texture-compression --disable-polling --anisotropic=0)
   local program
@@ -44,7 +43,7 @@ start_game() {
   game=$!
 }
 
-# await_frames COUNT: that many more.
+# await_frames COUNT: that many more. With or without the layer, Debian's lavapipe takes minutes over some of the race's.
 await_frames() {
   local wanted=$(($(wc -l <presents) + $1))
   until (($(wc -l <presents) >= wanted)); do

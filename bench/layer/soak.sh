@@ -13,7 +13,7 @@ echo "seconds frames device_bytes heap_bytes"
 while ((SECONDS < end)); do
   for step in 400x300:1.5 256x192:3 480x270:0.5 360x360:fit 320x240:2; do
     size=${step%:*}
-    xdotool search --all --onlyvisible --pid "$game" --name . windowsize "${size%x*}" "${size#*x}"
+    xdotool search --onlyvisible --class . windowsize "${size%x*}" "${size#*x}" || fail "the window was not found"
     renderscale set --scale "${step#*:}"
     await_frames 10
   done
