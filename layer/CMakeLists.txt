@@ -22,7 +22,8 @@ add_library(renderscale_layer MODULE
   replay/attachments.cpp replay/binder.cpp replay/converter.cpp replay/fit.cpp replay/plan.cpp replay/replayer.cpp
   replay/scaler.cpp replay/submissions.cpp replay/tables.cpp replay/transfers.cpp replay/windows.cpp
   pacing/frame_starts.cpp pacing/latency_extensions.cpp pacing/offers.cpp pacing/paced_device.cpp
-  entry/device.cpp entry/entry_points.cpp entry/instance.cpp entry/pacing.cpp entry/queue.cpp
+  entry/device.cpp entry/entry_points.cpp entry/folded_queues.cpp entry/folding.cpp entry/instance.cpp
+  entry/pacing.cpp entry/queue.cpp
 )
 renderscale_configure(renderscale_layer)
 # These write Vulkan's structures, and then walk them as chains.

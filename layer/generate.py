@@ -13,6 +13,7 @@ NEWEST_VERSION = "1.3"
 # What these point to depends on other objects, so objects/command_buffers.cpp records them, as one of OWN_OPS.
 RECORDED_BY_HAND = re.compile("vkCmd(BindDescriptor|PushDescriptor|PushConstants2|SetDescriptorBuffer)")
 OWN_OPS = ["BindSets", "PushDescriptors"]
+BATCHES = ["VkSubmitInfo", "VkSubmitInfo2", "VkBindSparseInfo"]
 
 
 @dataclass
@@ -227,7 +228,7 @@ def deep_copies(registry: Registry, structures: list[str]) -> Iterator[str]:
 def commands(registry: Registry, recorded: list[str]) -> Iterator[str]:
     yield "namespace {"
     types = (each.type for name in recorded for each in registry.parameters[name])
-    yield from deep_copies(registry, registry.reachable(types))
+    yield from deep_copies(registry, registry.reachable([*types, *BATCHES]))
     for name in recorded:
         op, parameters = name.removeprefix("vkCmd"), registry.parameters[name]
         values = ["{" + ", ".join(f"{each.name}[{i}]" for i in range(each.array_length)) + "}" if each.array_length
@@ -237,6 +238,10 @@ def commands(registry: Registry, recorded: list[str]) -> Iterator[str]:
         yield f"  [[maybe_unused]] auto& it = list.add(cmd::{op}{{{', '.join([f'{{Op::{op}}}', *values])}}});"
         yield f"  {' '.join(keep(registry, parameters[1:]))}\n}}"
     yield "}"
+
+    for name in BATCHES:
+        yield f"template <> const {name}* deepCopy(Arena& arena, const {name}* first, size_t count) {{"
+        yield "  return keepAll(arena, first, count);\n}"
 
     yield "PFN_vkVoidFunction recorderOf(std::string_view name) {"
     for name in recorded:

@@ -3,16 +3,34 @@
 namespace renderscale::layer {
 namespace {
 
+std::span<const VkDeviceQueueCreateInfo> queuesOf(const VkDeviceCreateInfo& info) {
+  return {info.pQueueCreateInfos, info.queueCreateInfoCount};
+}
+
+bool asksForOnlyRealQueue(const VkDeviceCreateInfo& info) {
+  const std::span queues = queuesOf(info);
+  return queues.size() == 1 && queues[0].queueFamilyIndex == kQueueFamily && queues[0].queueCount == 1;
+}
+
+void keepOnlyRealQueue(VkDeviceCreateInfo& info, Arena& arena) {
+  static constexpr float kPriority = 1;
+  auto real = typed(VkDeviceQueueCreateInfo{.queueFamilyIndex = kQueueFamily, .pQueuePriorities = &kPriority});
+  for (const VkDeviceQueueCreateInfo& queues : queuesOf(info)) {
+    if (queues.queueFamilyIndex == kQueueFamily) real = queues;
+  }
+  real.queueCount = info.queueCreateInfoCount = 1;
+  info.pQueueCreateInfos = arena.add(real);
+}
+
 /// Empty if the device can be scaled.
 std::string whyPassedThrough(const Instance& instance, VkPhysicalDevice physical, const VkDeviceCreateInfo& info) {
   if (const char* obstacle = instance.obstacle(physical)) return obstacle;
   for (const char* extension : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
     if (supportFor(extension) != Support::Scaled) return std::string("the program uses ") + extension;
   }
-  const VkDeviceQueueCreateInfo* queue = info.pQueueCreateInfos;
-  if (info.queueCreateInfoCount != 1 || queue->queueFamilyIndex != kQueueFamily || queue->queueCount != 1)
-    return "the program asks for other queues than the one that it was offered";
-  if (queue->flags != 0) return "the program uses protected memory";
+  for (const VkDeviceQueueCreateInfo& queues : queuesOf(info)) {
+    if (queues.flags != 0) return "the program uses a special kind of queue, such as a protected one";
+  }
   const auto* group = findIn<VkDeviceGroupDeviceCreateInfo>(info.pNext);
   return group != nullptr && group->physicalDeviceCount > 1 ? "the program joins several GPUs" : "";
 }
@@ -71,10 +89,13 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   const Instance& instance = instanceOf(physical);
   const VkLayerDeviceLink next =
       *takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  if (instance.lacksHidden(physical, {info->ppEnabledExtensionNames, info->enabledExtensionCount}))
+    return VK_ERROR_EXTENSION_NOT_PRESENT;
   const std::string why = whyPassedThrough(instance, physical, *info);
   Arena arena;
   VkDeviceCreateInfo changed = *info;
   const auto features = why.empty() ? addFeatures(instance, physical, changed, arena) : VkPhysicalDeviceFeatures{};
+  if (why.empty()) keepOnlyRealQueue(changed, arena);
   const PacingFeatures pacing = enablePacing(instance.vk, physical, changed, arena);
   const auto create =
       reinterpret_cast<PFN_vkCreateDevice>(next.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
@@ -87,6 +108,14 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   device->name = properties.deviceName;
   device->passedThrough = why;
   if (why.empty()) startScaling(*device, features);
+  if (device->scaler && !asksForOnlyRealQueue(*info))
+    device->folded = std::make_unique<FoldedQueues>(*device, *out, device->vk);
+  if (why.empty() && !device->scaler && !asksForOnlyRealQueue(*info)) {
+    // Without a replay, nothing would fold the queues that it lacks.
+    control::say("the device can't be made: " + device->passedThrough);
+    device->vk.vkDestroyDevice(*out, allocator);
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  }
   if (!device->scaler) control::say("nothing is scaled on " + device->name + ": " + device->passedThrough);
   device->pacing.emplace(device->handles(), device->vk, pacing);
   device->link.emplace([&made = *device] { return made.status(); });

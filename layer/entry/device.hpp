@@ -1,6 +1,7 @@
 // Every device that the program makes, whether it is scaled or only passed through.
 #pragma once
 
+#include "layer/entry/folded_queues.hpp"
 #include "layer/entry/instance.hpp"
 #include "layer/pacing/paced_device.hpp"
 #include "layer/replay/scaler.hpp"
@@ -30,8 +31,9 @@ struct Device {
   DeviceFunctions vk;
 
   std::string name;
-  std::string passedThrough;       ///< why there is no scaler
-  std::unique_ptr<Scaler> scaler;  ///< may be null
+  std::string passedThrough;             ///< why there is no scaler
+  std::unique_ptr<Scaler> scaler;        ///< may be null
+  std::unique_ptr<FoldedQueues> folded;  ///< null if the program has the real queues
   std::optional<PacedDevice> pacing;
   std::optional<control::Link> link;  ///< last, since its thread reads the rest
 };
@@ -45,6 +47,8 @@ VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCall
 
 /// The function of this canonical name that every device's queue and swapchains go through; null if there is none.
 PFN_vkVoidFunction queueFunction(std::string_view name);
+/// Likewise, for a device whose queues are folded.
+PFN_vkVoidFunction foldingFunction(std::string_view name);
 /// Likewise, the one that pacing alone hooks.
 PFN_vkVoidFunction pacingFunction(std::string_view name);
 /// Likewise, for the latency extensions that the device has enabled. The driver need not have these.

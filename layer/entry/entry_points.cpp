@@ -23,6 +23,7 @@ struct Method<kMethod> {
 
 /// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
 VkBufferCreateInfo readable(VkBufferCreateInfo info, Arena& arena) {
+  shareWithRealQueue(info, info.sharingMode, arena);
   constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   if ((info.usage & kMayBeRead) != 0) info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
   auto* flags = editIn<VkBufferUsageFlags2CreateInfoKHR>(info.pNext, arena);
@@ -97,7 +98,8 @@ PFN_vkVoidFunction scalerFunction(std::string_view name) {
 template <class Info, auto kNext>
 VKAPI_ATTR VkResult VKAPI_CALL describeObject(VkDevice handle, const Info* info) {
   const Device& device = deviceOf(handle);
-  const bool isOurs = device.scaler && info->objectType == VK_OBJECT_TYPE_COMMAND_BUFFER;
+  const bool isOurs = (device.scaler && info->objectType == VK_OBJECT_TYPE_COMMAND_BUFFER) ||
+                      (device.folded && info->objectType == VK_OBJECT_TYPE_QUEUE);
   return isOurs || device.vk.*kNext == nullptr ? VK_SUCCESS : (device.vk.*kNext)(handle, info);
 }
 
@@ -110,6 +112,14 @@ VKAPI_ATTR void VKAPI_CALL addLabel(VkCommandBuffer commands, Arguments... argum
   kRecord(commands, arguments...);
 }
 
+/// The labels of several queues wouldn't nest on one.
+template <auto kNext, class... Arguments>
+VKAPI_ATTR void VKAPI_CALL labelQueue(VkQueue queue, Arguments... arguments) {
+  const Device& device = deviceOf(queue);
+  if (!device.folded && device.vk.*kNext != nullptr) (device.vk.*kNext)(queue, arguments...);
+}
+
+#define RENDERSCALE_QUEUE_LABEL(name) RENDERSCALE_FUNCTION(name, labelQueue<&DeviceFunctions::name>)
 #define RENDERSCALE_LABEL(name) \
   RENDERSCALE_FUNCTION(name, addLabel<decltype([] { return #name; }), &DeviceFunctions::name>)
 
@@ -121,8 +131,12 @@ PFN_vkVoidFunction debugFunction(std::string_view name) {
           describeObject<VkDebugUtilsObjectNameInfoEXT, &DeviceFunctions::vkSetDebugUtilsObjectNameEXT>),
       RENDERSCALE_FUNCTION(vkSetDebugUtilsObjectTagEXT,
                            describeObject<VkDebugUtilsObjectTagInfoEXT, &DeviceFunctions::vkSetDebugUtilsObjectTagEXT>),
-      RENDERSCALE_LABEL(vkCmdBeginDebugUtilsLabelEXT), RENDERSCALE_LABEL(vkCmdEndDebugUtilsLabelEXT),
-      RENDERSCALE_LABEL(vkCmdInsertDebugUtilsLabelEXT)};
+      RENDERSCALE_LABEL(vkCmdBeginDebugUtilsLabelEXT),
+      RENDERSCALE_LABEL(vkCmdEndDebugUtilsLabelEXT),
+      RENDERSCALE_LABEL(vkCmdInsertDebugUtilsLabelEXT),
+      RENDERSCALE_QUEUE_LABEL(vkQueueBeginDebugUtilsLabelEXT),
+      RENDERSCALE_QUEUE_LABEL(vkQueueEndDebugUtilsLabelEXT),
+      RENDERSCALE_QUEUE_LABEL(vkQueueInsertDebugUtilsLabelEXT)};
   return findFunction(functions, name);
 }
 
@@ -135,6 +149,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getDeviceProcAddr(VkDevice handle, cons
   const PFN_vkVoidFunction next = device.getProcAddr(handle, given);
   if (next == nullptr) return nullptr;
   const std::string_view name = canonicalName(given);
+  if (const PFN_vkVoidFunction function = device.folded ? foldingFunction(name) : nullptr) return function;
   for (const auto find : {queueFunction, pacingFunction, debugFunction}) {
     if (const PFN_vkVoidFunction function = find(name)) return function;
   }

@@ -14,8 +14,12 @@ VkResult giveList(std::span<const T> items, uint32_t* count, T* out) {
   return *count < items.size() ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
+/// The loader adds the hidden extensions of our manifest to the driver's, where the driver lacks them.
+bool isOnlyInManifest(const VkExtensionProperties& extension) { return extension.specVersion == 0; }
+
 std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, VkPhysicalDevice physical) {
   auto extensions = listOf<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
+  std::erase_if(extensions, isOnlyInManifest);
   if (instance.obstacle(physical) == nullptr)
     std::erase_if(extensions, [](const auto& each) { return supportFor(each.extensionName) == Support::Hidden; });
   offerPacing(extensions);
@@ -25,6 +29,8 @@ std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, V
 VKAPI_ATTR VkResult VKAPI_CALL enumerateExtensions(VkPhysicalDevice physical, const char* layer, uint32_t* count,
                                                    VkExtensionProperties* out) {
   const Instance& instance = instanceOf(physical);
+  if (layer != nullptr && std::string_view(layer).starts_with("VK_LAYER_RENDERSCALE_scale"))
+    return giveList<VkExtensionProperties>({}, count, out);
   if (layer != nullptr && *layer != '\0')
     return instance.vk.vkEnumerateDeviceExtensionProperties(physical, layer, count, out);
   return giveList<VkExtensionProperties>(offeredExtensions(instance, physical), count, out);
@@ -60,18 +66,15 @@ VKAPI_ATTR VkResult VKAPI_CALL getCapabilities2(VkPhysicalDevice physical, const
   return getCapabilitiesWithPacing(instanceOf(physical).vk, physical, info, out);
 }
 
-/// Only on one queue is the order of submission that of execution, which the policy counts on.
+VkQueueFlags& flagsOf(VkQueueFamilyProperties& family) { return family.queueFlags; }
+VkQueueFlags& flagsOf(VkQueueFamilyProperties2& family) { return family.queueFamilyProperties.queueFlags; }
+
+/// All queues are folded onto one, so none can do more than that one.
 template <class Family, class Get>
 void getFamilies(Get get, VkPhysicalDevice physical, uint32_t* count, Family* out) {
-  if (instanceOf(physical).obstacle(physical) != nullptr) return get(physical, count, out);
-  *count = out != nullptr ? std::min(*count, 1U) : 1;
-  if (out == nullptr || *count == 0) return;
   get(physical, count, out);
-  if constexpr (requires { out->queueCount; }) {
-    out->queueCount = 1;
-  } else {
-    out->queueFamilyProperties.queueCount = 1;
-  }
+  if (out == nullptr || instanceOf(physical).obstacle(physical) != nullptr) return;
+  for (Family& family : std::span(out, *count)) flagsOf(family) &= flagsOf(out[kQueueFamily]) | VK_QUEUE_TRANSFER_BIT;
 }
 
 VKAPI_ATTR void VKAPI_CALL getQueueFamilies(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyProperties* out) {
@@ -88,6 +91,14 @@ VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle, const VkAllocation
 }
 
 }  // namespace
+
+bool Instance::lacksHidden(VkPhysicalDevice physical, std::span<const char* const> extensions) const {
+  return std::ranges::any_of(listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr),
+                             [&](const VkExtensionProperties& each) {
+                               return isOnlyInManifest(each) &&
+                                      std::ranges::count(extensions, std::string_view(each.extensionName)) != 0;
+                             });
+}
 
 const char* Instance::obstacle(VkPhysicalDevice physical) const {
   constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;

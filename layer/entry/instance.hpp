@@ -40,6 +40,8 @@ private:
 struct Instance {
   /// Why nothing on this physical device can be scaled; null if it can.
   [[nodiscard]] const char* obstacle(VkPhysicalDevice physical) const;
+  /// Whether the driver lacks one of these that the loader has let through for the sake of our manifest.
+  [[nodiscard]] bool lacksHidden(VkPhysicalDevice physical, std::span<const char* const> extensions) const;
 
   VkInstance handle;
   PFN_vkGetInstanceProcAddr getProcAddr;  ///< the next layer's

@@ -40,6 +40,8 @@ VKAPI_ATTR VkResult VKAPI_CALL setSleepMode(VkDevice handle, VkSwapchainKHR, con
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL latencySleep(VkDevice handle, VkSwapchainKHR, const VkLatencySleepInfoNV* info) {
+  // A timer signals it, unseen.
+  if (const auto& folded = deviceOf(handle).folded) folded->forget(info->signalSemaphore);
   lowLatencyOf(handle).sleep(*info);
   return VK_SUCCESS;
 }
@@ -55,12 +57,6 @@ VKAPI_ATTR void VKAPI_CALL getTimings(VkDevice handle, VkSwapchainKHR, VkGetLate
 /// Only the queue that presents is watched anyway.
 VKAPI_ATTR void VKAPI_CALL notifyOutOfBand(VkQueue, const VkOutOfBandQueueTypeInfoNV*) {}
 
-VKAPI_ATTR void VKAPI_CALL destroySemaphore(VkDevice handle, VkSemaphore semaphore,
-                                            const VkAllocationCallbacks* allocator) {
-  lowLatencyOf(handle).forget(semaphore);
-  deviceOf(handle).vk.vkDestroySemaphore(handle, semaphore, allocator);
-}
-
 }  // namespace
 
 PFN_vkVoidFunction pacingFunction(std::string_view name) {
@@ -72,12 +68,10 @@ PFN_vkVoidFunction pacingFunction(std::string_view name) {
 
 PFN_vkVoidFunction markerFunction(const Device& device, std::string_view name) {
   const std::array amd{RENDERSCALE_FUNCTION(vkAntiLagUpdateAMD, antiLagUpdate)};
-  const std::array nvidia{RENDERSCALE_FUNCTION(vkSetLatencySleepModeNV, setSleepMode),
-                          RENDERSCALE_FUNCTION(vkLatencySleepNV, latencySleep),
-                          RENDERSCALE_FUNCTION(vkSetLatencyMarkerNV, setMarker),
-                          RENDERSCALE_FUNCTION(vkGetLatencyTimingsNV, getTimings),
-                          RENDERSCALE_FUNCTION(vkQueueNotifyOutOfBandNV, notifyOutOfBand),
-                          RENDERSCALE_FUNCTION(vkDestroySemaphore, destroySemaphore)};
+  const std::array nvidia{
+      RENDERSCALE_FUNCTION(vkSetLatencySleepModeNV, setSleepMode), RENDERSCALE_FUNCTION(vkLatencySleepNV, latencySleep),
+      RENDERSCALE_FUNCTION(vkSetLatencyMarkerNV, setMarker), RENDERSCALE_FUNCTION(vkGetLatencyTimingsNV, getTimings),
+      RENDERSCALE_FUNCTION(vkQueueNotifyOutOfBandNV, notifyOutOfBand)};
   const PacingFeatures& features = device.pacing->features();
   if (const PFN_vkVoidFunction function = findFunction(amd, name); function && features.antiLag) return function;
   if (features.lowLatency) return findFunction(nvidia, name);

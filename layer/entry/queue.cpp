@@ -5,18 +5,31 @@ namespace renderscale::layer {
 namespace {
 
 template <class Batch, auto kNext>
-VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const Batch* batches, VkFence fence) {
-  Device& device = deviceOf(queue);
+VkResult sendCommands(Device& device, VkQueue queue, uint32_t family, std::span<const Batch> batches, VkFence fence) {
   const std::shared_lock lock = device.shareQueue();
   if (device.scaler && !device.scaler->hasWindows() && device.link->hasNewSettings()) device.applySettings();
-  const VkResult result = device.scaler ? device.scaler->submit(queue, std::span(batches, count), fence)
-                                        : (device.vk.*kNext)(queue, count, batches, fence);
-  if (result == VK_SUCCESS && count > 0) device.pacing->submitted(queue);
+  const VkResult result = device.scaler ? device.scaler->submit(queue, family, batches, fence)
+                                        : (device.vk.*kNext)(queue, countOf(batches), batches.data(), fence);
+  if (result == VK_SUCCESS && !batches.empty()) device.pacing->submitted(queue);
   return result;
+}
+
+VkResult sendBinds(Device& device, VkQueue queue, uint32_t /*family*/, std::span<const VkBindSparseInfo> batches,
+                   VkFence fence) {
+  const std::shared_lock lock = device.shareQueue();
+  return device.vk.vkQueueBindSparse(queue, countOf(batches), batches.data(), fence);
+}
+
+template <class Batch, Send<Batch> kSend>
+VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const Batch* batches, VkFence fence) {
+  Device& device = deviceOf(queue);
+  return device.folded ? device.folded->submit(queue, std::span(batches, count), fence, kSend)
+                       : kSend(device, queue, kQueueFamily, {batches, count}, fence);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
   Device& device = deviceOf(queue);
+  const auto borrowed = device.folded ? device.folded->borrowToPresent(queue) : std::unique_lock<std::mutex>();
   const std::shared_lock lock = device.shareQueue();
   VkPresentInfoKHR changed = *info;
   VkResult result = device.scaler ? device.scaler->preparePresent(queue, changed) : VK_SUCCESS;
@@ -36,7 +49,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createSwapchain(VkDevice handle, const VkSwapchai
                                                const VkAllocationCallbacks* allocator, VkSwapchainKHR* out) {
   Device& device = deviceOf(handle);
   Arena arena;
-  const VkSwapchainCreateInfoKHR changed = device.pacing->beforeSwapchain(*info, arena);
+  VkSwapchainCreateInfoKHR changed = device.pacing->beforeSwapchain(*info, arena);
+  if (device.scaler) shareWithRealQueue(changed, changed.imageSharingMode, arena);
   const VkResult result = device.scaler ? device.scaler->createSwapchain(changed, allocator, out)
                                         : device.vk.vkCreateSwapchainKHR(handle, &changed, allocator, out);
   if (result == VK_SUCCESS) device.pacing->addSwapchain(*out, changed);
@@ -51,15 +65,26 @@ VKAPI_ATTR void VKAPI_CALL destroySwapchain(VkDevice handle, VkSwapchainKHR swap
   device.vk.vkDestroySwapchainKHR(handle, swapchain, allocator);
 }
 
+VKAPI_ATTR void VKAPI_CALL destroySemaphore(VkDevice handle, VkSemaphore semaphore,
+                                            const VkAllocationCallbacks* allocator) {
+  Device& device = deviceOf(handle);
+  if (device.folded) device.folded->forget(semaphore);
+  if (device.pacing->features().lowLatency) device.pacing->lowLatency().forget(semaphore);
+  device.vk.vkDestroySemaphore(handle, semaphore, allocator);
+}
+
 }  // namespace
 
 PFN_vkVoidFunction queueFunction(std::string_view name) {
   const std::array functions{
-      RENDERSCALE_FUNCTION(vkQueueSubmit, queueSubmit<VkSubmitInfo, &DeviceFunctions::vkQueueSubmit>),
-      RENDERSCALE_FUNCTION(vkQueueSubmit2, queueSubmit<VkSubmitInfo2, &DeviceFunctions::vkQueueSubmit2>),
-      RENDERSCALE_FUNCTION(vkQueueBindSparse, useQueue<&DeviceFunctions::vkQueueBindSparse>),
+      RENDERSCALE_FUNCTION(vkQueueSubmit,
+                           queueSubmit<VkSubmitInfo, sendCommands<VkSubmitInfo, &DeviceFunctions::vkQueueSubmit>>),
+      RENDERSCALE_FUNCTION(vkQueueSubmit2,
+                           queueSubmit<VkSubmitInfo2, sendCommands<VkSubmitInfo2, &DeviceFunctions::vkQueueSubmit2>>),
+      RENDERSCALE_FUNCTION(vkQueueBindSparse, queueSubmit<VkBindSparseInfo, sendBinds>),
       RENDERSCALE_FUNCTION(vkQueueWaitIdle, useQueue<&DeviceFunctions::vkQueueWaitIdle>),
       RENDERSCALE_FUNCTION(vkDeviceWaitIdle, useQueue<&DeviceFunctions::vkDeviceWaitIdle>),
+      RENDERSCALE_FUNCTION(vkDestroySemaphore, destroySemaphore),
       RENDERSCALE_FUNCTION(vkQueuePresentKHR, queuePresent),
       RENDERSCALE_FUNCTION(vkCreateSwapchainKHR, createSwapchain),
       RENDERSCALE_FUNCTION(vkDestroySwapchainKHR, destroySwapchain)};

@@ -6,6 +6,15 @@ namespace {
 /// A set goes back and forth between a few, as its images are lent.
 constexpr size_t kMostClones = 4;
 
+bool isCopyable(const SetBinding& binding) {
+  return binding.type != VK_DESCRIPTOR_TYPE_SAMPLER || binding.immutable.empty();
+}
+
+VkCopyDescriptorSet copyOf(const DescriptorSet& set, VkDescriptorSet clone, Written part) {
+  return typed(VkCopyDescriptorSet{
+      {}, nullptr, set.handle, part.binding, part.element, clone, part.binding, part.element, part.count});
+}
+
 /// Copies go only between pools that agree in this.
 VkDescriptorPoolCreateFlags flagsForClones(const DescriptorSet& set) {
   return set.pool->flags & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
@@ -53,6 +62,8 @@ VkResult DescriptorSets::allocate(const VkDescriptorSetAllocateInfo* info, VkDes
     set.placeInPool = pool->sets.size();
     pool->sets.push_back(&set);
     const SetLayout& layout = *set.layout;
+    set.size = 0;
+    for (const SetBinding& binding : layout.bindings) set.size += set.countOf(binding);
     const bool isCut = layout.hasVariableCount && isImageInfo(layout.bindings.back().type);
     set.mirror.resize(isCut ? layout.bindings.back().first + set.variableCount : layout.mirrored);
   }
@@ -88,11 +99,14 @@ void DescriptorSets::store(DescriptorSet& set, const SetBinding& binding, uint32
     gpu_.policy.setElement(set.arrayOf(binding), element, descriptor.view ? descriptor.view->texture : TextureId());
   }
   if (descriptor.sampler && descriptor.sampler->isUnnormalized) set.hasUnnormalizedSampler = true;
-  set.mirror[binding.first + element] = std::move(descriptor);
+  ImageDescriptor& stored = set.mirror[binding.first + element];
+  descriptor.isListed = stored.isListed;
+  stored = std::move(descriptor);
+  if (set.listedAt != 0) listIfReplaced(set, binding, element);
 }
 
 void DescriptorSets::write(DescriptorSet& set, const VkDescriptorUpdateTemplateEntry& where, const void* data) {
-  dropClones(set);
+  noteWrite(set, {where.dstBinding, where.dstArrayElement, where.descriptorCount});
   if (!isImageInfo(where.descriptorType)) return;
   const auto storeOne = [&](const SetBinding& binding, uint32_t element, uint32_t i) {
     VkDescriptorImageInfo info;
@@ -118,7 +132,7 @@ void DescriptorSets::update(uint32_t writeCount, const VkWriteDescriptorSet* wri
   for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) {
     const DescriptorSet& from = *find(copy.srcSet);
     DescriptorSet& to = *find(copy.dstSet);
-    dropClones(to);
+    noteWrite(to, {copy.dstBinding, copy.dstArrayElement, copy.descriptorCount});
     // Mirrored bindings follow each other without a gap.
     const size_t first = from.layout->find(copy.srcBinding)->first + copy.srcArrayElement;
     to.layout->forEach(copy.dstBinding, copy.dstArrayElement, copy.descriptorCount,
@@ -151,33 +165,75 @@ VkDescriptorImageInfo DescriptorSets::inUse(View& view, Sampler* sampler, VkImag
 void DescriptorSets::dropClones(DescriptorSet& set) {
   for (const Clone& clone : set.clones) set.layout->spareClones.push_back(clone);
   set.clones.clear();
+  for (const auto& [binding, element] : set.replaced) set.mirror[binding->first + element].isListed = false;
+  set.replaced.clear();
+  set.journal.clear();
+  set.checkedAt = set.listedAt = 0;
+}
+
+void DescriptorSets::noteWrite(DescriptorSet& set, Written written) {
+  if (!set.isLarge()) return dropClones(set);
   set.checkedAt = 0;
+  const SetBinding* binding = set.layout->find(written.binding);
+  if (set.clones.empty() || binding == nullptr || !isCopyable(*binding)) return;
+  ++set.writes;
+  set.journal.push_back(written);
+  if (set.journal.size() < set.size / 2) return;
+  // Catching up from that far back would be no quicker than cloning.
+  set.journal.erase(set.journal.begin(), set.journal.begin() + std::ssize(set.journal) / 2);
+  std::erase_if(set.clones, [&](const Clone& clone) {
+    const bool isTooOld = set.writes - clone.writes > set.journal.size();
+    if (isTooOld) set.layout->spareClones.push_back(clone);
+    return isTooOld;
+  });
+}
+
+void DescriptorSets::listIfReplaced(DescriptorSet& set, const SetBinding& binding, uint32_t element) const {
+  ImageDescriptor& descriptor = set.mirror[binding.first + element];
+  if (descriptor.isListed || !isReplaced(descriptor)) return;
+  descriptor.isListed = true;
+  set.replaced.emplace_back(&binding, element);
 }
 
 void DescriptorSets::chooseClone(DescriptorSet& set) {
   set.checkedAt = images_.twinsRevision;
   set.isCloned = false;
   if (images_.twinsRevision == Images::kFirstRevision) return;
+  if (std::exchange(set.listedAt, images_.twinsRevision) != images_.twinsRevision) {
+    for (const SetBinding& binding : set.layout->bindings) {
+      for (uint32_t element = 0; namesView(binding.type) && element < set.countOf(binding); ++element)
+        listIfReplaced(set, binding, element);
+    }
+  }
   Hash twins;
-  for (size_t i = 0; i < set.mirror.size(); ++i) {
-    if (!isReplaced(set.mirror[i])) continue;
-    const View& view = *set.mirror[i].view;
-    twins.add(i, view.twinId(), biasOf(view));
+  for (const auto& [binding, element] : set.replaced) {
+    const ImageDescriptor& descriptor = set.mirror[binding->first + element];
+    if (isReplaced(descriptor))
+      twins.add(binding->first + element, descriptor.view->twinId(), biasOf(*descriptor.view));
   }
   if (twins.value == 0) return;
 
-  if (const auto known = std::ranges::find(set.clones, twins.value, &Clone::twins); known != set.clones.end()) {
-    std::rotate(known, known + 1, set.clones.end());
+  const auto bringToEnd = [&](auto fits) {
+    const auto found = std::find_if(set.clones.rbegin(), set.clones.rend(), fits);
+    if (found != set.clones.rend()) std::rotate(found.base() - 1, found.base(), set.clones.end());
+    return found != set.clones.rend();
+  };
+  set.isCloned = bringToEnd([&](const Clone& each) { return each.twins == twins.value && each.writes == set.writes; });
+  if (set.isCloned) return;
+  if (set.isLarge() && bringToEnd([&](const Clone& each) { return gpu_.hasFinished(each.lastUsed); })) {
+    copyChanges(set.clones.back(), set);
   } else {
-    if (set.clones.size() == kMostClones) {
+    if (!set.isLarge() && set.clones.size() == kMostClones) {
       set.layout->spareClones.push_back(set.clones.front());
       set.clones.erase(set.clones.begin());
     }
     const std::optional<Clone> clone = takeClone(set);
     if (!clone) return;
-    fill(clone->handle, set);
-    set.clones.emplace_back(*clone).twins = twins.value;
+    copyAll(set.clones.emplace_back(*clone).handle, set);
   }
+  writeTwins(set.clones.back().handle, set);
+  set.clones.back().twins = twins.value;
+  set.clones.back().writes = set.writes;
   set.isCloned = true;
 }
 
@@ -200,9 +256,8 @@ std::optional<Clone> DescriptorSets::takeClone(const DescriptorSet& set) {
 }
 
 void DescriptorSets::addSpareClones(const DescriptorSet& set, uint64_t shape) {
-  constexpr size_t kLargeSet = 256;
   SetLayout& layout = *set.layout;
-  const uint32_t count = set.mirror.size() > kLargeSet ? 1 : 2U << std::min<size_t>(layout.clonePools.size(), 6);
+  const uint32_t count = set.isLarge() ? 1 : 2U << std::min<size_t>(layout.clonePools.size(), 6);
   std::vector<VkDescriptorPoolSize> sizes;
   auto inlined = typed(VkDescriptorPoolInlineUniformBlockCreateInfo{});
   for (const SetBinding& binding : layout.bindings) {
@@ -232,36 +287,39 @@ void DescriptorSets::addSpareClones(const DescriptorSet& set, uint64_t shape) {
   layout.clonePools.push_back(std::move(pool));
 }
 
-/// Writes take effect before copies, so those go around the twins.
-void DescriptorSets::fill(VkDescriptorSet clone, const DescriptorSet& set) {
-  scratch_.clear();
-  const auto twins =
-      static_cast<size_t>(std::ranges::count_if(set.mirror, [&](const auto& each) { return isReplaced(each); }));
-  auto* writes = scratch_.array<VkWriteDescriptorSet>(twins);
-  auto* copies = scratch_.array<VkCopyDescriptorSet>(twins + set.layout->bindings.size());
-  uint32_t writeCount = 0;
-  uint32_t copyCount = 0;
+void DescriptorSets::copyAll(VkDescriptorSet clone, const DescriptorSet& set) {
+  copies_.clear();
   for (const SetBinding& binding : set.layout->bindings) {
-    if (binding.type == VK_DESCRIPTOR_TYPE_SAMPLER && !binding.immutable.empty()) continue;
-    uint32_t next = 0;
-    const auto copyUpTo = [&](uint32_t end) {
-      if (end > next) {
-        copies[copyCount++] = typed(VkCopyDescriptorSet{
-            {}, nullptr, set.handle, binding.number, next, clone, binding.number, next, end - next});
-      }
-      next = end + 1;
-    };
-    for (uint32_t element = 0; namesView(binding.type) && element < set.countOf(binding); ++element) {
-      const ImageDescriptor& descriptor = set.mirror[binding.first + element];
-      if (!isReplaced(descriptor)) continue;
-      copyUpTo(element);
-      const VkDescriptorImageInfo image = inUse(*descriptor.view, descriptor.sampler.get(), descriptor.layout);
-      writes[writeCount++] = typed(
-          VkWriteDescriptorSet{{}, nullptr, clone, binding.number, element, 1, binding.type, scratch_.add(image)});
-    }
-    copyUpTo(set.countOf(binding));
+    if (isCopyable(binding) && set.countOf(binding) != 0)
+      copies_.push_back(copyOf(set, clone, {binding.number, 0, set.countOf(binding)}));
   }
-  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, writeCount, writes, copyCount, copies);
+  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, 0, nullptr, countOf(copies_), copies_.data());
+}
+
+void DescriptorSets::copyChanges(const Clone& clone, const DescriptorSet& set) {
+  copies_.clear();
+  for (const Written& written : std::span(set.journal).last(static_cast<size_t>(set.writes - clone.writes)))
+    copies_.push_back(copyOf(set, clone.handle, written));
+  for (const auto& [binding, element] : set.replaced) {
+    if (!isReplaced(set.mirror[binding->first + element]))
+      copies_.push_back(copyOf(set, clone.handle, {binding->number, element, 1}));
+  }
+  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, 0, nullptr, countOf(copies_), copies_.data());
+}
+
+/// Not in one call with the copies, since writes would take effect before those.
+void DescriptorSets::writeTwins(VkDescriptorSet clone, const DescriptorSet& set) {
+  scratch_.clear();
+  auto* writes = scratch_.array<VkWriteDescriptorSet>(set.replaced.size());
+  uint32_t count = 0;
+  for (const auto& [binding, element] : set.replaced) {
+    const ImageDescriptor& descriptor = set.mirror[binding->first + element];
+    if (!isReplaced(descriptor)) continue;
+    const VkDescriptorImageInfo image = inUse(*descriptor.view, descriptor.sampler.get(), descriptor.layout);
+    writes[count++] = typed(
+        VkWriteDescriptorSet{{}, nullptr, clone, binding->number, element, 1, binding->type, scratch_.add(image)});
+  }
+  gpu_.vk.vkUpdateDescriptorSets(gpu_.device, count, writes, 0, nullptr);
 }
 
 }  // namespace renderscale::layer

@@ -14,11 +14,21 @@ struct ImageDescriptor {
   std::shared_ptr<View> view;
   std::shared_ptr<Sampler> sampler;  ///< unless it is immutable
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+  bool isListed = false;  ///< in its set's `replaced`
+};
+
+/// Descriptors that were written together. They may run on into the next bindings.
+struct Written {
+  uint32_t binding = 0;
+  uint32_t element = 0;
+  uint32_t count = 0;
 };
 
 struct DescriptorPool;
 
 struct DescriptorSet {
+  /// Cloning such a set after each write would be slow, so its clones catch up from a journal.
+  [[nodiscard]] bool isLarge() const { return size > 256; }
   [[nodiscard]] uint32_t countOf(const SetBinding& binding) const {
     return layout->hasVariableCount && &binding == &layout->bindings.back() ? variableCount : binding.count;
   }
@@ -30,6 +40,7 @@ struct DescriptorSet {
   VkDescriptorSet handle = VK_NULL_HANDLE;
   std::shared_ptr<SetLayout> layout;
   uint32_t variableCount = 0;
+  size_t size = 0;  ///< in descriptors of all types
   std::vector<ImageDescriptor> mirror;
   std::vector<std::pair<uint32_t, ArrayId>> arrays;  ///< by the binding's number
   bool hasUnnormalizedSampler = false;               ///< or has had
@@ -40,6 +51,11 @@ struct DescriptorSet {
   std::vector<Clone> clones;  ///< the latest last
   uint64_t checkedAt = 0;     ///< the revision of twins for which `isCloned` is right
   bool isCloned = false;
+  /// The descriptors, by binding and element, in which a clone differs from the set or once did.
+  std::vector<std::pair<const SetBinding*, uint32_t>> replaced;
+  uint64_t listedAt = 0;  ///< the revision of twins for which that list is complete
+  uint64_t writes = 0;
+  std::vector<Written> journal;  ///< the last of those writes, as far back as any clone needs
 };
 
 struct DescriptorPool {
@@ -87,10 +103,14 @@ private:
   [[nodiscard]] float biasOf(const View& view) const;
   [[nodiscard]] bool isReplaced(const ImageDescriptor& descriptor) const;
   static void dropClones(DescriptorSet& set);
+  static void noteWrite(DescriptorSet& set, Written written);
+  void listIfReplaced(DescriptorSet& set, const SetBinding& binding, uint32_t element) const;
   void chooseClone(DescriptorSet& set);
   std::optional<Clone> takeClone(const DescriptorSet& set);
   void addSpareClones(const DescriptorSet& set, uint64_t shape);
-  void fill(VkDescriptorSet clone, const DescriptorSet& set);
+  void copyAll(VkDescriptorSet clone, const DescriptorSet& set);
+  void copyChanges(const Clone& clone, const DescriptorSet& set);
+  void writeTwins(VkDescriptorSet clone, const DescriptorSet& set);
 
   Gpu& gpu_;
   Images& images_;
@@ -99,6 +119,7 @@ private:
   mutable Sets sets_;
   std::vector<Sets::node_type> spareSets_;  ///< with their memory, since many programs allocate sets in every frame
   Arena scratch_;
+  std::vector<VkCopyDescriptorSet> copies_;
 };
 
 }  // namespace renderscale::layer

@@ -84,8 +84,19 @@ private:
   Destroy<Handle> destroy_ = nullptr;
 };
 
-/// The family of the one queue that a program is offered.
+/// The family of the one real queue, which does the work of all the program's.
 inline constexpr uint32_t kQueueFamily = 0;
+
+/// For the info of a buffer, an image or a swapchain.
+template <class Info>
+void shareWithRealQueue(Info& info, VkSharingMode mode, Arena& arena) {
+  if (mode != VK_SHARING_MODE_CONCURRENT) return;
+  const std::span given(info.pQueueFamilyIndices, info.queueFamilyIndexCount);
+  if (given.empty() || std::ranges::count(given, kQueueFamily) != 0) return;
+  uint32_t* families = arena.copy(given.data(), given.size());
+  families[0] = kQueueFamily;
+  info.pQueueFamilyIndices = families;
+}
 
 struct Gpu {
   Gpu(const vulkan::Device& handles, const InstanceFunctions& instanceFunctions, const DeviceFunctions& functions,
@@ -146,6 +157,7 @@ struct Gpu {
   GameRules rules;
   bool hasHadRules = false;
   control::Settings settings;
+  uint32_t submittingFamily = kQueueFamily;  ///< of the queue that the program named, during a replay
   uint64_t frame = 0;
   uint64_t submission = 1;  ///< the number of the one that is being recorded, or else of the next
   uint64_t firstUnfinished = 1;

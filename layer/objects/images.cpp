@@ -86,16 +86,18 @@ std::optional<VkImageCreateInfo> Images::scalable(const VkImageCreateInfo& info,
 VkResult Images::createImage(const VkImageCreateInfo* info, const VkAllocationCallbacks* allocator, VkImage* out) {
   Arena arena;
   const std::optional changed = scalable(*info, arena);
-  if (changed) info = &*changed;
-  const VkResult result = gpu_.vk.vkCreateImage(gpu_.device, info, allocator, out);
+  VkImageCreateInfo shared = changed.value_or(*info);
+  shareWithRealQueue(shared, shared.sharingMode, arena);
+  const VkResult result = gpu_.vk.vkCreateImage(gpu_.device, &shared, allocator, out);
   const std::scoped_lock lock(gpu_.mutex);
-  if (result == VK_SUCCESS) add(*out, *info, changed.has_value());
+  if (result == VK_SUCCESS) add(*out, shared, changed.has_value());
   return result;
 }
 
 void Images::getRequirements(const VkDeviceImageMemoryRequirements* query, VkMemoryRequirements2* out) {
   Arena arena;
-  const VkImageCreateInfo info = scalable(*query->pCreateInfo, arena).value_or(*query->pCreateInfo);
+  VkImageCreateInfo info = scalable(*query->pCreateInfo, arena).value_or(*query->pCreateInfo);
+  shareWithRealQueue(info, info.sharingMode, arena);
   VkDeviceImageMemoryRequirements changed = *query;
   changed.pCreateInfo = &info;
   gpu_.vk.vkGetDeviceImageMemoryRequirements(gpu_.device, &changed, out);

@@ -44,7 +44,8 @@ struct Clone {
   VkDescriptorSet handle = VK_NULL_HANDLE;
   uint64_t shape = 0;  ///< clones of one layout can replace each other if this is the same
   uint64_t lastUsed = 0;
-  uint64_t twins = 0;  ///< a hash of those that it names
+  uint64_t twins = 0;   ///< a hash of those that it names
+  uint64_t writes = 0;  ///< how many of its set's it has followed
 };
 
 struct SetLayout {

@@ -64,9 +64,11 @@ void Scaler::endFrame() {
 }
 
 template <class Batch, class Submit>
-VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function) {
+VkResult Scaler::replayAndSubmit(VkQueue queue, uint32_t family, std::span<const Batch> batches, VkFence fence,
+                                 Submit function) {
   std::unique_lock lock(gpu.mutex);
   queue_ = queue;
+  gpu.submittingFamily = family;
   scratch_.clear();
   Batch* changed = scratch_.copy(batches.data(), batches.size());
   for (Batch& batch : std::span(changed, batches.size())) {
@@ -83,12 +85,12 @@ VkResult Scaler::replayAndSubmit(VkQueue queue, std::span<const Batch> batches, 
                              [&](VkFence chosen) { return function(queue, countOf(batches), changed, chosen); });
 }
 
-VkResult Scaler::submit(VkQueue queue, std::span<const VkSubmitInfo> batches, VkFence fence) {
-  return replayAndSubmit(queue, batches, fence, gpu.vk.vkQueueSubmit);
+VkResult Scaler::submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo> batches, VkFence fence) {
+  return replayAndSubmit(queue, family, batches, fence, gpu.vk.vkQueueSubmit);
 }
 
-VkResult Scaler::submit(VkQueue queue, std::span<const VkSubmitInfo2> batches, VkFence fence) {
-  return replayAndSubmit(queue, batches, fence, gpu.vk.vkQueueSubmit2);
+VkResult Scaler::submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo2> batches, VkFence fence) {
+  return replayAndSubmit(queue, family, batches, fence, gpu.vk.vkQueueSubmit2);
 }
 
 VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {

@@ -19,8 +19,9 @@ public:
   /// Without a window, each submission counts as a frame.
   [[nodiscard]] bool hasWindows() const { return hasWindows_; }
 
-  VkResult submit(VkQueue queue, std::span<const VkSubmitInfo> batches, VkFence fence);
-  VkResult submit(VkQueue queue, std::span<const VkSubmitInfo2> batches, VkFence fence);
+  /// `family` is that of the queue which the program named.
+  VkResult submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo> batches, VkFence fence);
+  VkResult submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo2> batches, VkFence fence);
   /// Ends the frame, and submits what fills the real images. It may replace what the present waits for.
   VkResult preparePresent(VkQueue queue, VkPresentInfoKHR& info);
   VkResult createSwapchain(VkSwapchainCreateInfoKHR info, const VkAllocationCallbacks* allocator, VkSwapchainKHR* out);
@@ -40,7 +41,8 @@ private:
   /// Returns images to native, and waits until their twins are freed. False if that can't be done just now.
   bool giveBackMemory(VkDeviceSize wanted);
   template <class Batch, class Submit>
-  VkResult replayAndSubmit(VkQueue queue, std::span<const Batch> batches, VkFence fence, Submit function);
+  VkResult replayAndSubmit(VkQueue queue, uint32_t family, std::span<const Batch> batches, VkFence fence,
+                           Submit function);
 
   Submissions submissions_{gpu};
   Converter converter_{objects};

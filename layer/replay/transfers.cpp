@@ -106,28 +106,60 @@ void Transfers::clear(Clear command) {
   play(gpu_.vk, commands(), command);
 }
 
-/// Notes their layouts, and returns the same barriers for the images that are in use.
+/// All families are one to the driver. A program hands a resource from one to another with the same barrier on both
+/// queues, a release and an acquire, and its layout changes once. So the release goes, and the acquire waits for all.
 template <class Barrier>
-const Barrier* Transfers::follow(const Barrier* barriers, uint32_t count) {
-  Barrier* copies = scratch_.copy(barriers, count);
-  for (Barrier& each : std::span(copies, count)) {
+bool Transfers::foldFamilies(const Barrier*& barriers, uint32_t& count) {
+  const auto isOurs = [](uint32_t family) { return family < VK_QUEUE_FAMILY_FOREIGN_EXT; };
+  Barrier* kept = scratch_.array<Barrier>(count);
+  bool acquires = false;
+  for (Barrier each : std::span(std::exchange(barriers, kept), std::exchange(count, 0))) {
+    uint32_t& from = each.srcQueueFamilyIndex;
+    uint32_t& to = each.dstQueueFamilyIndex;
+    if (from != to && isOurs(from) && isOurs(to)) {
+      if (from == gpu_.submittingFamily) continue;
+      acquires = true;
+      each.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
+      if constexpr (requires { each.srcStageMask; }) each.srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+    }
+    if (isOurs(from)) from = kQueueFamily;
+    if (isOurs(to)) to = kQueueFamily;
+    kept[count++] = each;
+  }
+  return acquires;
+}
+
+template <class Barriers>
+Barriers Transfers::follow(Barriers all) {
+  const bool acquiresBuffers = foldFamilies(all.pBufferMemoryBarriers, all.bufferMemoryBarrierCount);
+  [[maybe_unused]] const bool acquires =
+      foldFamilies(all.pImageMemoryBarriers, all.imageMemoryBarrierCount) || acquiresBuffers;
+  if constexpr (requires { all.srcStageMask; }) {
+    if (acquires) all.srcStageMask |= VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  }
+  auto* copies = scratch_.copy(all.pImageMemoryBarriers, all.imageMemoryBarrierCount);
+  for (auto& each : std::span(copies, all.imageMemoryBarrierCount)) {
     Image* image = objects_.images.images.get(each.image);
     if (image == nullptr) continue;
     if (each.oldLayout != each.newLayout) image->setLayouts(each.subresourceRange, {each.newLayout, each.newLayout});
     if (image->twin) each.image = *image->twin->handle;
   }
-  return copies;
+  all.pImageMemoryBarriers = copies;
+  return all;
 }
 
-void Transfers::barrier(VkDependencyInfo info) {
-  info.pImageMemoryBarriers = follow(info.pImageMemoryBarriers, info.imageMemoryBarrierCount);
-  gpu_.vk.vkCmdPipelineBarrier2(commands(), &info);
+void Transfers::barrier(const VkDependencyInfo& info) {
+  const VkDependencyInfo followed = follow(info);
+  gpu_.vk.vkCmdPipelineBarrier2(commands(), &followed);
 }
 
 /// Setting an event and waiting for it must name the same images, and a twin may come between the two.
 const VkDependencyInfo* Transfers::withoutImages(const VkDependencyInfo* infos, uint32_t count) {
   VkDependencyInfo* copies = scratch_.copy(infos, count);
-  for (VkDependencyInfo& info : std::span(copies, count)) info.imageMemoryBarrierCount = 0;
+  for (VkDependencyInfo& info : std::span(copies, count)) {
+    info.imageMemoryBarrierCount = 0;
+    info = follow(info);
+  }
   return copies;
 }
 
@@ -165,10 +197,6 @@ bool Transfers::replay(const Command& command) {
   const auto blit = [&](const auto& info) {
     betweenImages(command, info, [&](const auto&... arguments) { return recorder.blit(arguments..., info.filter); });
   };
-  const auto withImages = [&](auto barriers) {
-    barriers.pImageMemoryBarriers = follow(barriers.pImageMemoryBarriers, barriers.imageMemoryBarrierCount);
-    play(gpu_.vk, commands(), barriers);
-  };
   scratch_.clear();
   switch (command.op) {
     case Op::CopyImage: copy(as<cmd::CopyImage>(command)); break;
@@ -188,8 +216,8 @@ bool Transfers::replay(const Command& command) {
     case Op::ClearColorImage: clear(as<cmd::ClearColorImage>(command)); break;
     case Op::ClearDepthStencilImage: clear(as<cmd::ClearDepthStencilImage>(command)); break;
     case Op::CopyQueryPoolResults: copyResults(as<cmd::CopyQueryPoolResults>(command)); break;
-    case Op::PipelineBarrier: withImages(as<cmd::PipelineBarrier>(command)); break;
-    case Op::WaitEvents: withImages(as<cmd::WaitEvents>(command)); break;
+    case Op::PipelineBarrier: play(gpu_.vk, commands(), follow(as<cmd::PipelineBarrier>(command))); break;
+    case Op::WaitEvents: play(gpu_.vk, commands(), follow(as<cmd::WaitEvents>(command))); break;
     case Op::PipelineBarrier2: barrier(*as<cmd::PipelineBarrier2>(command).pDependencyInfo); break;
     case Op::SetEvent2: {
       const auto& set = as<cmd::SetEvent2>(command);

@@ -24,9 +24,13 @@ private:
   void withBuffer(const Command& command, const Info& info);
   template <class Clear>
   void clear(Clear command);
+  /// Returns whether one of them is an acquire.
   template <class Barrier>
-  const Barrier* follow(const Barrier* barriers, uint32_t count);
-  void barrier(VkDependencyInfo info);
+  bool foldFamilies(const Barrier*& barriers, uint32_t& count);
+  /// Notes the images' layouts, and returns the same barriers for the real queue and the images that are in use.
+  template <class Barriers>
+  Barriers follow(Barriers all);
+  void barrier(const VkDependencyInfo& info);
   const VkDependencyInfo* withoutImages(const VkDependencyInfo* infos, uint32_t count);
   void copyResults(const cmd::CopyQueryPoolResults& command);
 

@@ -35,4 +35,8 @@ PFN_vkVoidFunction recorderOf(std::string_view name);
 /// Records the command for the driver, just as the program gave it.
 void play(const DeviceFunctions& vk, VkCommandBuffer commands, const Command& command);
 
+/// With all that they point to. For VkSubmitInfo, VkSubmitInfo2 and VkBindSparseInfo.
+template <class Batch>
+const Batch* deepCopy(Arena& arena, const Batch* first, size_t count);
+
 }  // namespace renderscale::layer

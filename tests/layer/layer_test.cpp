@@ -75,6 +75,10 @@ protected:
       EXPECT_EQ(likeness(outcome.frames[i], plain.frames[i]), kIdentical) << "frame " << i;
   }
 
+  bool lacksExtension(const std::string& scene) {
+    return fails(scene + kSmall + "0", "returned " + to_string(VK_ERROR_EXTENSION_NOT_PRESENT));
+  }
+
   json deviceAfter(int frame) { return json::parse(read("status-" + to_string(frame))).at(0).at("devices").at(0); }
 
   std::set<std::string> programsOwn_;
@@ -95,8 +99,7 @@ void expectSameReadbacks(const std::string& scaled, const std::string& plain) {
 TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
   const std::string scene = std::string("layer-scene ") + GetParam();
   // Debian's lavapipe lacks descriptor indexing, and the one in .ci/mesa lacks Wayland.
-  if ((scene.ends_with("bindless") || scene.ends_with("wayland")) &&
-      fails(scene + kSmall + "0", "returned " + to_string(VK_ERROR_EXTENSION_NOT_PRESENT)))
+  if ((scene.ends_with("bindless") || scene.ends_with("wayland")) && lacksExtension(scene))
     GTEST_SKIP() << "the driver lacks the extension";
   const Outcome plain = play(scene + kSmall + "4");
   const Outcome native = play(underLayer("--scale 1") + scene + kSmall + "4");
@@ -116,9 +119,9 @@ TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
 
 INSTANTIATE_TEST_SUITE_P(, Scene,
                          testing::Values("arrays", "atomics", "bindless", "compute", "devices", "dynamic_rendering",
-                                         "imageless", "libraries", "multisampling", "push_descriptors", "queries",
-                                         "queues", "readbacks", "resizing", "reused", "secondaries", "subpasses",
-                                         "templates", "threads", "transfers", "wayland", "windows", "x11"),
+                                         "families", "imageless", "libraries", "multisampling", "push_descriptors",
+                                         "queries", "queues", "readbacks", "resizing", "reused", "secondaries",
+                                         "subpasses", "templates", "threads", "transfers", "wayland", "windows", "x11"),
                          [](const auto& test) { return test.param; });
 
 TEST_F(Layer, InstalledButNotAskedForItIsNotLoaded) {
@@ -145,6 +148,54 @@ TEST_F(Layer, ADeviceThatCannotBeScaledIsPassedThroughWithOneLine) {
   EXPECT_THAT(passed.said, testing::MatchesRegex("renderscale: [^\n]*Vulkan 1.1\n"));
   EXPECT_THAT(deviceAfter(1)["passed_through"].dump(), HasSubstr("Vulkan 1.1"));
   expectIdentical(passed, play(scene));
+}
+
+TEST_F(Layer, AProgramThatInsistsOnAHiddenExtensionIsPassedThroughWithOneLine) {
+  const std::string hidden = "VK_EXT_multisampled_render_to_single_sampled";
+  const std::string scene = std::string("layer-scene insisting") + kSmall + "2";
+  const Outcome plain = play("EXTENSION=" + hidden + ' ' + scene);
+  const Outcome passed = play("EXTENSION=" + hidden + " renderscale run --scale 2 -- " + scene);
+  EXPECT_THAT(passed.said, testing::MatchesRegex("renderscale: [^\n]*" + hidden + '\n'));
+  expectIdentical(passed, plain);
+  EXPECT_THAT(plain.printed, HasSubstr(hidden));
+  EXPECT_THAT(passed.printed, testing::Not(HasSubstr(hidden)));
+}
+
+TEST_F(Layer, AHiddenExtensionThatTheDriverLacksIsNeitherListedNorEnabled) {
+  const std::string absent = "VK_NVX_binary_import";
+  const std::string scene = "renderscale run -- layer-scene insisting";
+  EXPECT_TRUE(lacksExtension(kSetUp + ("EXTENSION=" + absent + ' ' + scene)));
+  // Nothing is hidden on a driver that is too old to be scaled.
+  const Outcome old = play("PROBE_OLD=1 " + scene + kSmall + "1");
+  EXPECT_THAT(old.printed, HasSubstr("VK_KHR_swapchain"));
+  EXPECT_THAT(old.printed, testing::Not(HasSubstr(absent)));
+}
+
+TEST_F(Layer, FoldsSeveralQueuesOntoOne) {
+  for (const std::string scene : {"layer-scene queues", "layer-scene families"}) {
+    const Outcome large = play(scene + kLarge + "3");
+    const Outcome folded = play("PROBE_QUEUES=1 " + underLayer("--scale 2") + "timeout 60 " + scene + kSmall + "3");
+    ASSERT_EQ(folded.frames.size(), 3U) << scene;
+    for (size_t i = 0; i < 3; ++i)
+      EXPECT_GE(likenessToLarge(folded.frames[i], large.frames.at(i)), kAlmostIdentical) << scene << ", frame " << i;
+    EXPECT_EQ(folded.printed, large.printed);
+    EXPECT_EQ(folded.said, scene.ends_with("families") ? "copying on family 1\n" : "");
+  }
+}
+
+TEST_F(Layer, ALargeSetIsNotClonedAgainAfterEachWrite) {
+  const std::string scene = "layer-scene bindless";
+  if (lacksExtension(scene)) GTEST_SKIP() << "the driver lacks the extension";
+  // So many frames that the journal is cut, which keeps at most 512 writes for this set.
+  const Outcome large = play(scene + kLarge + "520");
+  const Outcome scaled = play("PROBE_COPIES=log renderscale run --scale 2 -- " + scene + kSmall + "520");
+  ASSERT_EQ(scaled.frames.size(), 520U);
+  std::istringstream log(read("log"));
+  for (size_t i = 0, copied = 0; i < 520; ++i) {
+    ASSERT_TRUE(log >> copied);
+    EXPECT_TRUE(i == 0 ? copied >= 1024 : copied <= 2) << copied << " in frame " << i;
+    EXPECT_GE(likenessToLarge(scaled.frames[i], large.frames.at(i)), kAlmostIdentical) << "frame " << i;
+  }
 }
 
 TEST_F(Layer, ItWorksWithNothingBetweenItAndTheDriver) {

@@ -4,8 +4,12 @@
 //   PROBE_LOG     each present adds a line to this file: the bytes of device memory, and of the heap
 //   PROBE_MEMORY  the device runs out of memory beyond this many bytes
 //   PROBE_OLD     the driver claims to know only Vulkan 1.0
+//   PROBE_QUEUES  the driver claims two queues in its first family, and a second family, but makes only one queue
+//   PROBE_COPIES  each present adds a line to this file: the descriptors that were copied since the last
 #include <malloc.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -21,6 +25,7 @@ namespace {
 PFN_vkGetInstanceProcAddr nextForInstance;
 PFN_vkGetDeviceProcAddr nextForDevice;
 PFN_vkGetPhysicalDeviceProperties nextProperties;
+PFN_vkGetPhysicalDeviceQueueFamilyProperties nextFamilies;
 VkInstance latestInstance;
 
 #define NEXT(function) reinterpret_cast<PFN_##function>(nextForDevice(device, #function))
@@ -35,6 +40,7 @@ std::map<VkSwapchainKHR, Swapchain> swapchains;
 std::map<VkDeviceMemory, VkDeviceSize> allocations;
 VkDeviceSize allocated = 0;
 uint32_t saved = 0;
+std::atomic<uint64_t> copied = 0;
 
 /// Takes this layer's link off the loader's chain.
 template <class LinkInfo>
@@ -58,6 +64,8 @@ VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCall
   // Asked later, Debian's loader would answer with the top of the chain.
   nextProperties =
       reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(nextForInstance(*instance, "vkGetPhysicalDeviceProperties"));
+  nextFamilies = reinterpret_cast<PFN_vkGetPhysicalDeviceQueueFamilyProperties>(
+      nextForInstance(*instance, "vkGetPhysicalDeviceQueueFamilyProperties"));
   return result;
 }
 
@@ -65,6 +73,9 @@ VkResult createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                       VkDevice* device) {
   nextForDevice = takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
                       .pfnNextGetDeviceProcAddr;
+  const VkDeviceQueueCreateInfo* queue = info->pQueueCreateInfos;
+  if (std::getenv("PROBE_QUEUES") && (info->queueCreateInfoCount != 1 || queue->queueCount != 1))
+    return VK_ERROR_INITIALIZATION_FAILED;
   return reinterpret_cast<PFN_vkCreateDevice>(nextForInstance(latestInstance, "vkCreateDevice"))(physical, info,
                                                                                                  allocator, device);
 }
@@ -72,6 +83,27 @@ VkResult createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
 void getOldProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
   nextProperties(physical, properties);
   properties->apiVersion = VK_API_VERSION_1_0;
+}
+
+void getMoreFamilies(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyProperties* families) {
+  *count = families ? std::min(*count, 2U) : 2;
+  for (uint32_t i = 0, one = 1; families && i < *count; ++i) {
+    nextFamilies(physical, &one, &families[i]);
+    families[i].queueCount = 2 - i;
+    if (i == 1) families[i].queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+  }
+}
+
+void getMoreFamilies2(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyProperties2* families) {
+  std::vector<VkQueueFamilyProperties> plain(2);
+  getMoreFamilies(physical, count, families ? plain.data() : nullptr);
+  for (uint32_t i = 0; families && i < *count; ++i) families[i].queueFamilyProperties = plain[i];
+}
+
+void updateSets(VkDevice device, uint32_t writeCount, const VkWriteDescriptorSet* writes, uint32_t copyCount,
+                const VkCopyDescriptorSet* copies) {
+  for (uint32_t i = 0; i < copyCount; ++i) copied += copies[i].descriptorCount;
+  NEXT(vkUpdateDescriptorSets)(device, writeCount, writes, copyCount, copies);
 }
 
 VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
@@ -173,6 +205,7 @@ VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {
     const struct mallinfo2 heap = mallinfo2();
     std::ofstream(log, std::ios::app) << allocated << ' ' << heap.uordblks + heap.hblkhd << '\n';
   }
+  if (const char* log = std::getenv("PROBE_COPIES")) std::ofstream(log, std::ios::app) << copied.exchange(0) << '\n';
   lock.unlock();
   return NEXT(vkQueuePresentKHR)(queue, info);
 }
@@ -188,6 +221,7 @@ PFN_vkVoidFunction forDevice(VkDevice device, const char* name) {
   if (!next) return nullptr;
   if (wanted == "vkGetDeviceProcAddr") return erased(forDevice);
   if (wanted == "vkAllocateMemory") return erased(allocateMemory);
+  if (wanted == "vkUpdateDescriptorSets" && std::getenv("PROBE_COPIES")) return erased(updateSets);
   if (wanted == "vkFreeMemory") return erased(freeMemory);
   if (wanted == "vkCreateSwapchainKHR") return erased(createSwapchain);
   return wanted == "vkQueuePresentKHR" ? erased(present) : next;
@@ -200,6 +234,8 @@ PFN_vkVoidFunction forInstance(VkInstance instance, const char* name) {
   if (wanted == "vkCreateInstance") return erased(createInstance);
   if (wanted == "vkCreateDevice") return erased(createDevice);
   if (wanted == "vkGetPhysicalDeviceProperties" && std::getenv("PROBE_OLD")) return erased(getOldProperties);
+  if (wanted.starts_with("vkGetPhysicalDeviceQueueFamilyProperties") && std::getenv("PROBE_QUEUES"))
+    return wanted.ends_with("Properties") ? erased(getMoreFamilies) : erased(getMoreFamilies2);
   return nextForInstance ? nextForInstance(instance, name) : nullptr;
 }
 

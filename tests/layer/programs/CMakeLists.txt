@@ -19,7 +19,8 @@ renderscale_configure(renderscale_plain_vulkan)
 target_include_directories(renderscale_plain_vulkan SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(renderscale_plain_vulkan PUBLIC renderscale_test_windows)
 
-add_executable(layer-scene command_scenes.cpp descriptor_scenes.cpp image_scenes.cpp main.cpp window_scenes.cpp)
+add_executable(layer-scene command_scenes.cpp descriptor_scenes.cpp image_scenes.cpp main.cpp queue_scenes.cpp
+  window_scenes.cpp)
 renderscale_configure(layer-scene)
 target_compile_options(layer-scene PRIVATE -O1)
 target_link_libraries(layer-scene PRIVATE renderscale_plain_vulkan)

@@ -194,37 +194,12 @@ void queries(const Show& show) {
   }
 }
 
-/// Vulkan 1.2: the last queue that is offered draws the picture, and the first waits for it on a timeline.
-void queues(const Show& show) {
-  VkPhysicalDeviceTimelineSemaphoreFeatures features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES};
-  Stage stage(show, {VK_API_VERSION_1_2, {.features = &features}, 2});
-  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
-                                       VK_SEMAPHORE_TYPE_TIMELINE};
-  VkSemaphore timeline = stage.gpu.semaphore(&type);
-  VkCommandBuffer drawing = stage.gpu.commands();
-  const auto submit = [&](VkQueue queue, VkCommandBuffer commands, uint64_t wait) {
-    const uint64_t signal = wait + 1;
-    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const VkTimelineSemaphoreSubmitInfo values{
-        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &wait, 1, &signal};
-    const VkSubmitInfo info{VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &timeline, &all, 1, &commands, 1, &timeline};
-    check(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE));
-  };
-  VkCommandBuffer waiting = record(stage.gpu.commands(), barrier);
-  stage.play([&](VkCommandBuffer) {
-    record(drawing, [&](VkCommandBuffer commands) { stage.drawFanInto(commands, stage.picture); });
-    submit(stage.gpu.queues.back(), drawing, 2 * uint64_t{stage.frame});
-    submit(stage.gpu.queues.front(), waiting, 2 * uint64_t{stage.frame} + 1);
-  });
-}
-
 }  // namespace
 
 Scenes commandScenes() {
   return {{"reused", reused},       {"secondaries", secondaries},
           {"threads", threads},     {"dynamic_rendering", dynamicRendering},
-          {"libraries", libraries}, {"queries", queries},
-          {"queues", queues}};
+          {"libraries", libraries}, {"queries", queries}};
 }
 
 }  // namespace renderscale::test::plain

@@ -69,19 +69,23 @@ void templates(const Show& show) {
               [&](VkCommandBuffer commands) { bindSet(commands, stage.layout, bound); });
 }
 
+Image plainTexture(Gpu& gpu, VkExtent2D size, VkClearColorValue color) {
+  const Image texture = gpu.image(size, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+  gpu.submit(std::array{record(gpu.commands(), [&](VkCommandBuffer commands) {
+    const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+    transition(commands, texture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdClearColorImage(commands, texture.handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &all);
+    transition(commands, texture, VK_IMAGE_LAYOUT_GENERAL, kReadOnly);
+  })});
+  return texture;
+}
+
 /// One element is a target, among textures that are never drawn to.
 void arrays(const Show& show) {
   Stage stage(show);
   Gpu& gpu = stage.gpu;
   const Target source = gpu.target(gpu.image(show.size));
-  const Image tint = gpu.image({4, 4}, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
-  gpu.submit(std::array{record(gpu.commands(), [&](VkCommandBuffer commands) {
-    const VkClearColorValue yellow{{1, 1, 0.5F, 1}};
-    const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-    transition(commands, tint, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdClearColorImage(commands, tint.handle, VK_IMAGE_LAYOUT_GENERAL, &yellow, 1, &all);
-    transition(commands, tint, VK_IMAGE_LAYOUT_GENERAL, kReadOnly);
-  })});
+  const Image tint = plainTexture(gpu, {4, 4}, {{1, 1, 0.5F, 1}});
   VkDescriptorSetLayout setLayout = gpu.setLayout({kSampled}, 8);
   VkPipelineLayout layout = gpu.layout({setLayout});
   VkDescriptorSet set = gpu.set(setLayout);
@@ -89,7 +93,8 @@ void arrays(const Show& show) {
   playThrough(stage, source, kArrayFrag, layout, [&](VkCommandBuffer commands) { bindSet(commands, layout, set); });
 }
 
-/// Descriptor indexing: a long array that is mostly empty, and is written after it is bound. Mesa 22 lacks it.
+/// Descriptor indexing: a long array that is mostly empty, and is written in each frame after it is bound. Mesa 22
+/// lacks it.
 void bindless(const Show& show) {
   VkPhysicalDeviceDescriptorIndexingFeatures features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
   Stage stage(show,
@@ -104,9 +109,12 @@ void bindless(const Show& show) {
       gpu.setLayout({kSampled}, 1024, VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT, &late);
   VkPipelineLayout layout = gpu.layout({setLayout});
   VkDescriptorSet set = gpu.set(setLayout, VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT);
+  const std::array textures{source.image(), plainTexture(gpu, show.size, {{1, 0, 0, 1}}),
+                            plainTexture(gpu, show.size, {{0, 1, 0, 1}})};
   playThrough(stage, source, kBindlessFrag, layout, [&](VkCommandBuffer commands) {
     bindSet(commands, layout, set);
-    for (const uint32_t element : {5U, 7U}) gpu.write(set, source, kSampled, 0, element);
+    if (stage.frame == 0) gpu.write(set, source, kSampled, 0, 5);
+    gpu.write(set, textures[(stage.frame + 1) % textures.size()], kSampled, 0, 7);
   });
 }
 

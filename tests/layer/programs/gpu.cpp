@@ -67,20 +67,24 @@ Gpu::Gpu(const Needs& needs) {
   VkPhysicalDeviceFeatures2 offered{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, extensions.features};
   if (extensions.features) vkGetPhysicalDeviceFeatures2(physical, &offered);
   const VkPhysicalDeviceFeatures features{.occlusionQueryPrecise = VK_TRUE, .fragmentStoresAndAtomics = VK_TRUE};
-  queues.resize(std::min(
-      needs.queues, listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical)[0].queueCount));
+  const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical);
+  queues.resize(std::min(needs.queues, families[0].queueCount));
+  if (needs.wantsCopyQueue && families.size() > 1 && (families[1].queueFlags & VK_QUEUE_TRANSFER_BIT) != 0)
+    copyFamily = 1;
   const std::vector<float> priorities(queues.size(), 1);
-  const VkDeviceQueueCreateInfo queueInfo{
-      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, countOf(queues), priorities.data()};
+  const std::array<VkDeviceQueueCreateInfo, 2> queueInfos{
+      {{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, countOf(queues), priorities.data()},
+       {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, copyFamily, 1, priorities.data()}}};
   const VkDeviceCreateInfo deviceInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                       .pNext = extensions.features,
-                                      .queueCreateInfoCount = 1,
-                                      .pQueueCreateInfos = &queueInfo,
+                                      .queueCreateInfoCount = copyFamily + 1,
+                                      .pQueueCreateInfos = queueInfos.data(),
                                       .enabledExtensionCount = countOf(extensions.device),
                                       .ppEnabledExtensionNames = extensions.device.data(),
                                       .pEnabledFeatures = &features};
   check(vkCreateDevice(physical, &deviceInfo, nullptr, &device));
   for (uint32_t i = 0; i < queues.size(); ++i) vkGetDeviceQueue(device, 0, i, &queues[i]);
+  vkGetDeviceQueue(device, copyFamily, 0, &copyQueue);
   sampler = make(
       vkCreateSampler, vkDestroySampler,
       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR});
@@ -249,10 +253,10 @@ VkPipeline Gpu::kernel(Code code, VkPipelineLayout layout) {
   return made;
 }
 
-VkCommandBuffer Gpu::commands(VkCommandBufferLevel level) {
-  VkCommandPool pool =
-      make(vkCreateCommandPool, vkDestroyCommandPool,
-           {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT});
+VkCommandBuffer Gpu::commands(VkCommandBufferLevel level, uint32_t family) {
+  VkCommandPool pool = make(
+      vkCreateCommandPool, vkDestroyCommandPool,
+      {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family});
   const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool, level, 1};
   VkCommandBuffer made = VK_NULL_HANDLE;
   check(vkAllocateCommandBuffers(device, &info, &made));

@@ -20,6 +20,7 @@ struct Needs {
   uint32_t version = VK_API_VERSION_1_0;
   Extensions extensions{};
   uint32_t queues = 1;  ///< at most
+  bool wantsCopyQueue = false;
 };
 
 struct Image {
@@ -105,7 +106,7 @@ public:
   VkPipeline kernel(Code code, VkPipelineLayout layout);
 
   /// From a pool of its own, so any thread may record it.
-  VkCommandBuffer commands(VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+  VkCommandBuffer commands(VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY, uint32_t family = 0);
   VkSemaphore semaphore(const void* next = nullptr);
   void submit(std::span<const VkCommandBuffer> buffers, VkSemaphore wait = VK_NULL_HANDLE,
               VkSemaphore signal = VK_NULL_HANDLE) const;
@@ -115,6 +116,8 @@ public:
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
   std::vector<VkQueue> queues;  ///< of the first family
+  uint32_t copyFamily = 0;      ///< the second, if that is wanted and can copy
+  VkQueue copyQueue = VK_NULL_HANDLE;
   VkSampler sampler = VK_NULL_HANDLE;
 
 private:

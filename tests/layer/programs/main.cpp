@@ -8,7 +8,8 @@
 int main(int argc, char** argv) try {
   using namespace renderscale::test::plain;
   Scenes scenes;
-  for (Scenes more : {commandScenes(), descriptorScenes(), imageScenes(), windowScenes()}) scenes.merge(more);
+  for (Scenes more : {commandScenes(), descriptorScenes(), imageScenes(), queueScenes(), windowScenes()})
+    scenes.merge(more);
   if (argc < 5 || !scenes.contains(argv[1])) {
     std::fputs("usage: layer-scene NAME WIDTH HEIGHT FRAMES [COMMAND]\nThe scenes are:\n", stderr);
     for (const auto& scene : scenes) std::fprintf(stderr, "  %s\n", scene.first.c_str());

@@ -85,6 +85,7 @@ using Scenes = std::map<std::string, void (*)(const Show&)>;
 Scenes commandScenes();
 Scenes descriptorScenes();
 Scenes imageScenes();
+Scenes queueScenes();
 Scenes windowScenes();
 
 }  // namespace renderscale::test::plain
