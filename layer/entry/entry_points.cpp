@@ -13,8 +13,8 @@ struct Method<kMethod> {
   static VKAPI_ATTR Result VKAPI_CALL call(VkDevice device, Arguments... arguments) {
     Scaler& scaler = *deviceOf(device).scaler;
     Objects& all = scaler.objects;
-    const auto parts =
-        std::tie(scaler, all.images, all.layouts, all.sets, all.passes, all.pipelines, all.queries, all.commandBuffers);
+    const auto parts = std::tie(scaler, all.images, all.placements, all.layouts, all.sets, all.passes, all.pipelines,
+                                all.queries, all.commandBuffers);
     return (std::get<Part&>(parts).*kMethod)(arguments...);
   }
 };
@@ -50,6 +50,12 @@ VKAPI_ATTR void VKAPI_CALL getBufferRequirements(VkDevice device, const VkDevice
 PFN_vkVoidFunction scalerFunction(std::string_view name) {
   const std::array functions{
       RENDERSCALE_METHOD(vkAllocateMemory, Scaler::allocateMemory),
+      RENDERSCALE_METHOD(vkFreeMemory, Scaler::freeMemory),
+      RENDERSCALE_METHOD(vkBindImageMemory, Placements::bindImage),
+      RENDERSCALE_METHOD(vkBindImageMemory2, Placements::bindImages),
+      RENDERSCALE_METHOD(vkBindBufferMemory, Placements::bindBuffer),
+      RENDERSCALE_METHOD(vkBindBufferMemory2, Placements::bindBuffers),
+      RENDERSCALE_METHOD(vkDestroyBuffer, Placements::destroyBuffer),
       RENDERSCALE_FUNCTION(vkCreateBuffer, createBuffer),
       RENDERSCALE_FUNCTION(vkGetDeviceBufferMemoryRequirements, getBufferRequirements),
       RENDERSCALE_METHOD(vkCreateImage, Images::createImage),

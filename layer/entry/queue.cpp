@@ -27,13 +27,18 @@ VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const 
                        : kSend(device, queue, kQueueFamily, {batches, count}, fence);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
-  Device& device = deviceOf(queue);
+/// Also returns whether it was paced.
+std::pair<VkResult, bool> sendPresent(Device& device, VkQueue queue, VkPresentInfoKHR info) {
   const auto borrowed = device.folded ? device.folded->borrowToPresent(queue) : std::unique_lock<std::mutex>();
   const std::shared_lock lock = device.shareQueue();
-  VkPresentInfoKHR changed = *info;
-  VkResult result = device.scaler ? device.scaler->preparePresent(queue, changed) : VK_SUCCESS;
-  if (result == VK_SUCCESS) result = device.pacing->present(queue, changed);
+  const VkResult result = device.scaler ? device.scaler->preparePresent(queue, info) : VK_SUCCESS;
+  return result == VK_SUCCESS ? device.pacing->present(queue, info) : std::pair(result, false);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL queuePresent(VkQueue queue, const VkPresentInfoKHR* info) {
+  Device& device = deviceOf(queue);
+  const auto [result, isPaced] = sendPresent(device, queue, *info);
+  if (isPaced) device.pacing->awaitNextFrame();
   if (device.link->endFrame()) device.applySettings();
   return result;
 }

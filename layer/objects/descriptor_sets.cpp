@@ -119,6 +119,24 @@ void DescriptorSets::write(DescriptorSet& set, const VkDescriptorUpdateTemplateE
   set.layout->forEach(where.dstBinding, where.dstArrayElement, where.descriptorCount, storeOne);
 }
 
+void DescriptorSets::copy(const VkCopyDescriptorSet& what) {
+  const DescriptorSet& from = *find(what.srcSet);
+  DescriptorSet& to = *find(what.dstSet);
+  noteWrite(to, {what.dstBinding, what.dstArrayElement, what.descriptorCount});
+  const auto readOne = [&](const SetBinding& binding, uint32_t element, uint32_t /*i*/) {
+    if (!isImageInfo(binding.type) || element >= from.countOf(binding)) return;
+    ImageDescriptor& descriptor = copied_.emplace_back(from.mirror[binding.first + element]);
+    if (!binding.immutable.empty()) descriptor.sampler = binding.immutable[element];
+  };
+  const auto storeOne = [&](const SetBinding& binding, uint32_t element, uint32_t i) {
+    if (!binding.immutable.empty()) copied_[i].sampler.reset();
+    store(to, binding, element, std::move(copied_[i]));
+  };
+  from.layout->forEach(what.srcBinding, what.srcArrayElement, what.descriptorCount, readOne);
+  to.layout->forEach(what.dstBinding, what.dstArrayElement, countOf(copied_), storeOne);
+  copied_.clear();
+}
+
 void DescriptorSets::update(uint32_t writeCount, const VkWriteDescriptorSet* writes, uint32_t copyCount,
                             const VkCopyDescriptorSet* copies) {
   gpu_.vk.vkUpdateDescriptorSets(gpu_.device, writeCount, writes, copyCount, copies);
@@ -129,17 +147,7 @@ void DescriptorSets::update(uint32_t writeCount, const VkWriteDescriptorSet* wri
            sizeof(VkDescriptorImageInfo)},
           each.pImageInfo);
   }
-  for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) {
-    const DescriptorSet& from = *find(copy.srcSet);
-    DescriptorSet& to = *find(copy.dstSet);
-    noteWrite(to, {copy.dstBinding, copy.dstArrayElement, copy.descriptorCount});
-    // Mirrored bindings follow each other without a gap.
-    const size_t first = from.layout->find(copy.srcBinding)->first + copy.srcArrayElement;
-    to.layout->forEach(copy.dstBinding, copy.dstArrayElement, copy.descriptorCount,
-                       [&](const SetBinding& binding, uint32_t element, uint32_t i) {
-                         if (first + i < from.mirror.size()) store(to, binding, element, from.mirror[first + i]);
-                       });
-  }
+  for (const VkCopyDescriptorSet& each : std::span(copies, copyCount)) copy(each);
 }
 
 void DescriptorSets::updateWithTemplate(VkDescriptorSet handle, VkDescriptorUpdateTemplate with, const void* data) {

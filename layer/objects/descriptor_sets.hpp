@@ -100,6 +100,7 @@ private:
   void remove(DescriptorSet& set);
   void store(DescriptorSet& set, const SetBinding& binding, uint32_t element, ImageDescriptor descriptor);
   void write(DescriptorSet& set, const VkDescriptorUpdateTemplateEntry& where, const void* data);
+  void copy(const VkCopyDescriptorSet& what);
   [[nodiscard]] float biasOf(const View& view) const;
   [[nodiscard]] bool isReplaced(const ImageDescriptor& descriptor) const;
   static void dropClones(DescriptorSet& set);
@@ -120,6 +121,7 @@ private:
   std::vector<Sets::node_type> spareSets_;  ///< with their memory, since many programs allocate sets in every frame
   Arena scratch_;
   std::vector<VkCopyDescriptorSet> copies_;
+  std::vector<ImageDescriptor> copied_;
 };
 
 }  // namespace renderscale::layer

@@ -3,6 +3,7 @@
 
 #include "layer/objects/command_buffers.hpp"
 #include "layer/objects/pipelines.hpp"
+#include "layer/objects/placements.hpp"
 #include "layer/objects/queries.hpp"
 
 namespace renderscale::layer {
@@ -12,6 +13,7 @@ struct Objects {
 
   Gpu& gpu;
   Images images{gpu};
+  Placements placements{gpu};
   DescriptorLayouts layouts{gpu};
   DescriptorSets sets{gpu, images, layouts};
   RenderPasses passes{gpu, images};

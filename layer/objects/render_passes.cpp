@@ -35,6 +35,11 @@ VkResult RenderPasses::remember(VkResult result, const Info& info, const VkRende
     if constexpr (requires { subpass.pNext; }) {
       if (const auto* resolve = findIn<VkSubpassDescriptionDepthStencilResolve>(subpass.pNext))
         note(resolve->pDepthStencilResolveAttachment, 1, Writes::Always);
+      pass->viewMasks.push_back(subpass.viewMask);
+    } else {
+      const auto* multiview = findIn<VkRenderPassMultiviewCreateInfo>(info.pNext);
+      const bool hasMasks = multiview != nullptr && multiview->subpassCount != 0;
+      pass->viewMasks.push_back(hasMasks ? multiview->pViewMasks[pass->viewMasks.size()] : 0);
     }
   }
   const std::scoped_lock lock(gpu_.mutex);

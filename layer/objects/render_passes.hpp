@@ -16,7 +16,8 @@ struct RenderPass {
 
   uint64_t id = 0;
   std::vector<Slot> attachments;
-  std::vector<bool> hasDepth;  ///< for each subpass
+  std::vector<bool> hasDepth;       ///< for each subpass
+  std::vector<uint32_t> viewMasks;  ///< likewise; 0 without multiview
 };
 
 struct Framebuffer {

@@ -69,20 +69,20 @@ void PacedDevice::submitted(VkQueue queue) {
     static_cast<void>(presenter_->submittedPart(starts_.current()));
 }
 
-VkResult PacedDevice::present(VkQueue queue, VkPresentInfoKHR info) {
+std::pair<VkResult, bool> PacedDevice::present(VkQueue queue, VkPresentInfoKHR info) {
   Arena arena;
   if (features_.driverLacksIds) removeFrom<VkPresentIdKHR>(info.pNext, arena);
   std::unique_lock lock(presenterMutex_, std::defer_lock);
   const std::optional<Window> window = choose(queue, info);
-  if (!window || !lock.try_lock()) return present_(queue, &info);
+  if (!window || !lock.try_lock()) return {present_(queue, &info), false};
   if (*window != paced()) pace(*window);
-  const VkResult result = presentFrame(queue, info);
-  lock.unlock();
-  starts_.afterPresent();
+  return {presentFrame(queue, info), true};
+}
 
+void PacedDevice::awaitNextFrame() {
+  starts_.afterPresent();
   const std::lock_guard windows(windowsMutex_);
   lastPaced_ = pacer_.now();
-  return result;
 }
 
 std::optional<PacedDevice::Window> PacedDevice::choose(VkQueue queue, const VkPresentInfoKHR& info) {

@@ -36,7 +36,10 @@ public:
   void acquired(VkSwapchainKHR swapchain, Time since);
   /// Work was submitted.
   void submitted(VkQueue queue);
-  VkResult present(VkQueue queue, VkPresentInfoKHR info);
+  /// Also returns whether it was paced. If so, follow it with awaitNextFrame().
+  std::pair<VkResult, bool> present(VkQueue queue, VkPresentInfoKHR info);
+  /// May sleep, so hold no lock.
+  void awaitNextFrame();
 
 private:
   struct Window {

@@ -60,11 +60,21 @@ void Binder::forgetCompute() {
   constantsLayout_ = 0;
 }
 
+void Binder::forgetAll() {
+  hasChanges = true;
+  graphics_ = {};
+  forgetCompute();
+  forgetSizes();
+}
+
 void Binder::setTarget(Resolution target) {
   hasChanges = true;
   if (std::exchange(twinsRevision_, objects_.images.twinsRevision) != objects_.images.twinsRevision)
     state_.graphics.changedSets = state_.compute.changedSets = UINT32_MAX;
-  if (std::exchange(target_, target) == target) return;
+  if (std::exchange(target_, target) != target) forgetSizes();
+}
+
+void Binder::forgetSizes() {
   areSizesStale_ = true;
   viewports_.count = scissors_.count = 0;
   lineWidth_.reset();

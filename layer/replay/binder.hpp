@@ -15,6 +15,8 @@ public:
   bool replay(const Command& command);
   /// After our own kernels have run.
   void forgetCompute();
+  /// At the start of a subpass with multiview, where the driver's state becomes undefined.
+  void forgetAll();
   /// Before each pass and dispatch, whose conversions may have brought other images into use.
   void setTarget(Resolution target);
 
@@ -37,6 +39,7 @@ private:
   void bind(VkPipelineBindPoint which, Bound& bound, VkDescriptorSet table, VkPipeline variant);
   void push(VkPipelineBindPoint which, const BindPoint& point, uint32_t set);
   void setSizes();
+  void forgetSizes();
 
   Objects& objects_;
   const DeviceFunctions& vk_;

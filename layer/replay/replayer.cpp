@@ -21,6 +21,14 @@ bool isQuad(const Command& draw) {
   }
 }
 
+std::span<const uint32_t> viewMasksOf(const Command& begin, const RenderPasses& known) {
+  if (begin.op == Op::BeginRendering) return {&as<cmd::BeginRendering>(begin).pRenderingInfo->viewMask, 1};
+  const VkRenderPassBeginInfo* info = begin.op == Op::BeginRenderPass
+                                          ? as<cmd::BeginRenderPass>(begin).pRenderPassBegin
+                                          : as<cmd::BeginRenderPass2>(begin).pRenderPassBegin;
+  return known.passes.get(info->renderPass)->viewMasks;
+}
+
 }  // namespace
 
 void Replayer::add(const CommandList& list) {
@@ -168,18 +176,26 @@ void Replayer::recordPass(size_t first, size_t end) {
       }
       if (table == nullptr) continue;
       if (binder_.hasChanges) binder_.bindForDraw(table->set, variant);
-      if (occlusion_ != nullptr) *occlusion_ = target;
+      std::ranges::fill(occlusion_, target);
       play(gpu_.vk, commands_, command);
     } else if (beginsPass(command.op)) {
       attachments_.begin(commands_, command, target);
+      enterSubpass(viewMasksOf(command, objects_.passes));
     } else if (command.op == Op::ClearAttachments && !target.isNative()) {
       const auto& clear = as<cmd::ClearAttachments>(command);
       static_cast<void>(converter_.recorder.clearAttachments(target, {clear.pAttachments, clear.attachmentCount},
                                                              {clear.pRects, clear.rectCount}));
     } else {
+      if (command.op == Op::NextSubpass || command.op == Op::NextSubpass2) enterSubpass(viewMasks_.subspan(1));
       replayOther(command);
     }
   }
+  viewMasks_ = {};
+}
+
+void Replayer::enterSubpass(std::span<const uint32_t> viewMasks) {
+  viewMasks_ = viewMasks;
+  if (viewMasks[0] != 0) binder_.forgetAll();
 }
 
 void Replayer::dispatch(const Command& command) {
@@ -226,13 +242,16 @@ void Replayer::dispatch(const Command& command) {
 
 void Replayer::beginQuery(VkQueryPool pool, uint32_t query) {
   std::vector<Resolution>* targets = objects_.queries.targets.get(pool);
-  if (targets != nullptr) *(occlusion_ = &(*targets)[query]) = {};
+  if (targets == nullptr) return;
+  const int views = viewMasks_.empty() ? 1 : std::max(std::popcount(viewMasks_[0]), 1);
+  occlusion_ = std::span(*targets).subspan(query, static_cast<size_t>(views));
+  std::ranges::fill(occlusion_, Resolution());
 }
 
 void Replayer::replayOther(const Command& command) {
   if (binder_.replay(command)) return;
   const auto endQuery = [&](VkQueryPool pool) {
-    if (objects_.queries.targets.contains(pool)) occlusion_ = nullptr;
+    if (objects_.queries.targets.contains(pool)) occlusion_ = {};
   };
   switch (command.op) {
     case Op::Dispatch:

@@ -27,6 +27,7 @@ private:
   /// For one of the plan's draws. Null if memory has run out.
   const Tables::Room* tableFor(size_t draw, TableEntry target, bool isWrittenByGpu = false);
   void recordPass(size_t first, size_t end);
+  void enterSubpass(std::span<const uint32_t> viewMasks);
   void noteBackBuffer();
   void dispatch(const Command& command);
   void replayOther(const Command& command);
@@ -47,7 +48,8 @@ private:
   std::vector<const Command*> steps_;
   State planned_;
   std::vector<const Tables::Room*> rooms_;  ///< for each of the plan's draws
-  Resolution* occlusion_ = nullptr;         ///< of the query that is active
+  std::span<const uint32_t> viewMasks_;     ///< of this subpass and the later ones
+  std::span<Resolution> occlusion_;         ///< of the query that is active, which has a result for each view
   bool isComplete_ = true;
 };
 

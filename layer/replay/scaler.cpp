@@ -143,22 +143,27 @@ VkResult Scaler::createSwapchain(VkSwapchainCreateInfoKHR info, const VkAllocati
 
 void Scaler::destroySwapchain(VkSwapchainKHR handle, const VkAllocationCallbacks* allocator) {
   {
-    const std::scoped_lock lock(gpu.mutex);
+    std::unique_lock lock(gpu.mutex);
+    uint64_t lastConverted = 0;
     for (uint32_t index = 0; const Image* image = windows_.imageOf(handle, index); ++index)
-      submissions_.await(image->lastConverted);
+      lastConverted = std::max(lastConverted, image->lastConverted);
     windows_.remove(handle);
     hasWindows_ = !windows_.empty();
+    submissions_.await(lock, lastConverted);
   }
   gpu.vk.vkDestroySwapchainKHR(gpu.device, handle, allocator);
 }
 
 void Scaler::destroyImage(VkImage handle, const VkAllocationCallbacks* allocator) {
   {
-    const std::scoped_lock lock(gpu.mutex);
+    std::unique_lock lock(gpu.mutex);
+    const Image* image = objects.images.images.get(handle);
+    const uint64_t lastConverted = image != nullptr ? image->lastConverted : 0;
+    objects.images.remove(handle);
+    objects.placements.remove(handle);
     // A descriptor that no shader reached may have had it converted, in a submission that the program need not wait
     // for.
-    if (const Image* image = objects.images.images.get(handle)) submissions_.await(image->lastConverted);
-    objects.images.remove(handle);
+    submissions_.await(lock, lastConverted);
   }
   gpu.vk.vkDestroyImage(gpu.device, handle, allocator);
 }
@@ -174,8 +179,9 @@ bool Scaler::giveBackMemory(VkDeviceSize wanted) {
   if (commands == VK_NULL_HANDLE) return false;
   converter_.recorder.begin(commands);
   for (const auto& [handle, image] : objects.images.images) {
-    // A window's image is ours to touch only while the program has acquired it.
-    if (image->twin && !image->isWindow) converter_.makeNative(*image);
+    // A window's image is ours to touch only while the program has acquired it, and memory that is shared may
+    // hold another's content by now.
+    if (image->twin && !image->isWindow && objects.placements.isAlone(handle)) converter_.makeNative(*image);
   }
   objects.images.dropSpares(0);
   const uint64_t submission = gpu.submission;
@@ -183,7 +189,7 @@ bool Scaler::giveBackMemory(VkDeviceSize wanted) {
   if (gpu.vk.vkEndCommandBuffer(commands) != VK_SUCCESS) return false;
   submissions_.submit(lock, queue_, VK_NULL_HANDLE, /*mayBeAwaited=*/true,
                       [&](VkFence ours) { return gpu.vk.vkQueueSubmit(queue_, 1, &batch, ours); });
-  submissions_.await(submission);
+  submissions_.await(lock, submission);
   return true;
 }
 
@@ -196,6 +202,11 @@ VkResult Scaler::allocateMemory(const VkMemoryAllocateInfo* info, const VkAlloca
       !giveBackMemory(info->allocationSize))
     return result;
   return gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
+}
+
+void Scaler::freeMemory(VkDeviceMemory handle, const VkAllocationCallbacks* allocator) {
+  objects.placements.removeImagesIn(handle);
+  gpu.vk.vkFreeMemory(gpu.device, handle, allocator);
 }
 
 }  // namespace renderscale::layer

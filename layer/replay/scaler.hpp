@@ -30,6 +30,7 @@ public:
   void destroyImage(VkImage handle, const VkAllocationCallbacks* allocator);
   VkResult allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                           VkDeviceMemory* out);
+  void freeMemory(VkDeviceMemory handle, const VkAllocationCallbacks* allocator);
 
   Gpu gpu;
   Objects objects{gpu};

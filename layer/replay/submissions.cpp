@@ -44,6 +44,7 @@ void Submissions::finish(bool isFenced) {
   unfenced_ = isFenced ? 0 : unfenced_ + 1;
   running_.push_back(std::move(*next_));
   next_.reset();
+  sent_.notify_all();
   static_cast<void>(gpu_.context.advance(gpu_.submission, gpu_.firstUnfinished));
 }
 
@@ -60,9 +61,10 @@ void Submissions::collect() {
   static_cast<void>(gpu_.context.advance(gpu_.submission, gpu_.firstUnfinished));
 }
 
-void Submissions::await(uint64_t submission) {
+void Submissions::await(std::unique_lock<std::mutex>& lock, uint64_t submission) {
   constexpr uint64_t kMostNanoseconds = 2'000'000'000;
   if (gpu_.hasFinished(submission)) return;
+  sent_.wait_for(lock, std::chrono::nanoseconds(kMostNanoseconds), [&] { return submission < gpu_.submission; });
   const auto slot =
       std::ranges::find_if(running_, [&](const Slot& each) { return each.isFenced && each.number >= submission; });
   if (slot != running_.end()) gpu_.vk.vkWaitForFences(gpu_.device, 1, &*slot->fence, VK_TRUE, kMostNanoseconds);

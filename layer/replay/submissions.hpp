@@ -1,6 +1,8 @@
 // The driver's command buffers, and which of our submissions it has finished.
 #pragma once
 
+#include <condition_variable>
+
 #include "layer/objects/gpu.hpp"
 
 namespace renderscale::layer {
@@ -32,8 +34,9 @@ public:
     finish(isFenced && fenced == VK_SUCCESS);
     return result;
   }
-  /// Gives up after a while, since that submission may itself be waiting for the caller's thread.
-  void await(uint64_t submission);
+  /// Gives up after a while, since that submission may itself be waiting for the caller's thread. If
+  /// another thread is still sending it, the lock is released until that is done.
+  void await(std::unique_lock<std::mutex>& lock, uint64_t submission);
   /// Frees what the GPU has finished with.
   void collect();
 
@@ -55,6 +58,7 @@ private:
   std::vector<Slot> running_;  ///< the oldest first
   std::vector<Slot> idle_;
   uint32_t unfenced_ = 0;
+  std::condition_variable sent_;
 };
 
 }  // namespace renderscale::layer

@@ -119,9 +119,10 @@ TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
 
 INSTANTIATE_TEST_SUITE_P(, Scene,
                          testing::Values("arrays", "atomics", "bindless", "compute", "devices", "dynamic_rendering",
-                                         "families", "imageless", "libraries", "multisampling", "push_descriptors",
-                                         "queries", "queues", "readbacks", "resizing", "reused", "secondaries",
-                                         "subpasses", "templates", "threads", "transfers", "wayland", "windows", "x11"),
+                                         "families", "imageless", "immutable", "libraries", "multisampling",
+                                         "push_descriptors", "queries", "queues", "readbacks", "resizing", "reused",
+                                         "secondaries", "subpasses", "templates", "threads", "transfers", "wayland",
+                                         "windows", "x11"),
                          [](const auto& test) { return test.param; });
 
 TEST_F(Layer, InstalledButNotAskedForItIsNotLoaded) {
@@ -271,6 +272,38 @@ TEST_F(Layer, GivesMemoryBackWhenTheProgramRunsOut) {
   ASSERT_EQ(outcome.frames.size(), 4U);
   EXPECT_THAT(deviceAfter(1)["targets"].dump(), HasSubstr(R"("host_size":[4096,3072])"));
   EXPECT_THAT(deviceAfter(3)["targets"].dump(), testing::Not(HasSubstr(R"("host_size":[4096,3072])")));
+}
+
+/// Two targets get twins of 12 MiB each. A further 32 MiB fit only once one of those has gone.
+class ShortOfMemory : public Layer {
+protected:
+  Outcome squeeze(const std::string& variables, const std::string& scene) {
+    write("rules.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nscale = 16");
+    return play(variables + " PROBE_MEMORY=67000000 " + underLayer("--scale 1 --rules rules.toml") + "layer-scene " +
+                scene + kLarge + "2");
+  }
+};
+
+TEST_F(ShortOfMemory, MemoryThatAnotherImageHasTakenOverIsNotWritten) {
+  EXPECT_EQ(squeeze("", "aliasing").printed, "0\n");
+}
+
+TEST_F(ShortOfMemory, AnImageOutlivesAConversionThatAnotherThreadIsSubmitting) {
+  EXPECT_EQ(squeeze("PROBE_SLOW=1", "unloading").frames.size(), 1U);
+}
+
+TEST_F(Layer, EachViewsOcclusionResultIsNative) {
+  const std::string scene = std::string("layer-scene multiview") + kSmall + "1";
+  const Outcome plain = play("PROBE_VIEWS=1 " + scene);
+  EXPECT_THAT(plain.printed, testing::MatchesRegex("(about [1-9][0-9]*\n){2}"));
+  expectSameReadbacks(play("PROBE_VIEWS=1 " + underLayer("--scale 2") + scene).printed, plain.printed);
+}
+
+TEST_F(Layer, ThePacingSleepLeavesFoldedQueuesToOtherThreads) {
+  // At this rate, nearly all of the run is sleep.
+  const Outcome outcome = play(
+      std::string("PROBE_QUEUES=1 renderscale run --scale 1 --frame-rate 2 -- layer-scene signalling") + kSmall + "4");
+  EXPECT_LT(std::stoi(outcome.printed), 50);
 }
 
 TEST_F(Layer, FollowsARulesMipBias) {

@@ -6,6 +6,8 @@
 //   PROBE_OLD     the driver claims to know only Vulkan 1.0
 //   PROBE_QUEUES  the driver claims two queues in its first family, and a second family, but makes only one queue
 //   PROBE_COPIES  each present adds a line to this file: the descriptors that were copied since the last
+//   PROBE_VIEWS   each query has the first one's result, as if a multiview pass had counted each view by itself
+//   PROBE_SLOW    each submit takes 300 ms, and the program aborts if an image is destroyed meanwhile
 #include <malloc.h>
 
 #include <algorithm>
@@ -15,6 +17,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <vulkan/vk_layer.h>
@@ -41,6 +44,7 @@ std::map<VkDeviceMemory, VkDeviceSize> allocations;
 VkDeviceSize allocated = 0;
 uint32_t saved = 0;
 std::atomic<uint64_t> copied = 0;
+std::atomic<bool> isSubmitting = false;
 
 /// Takes this layer's link off the loader's chain.
 template <class LinkInfo>
@@ -104,6 +108,28 @@ void updateSets(VkDevice device, uint32_t writeCount, const VkWriteDescriptorSet
                 const VkCopyDescriptorSet* copies) {
   for (uint32_t i = 0; i < copyCount; ++i) copied += copies[i].descriptorCount;
   NEXT(vkUpdateDescriptorSets)(device, writeCount, writes, copyCount, copies);
+}
+
+VkResult repeatFirstResult(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t /*size*/,
+                           void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
+  VkResult result = VK_SUCCESS;
+  for (uint32_t i = 0; i < count; ++i)
+    result = NEXT(vkGetQueryPoolResults)(device, pool, first, 1, stride, static_cast<char*>(data) + i * stride, stride,
+                                         flags);
+  return result;
+}
+
+VkResult submitSlowly(VkQueue queue, uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
+  VkDevice device = swapchains.begin()->second.device;
+  isSubmitting = true;
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  isSubmitting = false;
+  return NEXT(vkQueueSubmit)(queue, count, batches, fence);
+}
+
+void destroyUnlessSubmitting(VkDevice device, VkImage image, const VkAllocationCallbacks* allocator) {
+  if (isSubmitting) std::abort();
+  NEXT(vkDestroyImage)(device, image, allocator);
 }
 
 VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
@@ -222,6 +248,9 @@ PFN_vkVoidFunction forDevice(VkDevice device, const char* name) {
   if (wanted == "vkGetDeviceProcAddr") return erased(forDevice);
   if (wanted == "vkAllocateMemory") return erased(allocateMemory);
   if (wanted == "vkUpdateDescriptorSets" && std::getenv("PROBE_COPIES")) return erased(updateSets);
+  if (wanted == "vkGetQueryPoolResults" && std::getenv("PROBE_VIEWS")) return erased(repeatFirstResult);
+  if (wanted == "vkQueueSubmit" && std::getenv("PROBE_SLOW")) return erased(submitSlowly);
+  if (wanted == "vkDestroyImage" && std::getenv("PROBE_SLOW")) return erased(destroyUnlessSubmitting);
   if (wanted == "vkFreeMemory") return erased(freeMemory);
   if (wanted == "vkCreateSwapchainKHR") return erased(createSwapchain);
   return wanted == "vkQueuePresentKHR" ? erased(present) : next;

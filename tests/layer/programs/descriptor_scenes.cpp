@@ -69,6 +69,21 @@ void templates(const Show& show) {
               [&](VkCommandBuffer commands) { bindSet(commands, stage.layout, bound); });
 }
 
+/// A copy brings an immutable sampler into an ordinary binding.
+void immutable(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const VkDescriptorSetLayoutBinding binding{0, kSampled, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &gpu.sampler};
+  VkDescriptorSet written =
+      gpu.set(gpu.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                       {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding}));
+  gpu.write(written, stage.picture);
+  const VkCopyDescriptorSet copy{
+      VK_STRUCTURE_TYPE_COPY_DESCRIPTOR_SET, nullptr, written, 0, 0, stage.pictureSet, 0, 0, 1};
+  vkUpdateDescriptorSets(gpu.device, 0, nullptr, 1, &copy);
+  stage.play([&](VkCommandBuffer commands) { stage.drawFanInto(commands, stage.picture); });
+}
+
 Image plainTexture(Gpu& gpu, VkExtent2D size, VkClearColorValue color) {
   const Image texture = gpu.image(size, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
   gpu.submit(std::array{record(gpu.commands(), [&](VkCommandBuffer commands) {
@@ -172,6 +187,7 @@ void atomics(const Show& show) {
 Scenes descriptorScenes() {
   return {{"push_descriptors", pushDescriptors},
           {"templates", templates},
+          {"immutable", immutable},
           {"arrays", arrays},
           {"bindless", bindless},
           {"compute", compute},

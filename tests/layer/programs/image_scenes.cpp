@@ -1,5 +1,7 @@
 // Kinds of attachments, and transfers.
+#include <algorithm>
 #include <cstdio>
+#include <future>
 #include <numeric>
 
 #include "layer/programs/stage.hpp"
@@ -187,6 +189,111 @@ void loading(const Show& show) {
   }
 }
 
+/// A megabyte of the first type, which on lavapipe suits everything.
+VkDeviceMemory megabyte(Gpu& gpu) {
+  return gpu.make(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, 1 << 20});
+}
+
+/// At the start of that memory. It has no view, and the caller destroys it.
+Image placeImage(const Gpu& gpu, VkDeviceMemory memory, VkExtent2D size, VkFormat format, uint32_t layers = 1) {
+  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = format,
+                               .extent = {size.width, size.height, 1},
+                               .mipLevels = 1,
+                               .arrayLayers = layers,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = kTargetUsage | kSourceUsage | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  Image image{.size = size, .format = format};
+  check(vkCreateImage(gpu.device, &info, nullptr, &image.handle));
+  check(vkBindImageMemory(gpu.device, image.handle, memory, 0));
+  return image;
+}
+
+/// A target's memory passes to an image of sevens. After 32 MiB more are allocated, it prints how many are wrong.
+void aliasing(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  VkDeviceMemory memory = megabyte(gpu);
+  const Image first = placeImage(gpu, memory, show.size, kColor);
+  const Image sevens = placeImage(gpu, memory, show.size, VK_FORMAT_R32_UINT);
+  for (const Image& image : {first, sevens})
+    gpu.atEnd([&gpu, image] { vkDestroyImage(gpu.device, image.handle, nullptr); });
+  const Target target = gpu.target(gpu.withView(first));
+  const Buffer read = gpu.buffer(size_t{show.size.width} * show.size.height);
+  const VkBufferImageCopy all{0, 0, 0, kFirstLayer, {}, {show.size.width, show.size.height, 1}};
+  std::ranges::fill(read.words, 7);
+  stage.showFrame([&](VkCommandBuffer commands) {
+    stage.drawFanInto(commands, stage.picture);
+    stage.drawFanInto(commands, target);
+    barrier(commands);
+    transition(commands, sevens, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
+    vkCmdCopyBufferToImage(commands, read.handle, sevens.handle, kDestination, 1, &all);
+    transition(commands, sevens, kDestination, kSource);
+  });
+  gpu.buffer(size_t{8} << 20);
+  stage.showFrame([&](VkCommandBuffer commands) {
+    vkCmdCopyImageToBuffer(commands, sevens.handle, kSource, read.handle, 1, &all);
+    barrier(commands);
+  });
+  std::printf("%td\n", std::ssize(read.words) - std::ranges::count(read.words, 7U));
+}
+
+/// One thread destroys a target that it has finished with, while another allocates 32 MiB.
+void unloading(const Show& show) {
+  Stage stage(show);
+  Gpu& gpu = stage.gpu;
+  const Target target = gpu.target(gpu.withView(placeImage(gpu, megabyte(gpu), show.size, kColor)));
+  stage.showFrame([&](VkCommandBuffer commands) {
+    stage.drawFanInto(commands, stage.picture);
+    stage.drawFanInto(commands, target);
+  });
+  std::future loaded = std::async(std::launch::async, [&] { gpu.buffer(size_t{8} << 20); });
+  loaded.wait_for(std::chrono::milliseconds(150));
+  vkDestroyImage(gpu.device, target.handle, nullptr);
+  loaded.get();
+}
+
+/// An occlusion query in a pass with two views. It prints both results.
+void multiview(const Show& show) {
+  VkPhysicalDeviceMultiviewFeatures features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
+  Stage stage(show, {VK_API_VERSION_1_1, {.features = &features}});
+  Gpu& gpu = stage.gpu;
+  Image eyes = placeImage(gpu, megabyte(gpu), show.size, kColor, 2);
+  gpu.atEnd([&gpu, eyes] { vkDestroyImage(gpu.device, eyes.handle, nullptr); });
+  eyes.view = gpu.make(vkCreateImageView, vkDestroyImageView,
+                       {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                        nullptr,
+                        0,
+                        eyes.handle,
+                        VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                        kColor,
+                        {},
+                        {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 2}});
+  const uint32_t both = 0b11;
+  const VkRenderPassMultiviewCreateInfo views{VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, nullptr, 1, &both};
+  const VkAttachmentDescription attachment = cleared(kColor, kFirst.layout);
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &kFirst};
+  VkRenderPass pass = gpu.make(vkCreateRenderPass, vkDestroyRenderPass,
+                               {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, &views, 0, 1, &attachment, 1, &subpass});
+  const Target target{eyes, pass, gpu.framebuffer(pass, {eyes})};
+  VkPipeline fan = stage.fanPipeline(pass);
+  VkQueryPool pool = gpu.make(vkCreateQueryPool, vkDestroyQueryPool,
+                              {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_OCCLUSION, 2});
+  stage.showFrame([&](VkCommandBuffer commands) {
+    stage.drawFanInto(commands, stage.picture);
+    vkCmdResetQueryPool(commands, pool, 0, 2);
+    inPass(commands, target, [&](VkCommandBuffer) {
+      vkCmdBeginQuery(commands, pool, 0, VK_QUERY_CONTROL_PRECISE_BIT);
+      stage.drawFan(commands, fan);
+      vkCmdEndQuery(commands, pool, 0);
+    });
+  });
+  std::array<uint32_t, 2> passed{};
+  check(vkGetQueryPoolResults(gpu.device, pool, 0, 2, sizeof passed, passed.data(), 4, VK_QUERY_RESULT_WAIT_BIT));
+  std::printf("about %u\nabout %u\n", passed[0], passed[1]);
+}
+
 /// A texture of the window's size, whose first level is black and whose second is white, fills the window.
 void levels(const Show& show) {
   Stage stage(show);
@@ -214,7 +321,8 @@ void levels(const Show& show) {
 Scenes imageScenes() {
   return {{"imageless", imageless}, {"subpasses", subpasses}, {"multisampling", multisampling},
           {"transfers", transfers}, {"readbacks", readbacks}, {"loading", loading},
-          {"levels", levels}};
+          {"levels", levels},       {"aliasing", aliasing},   {"unloading", unloading},
+          {"multiview", multiview}};
 }
 
 }  // namespace renderscale::test::plain

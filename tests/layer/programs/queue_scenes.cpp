@@ -1,6 +1,7 @@
 // Ways to ask for a device, and to use its queues. These need Vulkan 1.2.
 #include <cstdio>
 #include <future>
+#include <thread>
 
 #include "layer/programs/stage.hpp"
 
@@ -124,6 +125,27 @@ void families(const Show& show) {
   });
 }
 
+/// Another thread signals a semaphore again and again. It prints the percentage of its time that those calls took.
+void signalling(const Show& show) {
+  using Clock = std::chrono::steady_clock;
+  VkPhysicalDeviceTimelineSemaphoreFeatures features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES};
+  Stage stage(show, {VK_API_VERSION_1_2, {.features = &features}, 2});
+  const Relay relay(stage.gpu);
+  const std::jthread other([&](const std::stop_token& stop) {
+    const Clock::time_point start = Clock::now();
+    Clock::duration inCalls{};
+    VkSemaphoreSignalInfo signal{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, relay.timeline, 1};
+    for (; !stop.stop_requested(); ++signal.value) {
+      const Clock::time_point before = Clock::now();
+      check(vkSignalSemaphore(stage.gpu.device, &signal));
+      inCalls += Clock::now() - before;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    std::printf("%d\n", static_cast<int>(100 * inCalls / (Clock::now() - start)));
+  });
+  stage.play([&](VkCommandBuffer commands) { stage.drawFanInto(commands, stage.picture); });
+}
+
 /// Enables the extension in $EXTENSION without looking. Only then does it print all that are listed.
 void insisting(const Show& show) {
   const char* extension = std::getenv("EXTENSION");
@@ -136,6 +158,8 @@ void insisting(const Show& show) {
 
 }  // namespace
 
-Scenes queueScenes() { return {{"queues", queues}, {"families", families}, {"insisting", insisting}}; }
+Scenes queueScenes() {
+  return {{"queues", queues}, {"families", families}, {"signalling", signalling}, {"insisting", insisting}};
+}
 
 }  // namespace renderscale::test::plain
