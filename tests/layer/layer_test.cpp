@@ -101,13 +101,16 @@ TEST_P(Scene, IsIdenticalAtScale1AndLikeItsLargeRunAtScale2) {
   // Debian's lavapipe lacks descriptor indexing, and the one in .ci/mesa lacks Wayland.
   if ((scene.ends_with("bindless") || scene.ends_with("wayland")) && lacksExtension(scene))
     GTEST_SKIP() << "the driver lacks the extension";
+  // The current validation layer finds a write after a present in any program that waits for a fence, as the pacer
+  // does, just before it presents to two swapchains.
+  const std::string filter = scene.ends_with("windows") ? "VK_LAYER_MESSAGE_ID_FILTER=0x7f1922d7,0x42f2f4ed " : "";
   const Outcome plain = play(scene + kSmall + "4");
-  const Outcome native = play(underLayer("--scale 1") + scene + kSmall + "4");
+  const Outcome native = play(filter + underLayer("--scale 1") + scene + kSmall + "4");
   expectIdentical(native, plain);
   EXPECT_EQ(native.printed, plain.printed);
 
   const Outcome large = play(scene + kLarge + "4");
-  const Outcome scaled = play(underLayer("--scale 2") + scene + kSmall + "4" + kSaveStatus);
+  const Outcome scaled = play(filter + underLayer("--scale 2") + scene + kSmall + "4" + kSaveStatus);
   ASSERT_EQ(scaled.frames.size(), large.frames.size());
   for (size_t i = 0; i < large.frames.size(); ++i) {
     EXPECT_LT(likenessToLarge(plain.frames.at(i), large.frames[i]), kAlmostIdentical - 3) << "the scene tests nothing";
