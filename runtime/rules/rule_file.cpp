@@ -189,12 +189,30 @@ std::optional<uint32_t> lineWithTooManyDots(std::string_view text) {
   return std::nullopt;
 }
 
+/// No key or value needs more than ASCII, and toml++ has undefined behaviour for some other characters. So those are a
+/// mistake, and in a comment they are blanked.
+std::variant<std::string, Mistake> asAscii(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string ascii(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  uint32_t line = 1;
+  for (bool inComment = false; char& character : ascii) {
+    line += character == '\n';
+    inComment = character == '#' || (inComment && character != '\n');
+    if (static_cast<unsigned char>(character) < 0x80) continue;
+    if (!inComment) return Mistake{line, "only comments may have more than ASCII, in a file that is saved as UTF-8"};
+    character = ' ';
+  }
+  return ascii;
+}
+
 }  // namespace
 
 std::variant<RuleFile, Mistake> parse(std::string_view text) {
   if (text.size() > kMaxFileBytes) return Mistake{1, "the file is larger than 1 MiB"};
   if (const auto line = lineWithTooManyDots(text)) return Mistake{*line, "this line has too many dots"};
-  const toml::parse_result parsed = toml::parse(text);
+  const auto ascii = asAscii(text);
+  if (const auto* mistake = std::get_if<Mistake>(&ascii)) return *mistake;
+  const toml::parse_result parsed = toml::parse(std::get<std::string>(ascii));
   if (!parsed)
     return Mistake{std::max(1U, parsed.error().source().begin.line), std::string(parsed.error().description())};
   return Reader().read(parsed.table());

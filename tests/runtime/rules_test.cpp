@@ -156,6 +156,12 @@ TEST_F(Rules, ABadFileGetsItsLineAndChangesNothing) {
   EXPECT_EQ(draw(this->texture()), Scale(2));
 }
 
+TEST_F(Rules, OnlyCommentsMayHaveMoreThanAscii) {
+  EXPECT_EQ(rules.read("version = 1 # \xC3\xA9\n", "f"), std::nullopt);
+  EXPECT_TRUE(rules.read("version = 1\n\xC3\xA9", "f").value_or("").starts_with("f:2: error: only comments"));
+  EXPECT_TRUE(rules.read("version = '#' \xC3\xA9", "f").value_or("").starts_with("f:1: error: "));
+}
+
 TEST_F(Rules, ADamagedFileIsTakenOrNamesALine) {
   const std::string sound =
       "\xEF\xBB\xBFversion = 1\r\n[[texture]]\r\nsize = [8, 8] # \xC3\xA9\r\nformat = \"R8_UNORM\"\r\nscale = "
