@@ -235,6 +235,22 @@ void Builder::when(Value condition, llvm::function_ref<void()> body) {
   startBlock(merge);
 }
 
+Value Builder::choose(Value condition, Value then, llvm::function_ref<Value()> otherwise) {
+  const Id entry = block_;
+  const Id other = newId();
+  const Id merge = newId();
+  emit(Op::OpSelectionMerge, {merge, word(spv::SelectionControlMask::DontFlatten)});
+  emit(Op::OpBranchConditional, {condition.id, merge, other});
+  startBlock(other);
+  const Value made = otherwise();
+  const Id last = block_;
+  emit(Op::OpBranch, merge);
+  startBlock(merge);
+  const Value chosen = compute(Op::OpPhi, then.shape, {then.id, entry, made.id, last});
+  name(chosen.id, "result");
+  return chosen;
+}
+
 void Builder::loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::function_ref<Value(Value)> body) {
   const std::array ids{newId(), newId(), newId(), newId(), newId()};
   const auto [header, inside, step, merge, next] = ids;

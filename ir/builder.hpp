@@ -100,6 +100,8 @@ public:
 
   // Control flow, for new functions only.
   void when(Value condition, llvm::function_ref<void()> body);
+  /// As select(), but `otherwise` runs only if it is needed.
+  Value choose(Value condition, Value then, llvm::function_ref<Value()> otherwise);
   /// Runs `body` while `holds` is true of a counter. It gets the counter, and returns the next.
   void loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::function_ref<Value(Value)> body);
 

@@ -27,11 +27,22 @@ Value phaseOf(Rewriter& rewriter, uint32_t use) {
   return hasStageWithoutPixels(findings) ? select(rewriter.pixel.load(Pixel::Part::HasPixels), phase, 0.5) : phase;
 }
 
-/// At the target's scale such a fetch must get this very pixel, even where its centre is so near a native edge that two
-/// ways of rounding disagree on its owner.
 bool isPlainCopy(const Findings& findings, uint32_t use) {
   const bool isPixel = findings.shader.stages == Stage::Fragment || findings.scaling.dispatch == Dispatch::Scaled;
   return isPixel && findings.coordinates.isOwnPosition(use) && findings.images.uses[use].instruction.texelOffset() == 0;
+}
+
+/// At the target's scale a plain copy must get this very pixel, even where its centre is so near a native edge that two
+/// ways of rounding disagree on its owner. A branch then skips the arithmetic, which would take half as long again.
+Value ownTexel(Rewriter& rewriter, Value pixel, Value scale) {
+  const auto body = [&](llvm::ArrayRef<Value> in) {
+    const Value isAlike = all(equal(in[1], rewriter.pixel.gridScale()));
+    return rewriter.builder.choose(isAlike, rewriter.pixel.load(Pixel::Part::HostPosition), [&] {
+      const Value phase = rewriter.pixel.phase();
+      return toInt(hostTexel(toFloat(in[0]), phase, in[1]));
+    });
+  };
+  return rewriter.builder.call("rs_ownTexel", kIVec2, {{"pixel", pixel}, {"scale", scale}}, body);
 }
 
 /// Leaves out the ConstOffset or Offset operand.
@@ -54,8 +65,10 @@ void address(Rewriter& rewriter, const Site& site) {
     xy = xy + rewriter.builder.import(offset).xy();
     dropOffset(rewriter, use.instruction);
   }
-  const Value texel = toFloat(xy);
   const Value scale = rewriter.scaleOf(use);
+  if (isPlainCopy(rewriter.findings, site.index))
+    return rewriter.setCoordinate(use, coordinate, ownTexel(rewriter, xy, scale));
+  const Value texel = toFloat(xy);
   Value host;
   if (UpdatesInPlace) {
     // A copy that has no texel here stores nothing, so it may read any.
@@ -68,12 +81,7 @@ void address(Rewriter& rewriter, const Site& site) {
     const Value phase = phaseOf(rewriter, site.index);
     host = phase ? hostTexel(texel, phase, scale) : middleHostTexel(texel, scale);
   }
-  host = toInt(host);
-  if (isPlainCopy(rewriter.findings, site.index)) {
-    const Value isAlike = equal(scale, rewriter.pixel.gridScale());
-    host = select(isAlike, rewriter.pixel.load(Pixel::Part::HostPosition), host);
-  }
-  rewriter.setCoordinate(use, coordinate, host);
+  rewriter.setCoordinate(use, coordinate, toInt(host));
 }
 
 }  // namespace

@@ -1,4 +1,16 @@
 #version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
 
 layout(set = 3, binding = 4, std140) uniform RenderScaleTable
 {
@@ -16,14 +28,29 @@ layout(set = 0, binding = 1) uniform sampler2D glow;
 layout(location = 0) out vec4 color;
 layout(location = 0) in vec2 uv;
 vec2 rs_fragCoord = vec2(0.0);
-vec2 rs_pixelPhase = vec2(0.5);
 ivec2 rs_hostPixel = ivec2(0);
+vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
     vec2 width = max(scale * vec2(0.999999523162841796875), floor(scale));
     vec2 margin = mix(vec2(0.5), vec2(0.0078125), lessThan(scale, vec2(1.0)));
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
+}
+
+ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
+{
+    ivec2 result;
+    SPIRV_CROSS_BRANCH
+    if (all(equal(scale, rs_table.renderScale[0].xy)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
 }
 
 void main()
@@ -33,6 +60,6 @@ void main()
     rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
     vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
-    color = texelFetch(scene, mix(ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[0].xy)), 0) + ((texture(glow, uv - push.texel) + texture(glow, uv + push.texel)) / vec4(2.0));
+    color = texelFetch(scene, rs_ownTexel(ivec2(rs_native.xy), rs_table.renderScale[1].xy), 0) + ((texture(glow, uv - push.texel) + texture(glow, uv + push.texel)) / vec4(2.0));
 }
 

@@ -1,4 +1,16 @@
 #version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 1) in;
 
 layout(set = 3, binding = 5, std140) uniform RenderScaleTable
@@ -9,8 +21,8 @@ layout(set = 3, binding = 5, std140) uniform RenderScaleTable
 layout(set = 0, binding = 0, rgba8) uniform image2D target;
 
 ivec2 rs_globalId = ivec2(0);
-vec2 rs_pixelPhase = vec2(0.5);
 ivec2 rs_hostPixel = ivec2(0);
+vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
@@ -19,11 +31,26 @@ vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
+ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
+{
+    ivec2 result;
+    SPIRV_CROSS_BRANCH
+    if (all(equal(scale, rs_table.renderScale[1].xy)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
+}
+
 void rs_kernel()
 {
     uvec3 rs_native = uvec3(uvec2(rs_globalId), gl_GlobalInvocationID.z);
     ivec2 pixel = ivec2(rs_native.xy);
-    imageStore(target, rs_hostPixel, vec4(1.0) - imageLoad(target, mix(ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, rs_table.renderScale[1].xy)), rs_hostPixel, equal(rs_table.renderScale[1].xy, rs_table.renderScale[1].xy))));
+    imageStore(target, rs_hostPixel, vec4(1.0) - imageLoad(target, rs_ownTexel(pixel, rs_table.renderScale[1].xy)));
 }
 
 void main()

@@ -1,4 +1,16 @@
 #version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
 
 layout(set = 3, binding = 4, std140) uniform RenderScaleTable
 {
@@ -20,6 +32,21 @@ vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
+ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
+{
+    ivec2 result;
+    SPIRV_CROSS_BRANCH
+    if (all(equal(scale, rs_table.renderScale[0].xy)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
+}
+
 void main()
 {
     vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
@@ -28,6 +55,6 @@ void main()
     rs_hostPixel = ivec2(gl_FragCoord.xy);
     vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     ivec2 _32 = ivec2(rs_native.xy);
-    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(63) - _32), vec2(1.0 - rs_pixelPhase.x, 1.0 - rs_pixelPhase.y), rs_table.renderScale[1].xy)), 0) * texelFetch(mask, mix(ivec2(rs_hostTexel(vec2(_32), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, equal(rs_table.renderScale[2].xy, rs_table.renderScale[0].xy)), 0);
+    color = texelFetch(source, ivec2(rs_hostTexel(vec2(ivec2(63) - _32), vec2(1.0 - rs_pixelPhase.x, 1.0 - rs_pixelPhase.y), rs_table.renderScale[1].xy)), 0) * texelFetch(mask, rs_ownTexel(_32, rs_table.renderScale[2].xy), 0);
 }
 

@@ -1,4 +1,16 @@
 #version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
 
 layout(constant_id = 0) const int kLength = 2;
 layout(constant_id = 1) const bool kCounts = true;
@@ -17,8 +29,8 @@ layout(set = 0, binding = 1) uniform sampler2D sources[kLength];
 
 layout(location = 0) out vec4 color;
 vec2 rs_fragCoord = vec2(0.0);
-vec2 rs_pixelPhase = vec2(0.5);
 ivec2 rs_hostPixel = ivec2(0);
+vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
@@ -27,15 +39,30 @@ vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
+ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
+{
+    ivec2 result;
+    SPIRV_CROSS_BRANCH
+    if (all(equal(scale, rs_table.renderScale[0].xy)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
+}
+
 void main()
 {
     vec2 rs_position = gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy));
     rs_fragCoord = rs_position;
     rs_pixelPhase = fract(rs_position);
     rs_hostPixel = ivec2(gl_FragCoord.xy);
-    int _60 = 1 + 1;
+    int _59 = 1 + 1;
     vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
-    color = texelFetch(sources[1], mix(ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[_60].xy)), rs_hostPixel, equal(rs_table.renderScale[_60].xy, rs_table.renderScale[0].xy)), 0);
+    color = texelFetch(sources[1], rs_ownTexel(ivec2(rs_native.xy), rs_table.renderScale[_59].xy), 0);
     if (kCounts)
     {
         uint _43 = atomicAdd(count, 1u);

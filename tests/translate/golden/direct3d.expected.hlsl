@@ -28,15 +28,30 @@ struct SPIRV_Cross_Output
 };
 
 static float2 rs_fragCoord = 0.0f.xx;
-static float2 rs_pixelPhase = 0.5f.xx;
 static int2 rs_hostPixel = int2(0, 0);
+static float2 rs_pixelPhase = 0.5f.xx;
 
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _143 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_143.x ? 0.0078125f.xx.x : 0.5f.xx.x, _143.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _160 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_160.x ? 0.0078125f.xx.x : 0.5f.xx.x, _160.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
+}
+
+int2 rs_ownTexel(int2 pixel, float2 scale)
+{
+    int2 result;
+    [branch]
+    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = int2(rs_hostTexel(float2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
 }
 
 void main_inner()
@@ -46,9 +61,7 @@ void main_inner()
     rs_pixelPhase = frac(rs_position);
     rs_hostPixel = int2(gl_FragCoord.xy);
     float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
-    int2 _155 = int2(rs_hostTexel(float2(int3(int2(float4(rs_native.xy, _100, _100).xy), 0).xy), rs_pixelPhase, rs_table_renderScale[1].xy));
-    bool2 _160 = bool2(rs_table_renderScale[1].xy.x == rs_table_renderScale[0].xy.x, rs_table_renderScale[1].xy.y == rs_table_renderScale[0].xy.y);
-    _entryPointOutput = (scene.Load(int3(int2(_160.x ? rs_hostPixel.x : _155.x, _160.y ? rs_hostPixel.y : _155.y), 0)) * tint) * shade;
+    _entryPointOutput = (scene.Load(int3(rs_ownTexel(int3(int2(float4(rs_native.xy, _100, _100).xy), 0).xy, rs_table_renderScale[1].xy), 0)) * tint) * shade;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

@@ -47,9 +47,24 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _179 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_179.x ? 0.0078125f.xx.x : 0.5f.xx.x, _179.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _195 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_195.x ? 0.0078125f.xx.x : 0.5f.xx.x, _195.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
+}
+
+int2 rs_ownTexel(int2 pixel, float2 scale)
+{
+    int2 result;
+    [branch]
+    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = int2(rs_hostTexel(float2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
 }
 
 float2 rs_copyAt(float2 uv_1, int2 size, float4 entry)
@@ -86,10 +101,8 @@ void main_inner()
     rs_pixelPhase = frac(rs_position);
     rs_hostPixel = int2(gl_FragCoord.xy);
     float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
-    int2 _191 = int2(rs_hostTexel(float2(int2(rs_native.xy)), rs_pixelPhase, rs_table_renderScale[2].xy));
-    bool2 _195 = bool2(rs_table_renderScale[2].xy.x == rs_table_renderScale[0].xy.x, rs_table_renderScale[2].xy.y == rs_table_renderScale[0].xy.y);
     float2 param = uv;
-    color = (scene.Load(int3(int2(_195.x ? rs_hostPixel.x : _191.x, _195.y ? rs_hostPixel.y : _191.y), 0)) * tint) + glow(param);
+    color = (scene.Load(int3(rs_ownTexel(int2(rs_native.xy), rs_table_renderScale[2].xy), 0)) * tint) + glow(param);
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

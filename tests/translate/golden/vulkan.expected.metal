@@ -39,6 +39,21 @@ float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 }
 
 static inline __attribute__((always_inline))
+int2 rs_ownTexel(int2 pixel, float2 scale, constant RenderScaleTable& rs_table, thread float2& rs_pixelPhase, thread int2& rs_hostPixel)
+{
+    int2 result;
+    if (all(scale == rs_table.renderScale[0].xy))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = int2(rs_hostTexel(float2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
+}
+
+static inline __attribute__((always_inline))
 float2 rs_copyAt(float2 uv, int2 size, float4 entry, constant RenderScaleTable& rs_table, thread float2& rs_pixelPhase)
 {
     float2 texels = float2(size) / entry.xy;
@@ -71,7 +86,7 @@ fragment main0_out main0(main0_in in [[stage_in]], constant Push& push [[buffer(
     rs_hostPixel = int2(gl_FragCoord.xy);
     float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
     float2 param = in.uv;
-    out.color = (scene.read(uint2(select(int2(rs_hostTexel(float2(int2(rs_native.xy)), rs_pixelPhase, rs_table.renderScale[2].xy)), rs_hostPixel, rs_table.renderScale[2].xy == rs_table.renderScale[0].xy)), 0) * grading.tint) + glow(param, bloom, smoothly, push, rs_table, rs_pixelPhase);
+    out.color = (scene.read(uint2(rs_ownTexel(int2(rs_native.xy), rs_table.renderScale[2].xy, rs_table, rs_pixelPhase, rs_hostPixel)), 0) * grading.tint) + glow(param, bloom, smoothly, push, rs_table, rs_pixelPhase);
     return out;
 }
 

@@ -1,4 +1,16 @@
 #version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
 
 layout(binding = 4, std140) uniform Grading
 {
@@ -33,6 +45,21 @@ vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
+ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
+{
+    ivec2 result;
+    SPIRV_CROSS_BRANCH
+    if (all(equal(scale, tableFrag.renderScale[0].xy)))
+    {
+        result = rs_hostPixel;
+    }
+    else
+    {
+        result = ivec2(rs_hostTexel(vec2(pixel), rs_pixelPhase, scale));
+    }
+    return result;
+}
+
 vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
 {
     vec2 texels = vec2(size) / entry.xy;
@@ -60,6 +87,6 @@ void main()
     rs_hostPixel = ivec2(gl_FragCoord.xy);
     vec4 rs_native = vec4(rs_fragCoord, gl_FragCoord.zw);
     vec2 param = uv;
-    color = (texelFetch(scene, mix(ivec2(rs_hostTexel(vec2(ivec2(rs_native.xy)), rs_pixelPhase, tableFrag.renderScale[2].xy)), rs_hostPixel, equal(tableFrag.renderScale[2].xy, tableFrag.renderScale[0].xy)), 0) * tint) + glow(param);
+    color = (texelFetch(scene, rs_ownTexel(ivec2(rs_native.xy), tableFrag.renderScale[2].xy), 0) * tint) + glow(param);
 }
 
