@@ -37,7 +37,10 @@ bool isPlainCopy(const Findings& findings, uint32_t use) {
 Value ownTexel(Rewriter& rewriter, Value pixel, Value scale) {
   const auto body = [&](llvm::ArrayRef<Value> in) {
     const Value isAlike = all(equal(in[1], rewriter.pixel.gridScale()));
-    return rewriter.builder.choose(isAlike, rewriter.pixel.load(Pixel::Part::HostPosition), [&] {
+    // Always true. Lavapipe compiles a shader again, and leaks, whenever a condition of uniforms alone changes.
+    const Value own = named("own", rewriter.pixel.load(Pixel::Part::HostPosition));
+    const Value isInside = less(-1, own[0]);
+    return rewriter.builder.choose(isAlike & isInside, own, [&] {
       const Value phase = rewriter.pixel.phase();
       return toInt(hostTexel(toFloat(in[0]), phase, in[1]));
     });

@@ -98,7 +98,8 @@ std::optional<Pin> Rules::findPin(Targets targets, Scale scale, std::optional<Wh
   // For a target whose pin ended lately, the cause has returned.
   for (const FamilyIndex index : targets.written()) {
     const Pin& old = registry.family(index).pin;
-    if (old.scale == scale && !old.active(now) && !old.isForgotten(now, options.recoveryFrames)) pin.join(old, now);
+    if (old.scale == scale && !old.active(now) && !old.isForgotten(now, options.recoveryFrames))
+      pin.join(static_cast<const Lease&>(old), now);
   }
   if (ofPass) {
     pin.renew(now, options.recoveryFrames);

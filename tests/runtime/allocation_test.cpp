@@ -31,7 +31,9 @@ TEST(Runtime, AllocatesNothingForLoansBlursAndBindlessArraysOnceItIsWarm) {
   Device device(Validation::Off);
   Host host(2, {.device = &device});
   const std::array ids{noisyTarget(host, kEven), host.texture(kEven), host.texture(kEven)};
-  const auto [scene, blurred, screen] = ids;
+  const TextureId scene = ids[0];
+  const TextureId blurred = ids[1];
+  const TextureId screen = ids[2];
   const std::array arrays{BoundArray{host.textures.createArray(), 2}};
   must(host.textures.setElement(host.recorder, arrays[0].array, 70000, scene));
   const auto readerOf = [](Flags<Usage> usage) {

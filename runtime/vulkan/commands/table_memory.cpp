@@ -39,7 +39,7 @@ void TableMemory::freeIdle() {
 }
 
 /// The most recent that will do, so that the others can fall idle.
-Status TableMemory::takeBlock(std::list<Block>& blocks, uint32_t bytes) {
+Status TableMemory::takeBlock(std::list<Block>& blocks, uint32_t bytes) const {
   const auto found = std::ranges::find_if(blocks, [&](const Block& block) {
     return block.capacity >= bytes && core_.timeline.hasFinished(block.lastUsed);
   });
@@ -110,7 +110,7 @@ Expected<VkDescriptorBufferInfo> TableMemory::copy(std::span<const TableEntry> t
   return VkDescriptorBufferInfo{*short_.front().buffer.handle, *offset, bytes};
 }
 
-Expected<VkDescriptorSet> TableMemory::setOf(Block& block, const TableLayouts::Layout& layout) {
+Expected<VkDescriptorSet> TableMemory::setOf(Block& block, const TableLayouts::Layout& layout) const {
   for (const auto& [known, set] : block.sets) {
     if (known == &layout) return set.handle;
   }

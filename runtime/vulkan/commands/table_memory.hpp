@@ -56,11 +56,11 @@ private:
   };
 
   /// Puts first a block whose frames have finished, or a new one.
-  Status takeBlock(std::list<Block>& blocks, uint32_t bytes);
+  Status takeBlock(std::list<Block>& blocks, uint32_t bytes) const;
   /// Both put the table's block first, and return the offset.
   Expected<uint32_t> append(uint32_t bytes);
   Expected<uint32_t> storeLong(uint32_t bytes, std::span<const SparseEntry> entries, TableUse use);
-  Expected<VkDescriptorSet> setOf(Block& block, const TableLayouts::Layout& layout);
+  Expected<VkDescriptorSet> setOf(Block& block, const TableLayouts::Layout& layout) const;
 
   Core& core_;
   uint32_t alignment_;

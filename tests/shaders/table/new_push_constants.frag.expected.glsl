@@ -35,7 +35,7 @@ ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
 {
     ivec2 result;
     SPIRV_CROSS_BRANCH
-    if (all(equal(scale, rs_table.renderScale[0].xy)))
+    if (all(equal(scale, rs_table.renderScale[0].xy)) && ((-1) < rs_hostPixel.x))
     {
         result = rs_hostPixel;
     }

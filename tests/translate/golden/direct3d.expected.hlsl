@@ -34,8 +34,8 @@ static float2 rs_pixelPhase = 0.5f.xx;
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _160 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_160.x ? 0.0078125f.xx.x : 0.5f.xx.x, _160.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _164 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_164.x ? 0.0078125f.xx.x : 0.5f.xx.x, _164.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
@@ -43,7 +43,7 @@ int2 rs_ownTexel(int2 pixel, float2 scale)
 {
     int2 result;
     [branch]
-    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)))
+    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)) && ((-1) < rs_hostPixel.x))
     {
         result = rs_hostPixel;
     }

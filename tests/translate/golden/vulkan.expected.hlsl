@@ -47,8 +47,8 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _195 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_195.x ? 0.0078125f.xx.x : 0.5f.xx.x, _195.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _199 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_199.x ? 0.0078125f.xx.x : 0.5f.xx.x, _199.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
@@ -56,7 +56,7 @@ int2 rs_ownTexel(int2 pixel, float2 scale)
 {
     int2 result;
     [branch]
-    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)))
+    if (all(bool2(scale.x == rs_table_renderScale[0].xy.x, scale.y == rs_table_renderScale[0].xy.y)) && ((-1) < rs_hostPixel.x))
     {
         result = rs_hostPixel;
     }

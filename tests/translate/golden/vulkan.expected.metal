@@ -42,7 +42,7 @@ static inline __attribute__((always_inline))
 int2 rs_ownTexel(int2 pixel, float2 scale, constant RenderScaleTable& rs_table, thread float2& rs_pixelPhase, thread int2& rs_hostPixel)
 {
     int2 result;
-    if (all(scale == rs_table.renderScale[0].xy))
+    if (all(scale == rs_table.renderScale[0].xy) && ((-1) < rs_hostPixel.x))
     {
         result = rs_hostPixel;
     }

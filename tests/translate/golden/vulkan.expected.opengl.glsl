@@ -49,7 +49,7 @@ ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
 {
     ivec2 result;
     SPIRV_CROSS_BRANCH
-    if (all(equal(scale, tableFrag.renderScale[0].xy)))
+    if (all(equal(scale, tableFrag.renderScale[0].xy)) && ((-1) < rs_hostPixel.x))
     {
         result = rs_hostPixel;
     }
