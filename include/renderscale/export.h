@@ -6,7 +6,7 @@
 #define RENDERSCALE_API __declspec(dllexport)
 #define RENDERSCALE_PRIVATE
 #elif defined(_WIN32)
-// No data is exported, and functions link without dllimport, so hosts define nothing for either kind of library.
+// No data is exported, and functions link without dllimport, so users define nothing for either kind of library.
 #define RENDERSCALE_API
 #define RENDERSCALE_PRIVATE
 #else

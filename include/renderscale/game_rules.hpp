@@ -13,11 +13,12 @@
 
 namespace renderscale {
 
-/// The 64-bit FNV-1a hash of a shader's bytes, which never changes with the library's version. Hash the guest's own
-/// shader rather than your recompiler's output, so that rules outlive changes to that.
+/// The 64-bit FNV-1a hash of a shader's bytes. It is the same in every version of the library. Hash the guest's own
+/// shader rather than your recompiler's output, so that rule files still match after your recompiler changes.
 RENDERSCALE_API uint64_t shaderHash(std::span<const std::byte> shader);
 
-/// For one thread at a time, and for the textures of one policy. Any threads may call disabled() while none loads.
+/// Use it from one thread at a time, and with the textures of only one policy. As an exception, any threads may call
+/// disabled() while no thread is loading rules.
 class RENDERSCALE_API GameRules {
 public:
   /// It starts with no rules.
@@ -26,29 +27,31 @@ public:
   GameRules& operator=(GameRules&&) noexcept;
   ~GameRules();
 
-  /// Replaces all rules. For a bad file, it changes nothing and returns "file:line: error: ...". Textures follow when
-  /// they are next given to apply(); shaders must be patched again.
+  /// Replaces all rules with those of the file. If the file is bad, it changes nothing and returns a message like
+  /// "file:line: error: ...". A texture follows the new rules at its next apply(), and a shader when it is patched
+  /// again.
   [[nodiscard]] std::optional<std::string> load(const std::filesystem::path& file);
-  /// The same for text that the host has read. The name is for messages.
+  /// The same for text that you have already read. The name appears in error messages.
   [[nodiscard]] std::optional<std::string> read(std::string_view text, std::string_view name);
 
-  /// For Options::disabled: the host's own choice, as the rules change it for this shader.
+  /// Returns the value for Options::disabled. It starts from the rewrites that you would disable anyway, and applies
+  /// the rules for the shader with this hash.
   [[nodiscard]] Flags<Feature> disabled(uint64_t shader, Flags<Feature> byHost = {}) const;
 
-  /// Gives the pass's textures the scales of their rules, in a Policy or in Textures. `shaders` are the hashes of its
-  /// shaders, in any order.
+  /// Overrides the scale of each texture of the pass that a rule matches. `owner` is a Policy or a Textures. `shaders`
+  /// are the hashes of the pass's shaders, in any order.
   template <class Owner>
   void apply(Owner& owner, const Pass& pass, std::span<const uint64_t> shaders = {}) {
     for (const Override& change : match(policyOf(owner), pass, shaders))
       static_cast<void>(owner.overrideScale(change.texture, change.scale));
   }
-  /// For a texture that may be in no pass's lists, such as an element of a bindless array.
+  /// The same for a texture that no pass lists, such as an element of a bindless array.
   template <class Owner>
   void apply(Owner& owner, TextureId texture) {
     const BoundTexture bound{texture};
     apply(owner, {.textures = {&bound, 1}});
   }
-  /// To add to the bias of each sampler that reads the texture, once apply() has seen it.
+  /// The amount to add to the mip bias of each sampler that reads the texture. apply() must have seen the texture.
   [[nodiscard]] float mipBias(TextureId texture) const;
 
 private:

@@ -1,5 +1,6 @@
-// The words of a report, each listed once. The C++ enumerations, the C constants, the names and the masks all follow
-// from these rows, which are X(number, C++ name, C name, name in reports, description). A number never changes.
+// The lists of rewrites, usages, reasons and phase rules that reports use. Each row is X(number, C++ name, C name, name
+// in reports, description). The C++ enumerations, the C constants, the names and the masks are all generated from these
+// rows. A row's number never changes, because programs may have stored it.
 #pragma once
 
 // clang-format off
@@ -69,7 +70,7 @@
   X(23, CapturedPointSize, CAPTURED_POINT_SIZE, "captured_point_size", "transform feedback captures the point size, so points can't grow") \
   X(24, SteppedDerivative, STEPPED_DERIVATIVE, "stepped_derivative", "takes a derivative of its whole position, which is 0 inside a native pixel")
 
-/// The steps by which a coordinate got its phase, its position inside the native texel.
+/// The rules by which a coordinate got its phase, which is its position inside the native texel.
 #define RENDERSCALE_PHASE_STEPS(X) \
   X(0, Centre, CENTRE, "centre", "the same for all pixels, or there are no pixels: 0.5") \
   X(1, Position, POSITION, "position", "the pixel's position or a kernel's id, with its own phase") \

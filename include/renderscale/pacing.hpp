@@ -1,4 +1,5 @@
-// Decides when a frame should start, so that its input is as fresh as it can be when the frame is shown.
+// The pacer decides when each frame starts, so that the frame's input is as fresh as possible when it is shown.
+// docs/pacing.md explains how.
 //
 //   renderscale::Pacer pacer;
 //   while (running) {
@@ -24,54 +25,59 @@ namespace renderscale {
 using Duration = std::chrono::nanoseconds;
 using Time = std::chrono::time_point<std::chrono::steady_clock, Duration>;
 
-/// Counts up from 1.
+/// Frame ids count up from 1.
 using FrameId = uint64_t;
-/// What a host passes for a frame if it doesn't know where input is read.
+/// Pass this in place of an id if you don't know when the frame read its input, and so never called beginFrame().
 inline constexpr FrameId kUnmarkedFrame = 0;
 
-/// The pacer gives up on the GPU after this long without progress.
+/// The pacer stops waiting for the GPU after this long without progress.
 inline constexpr Duration kGpuTimeout = std::chrono::seconds(1);
-/// It gives up on the display, and on a frame that was begun but not submitted, after at most this long.
+/// The pacer waits at most this long for the display, or for a frame that was begun and not submitted.
 inline constexpr Duration kDisplayTimeout = std::chrono::milliseconds(100);
-/// The frames whose timings are kept.
+/// How many frames' timings the pacer keeps.
 inline constexpr size_t kFrameHistory = 256;
 
 enum class PacingMode : uint8_t {
   Off,              ///< only the frame limiter waits
   FramesInFlight,   ///< starts a frame when the GPU has fewer than PacerOptions::framesInFlight left to finish
-  WaitAtPresent,    ///< Cemu's: presents a frame when the one before is finished and shown
-  WaitBeforeInput,  ///< starts a frame when the one before is finished and shown. The CPU and GPU take turns
-  JustInTime,       ///< starts a frame as late as is safe. For unmarked frames, the same as WaitAtPresent
+  WaitAtPresent,    ///< presents a frame when the one before is finished and shown, as Cemu does
+  WaitBeforeInput,  ///< starts a frame when the one before is finished and shown, so the CPU and GPU take turns
+  JustInTime,       ///< starts a frame as late as is safe; unmarked frames get WaitAtPresent instead
   Custom,           ///< starts a frame when PacerOptions::customWait returns
 };
 
 struct PacerOptions {
   PacingMode mode = PacingMode::JustInTime;
-  /// For PacingMode::FramesInFlight. It is kept within 1 and 16.
+  /// The limit for PacingMode::FramesInFlight. It is clamped to the range from 1 to 16.
   uint32_t framesInFlight = 2;
-  /// The guest's frames per second, such as 60 / 1.001, in every mode. 0 is no limit, and any other is at least 1.
+  /// The most frames per second, such as 60 / 1.001. It applies in every mode. 0 means no limit, and any other value
+  /// below 1 counts as 1.
   double frameRate = 0;
-  /// The display's rate as the window system gives it, even if rounded. With 0 it is learnt from the display.
+  /// The display's refresh rate as the window system reports it; a rounded value will do. With 0, the pacer measures
+  /// it.
   double refreshRate = 0;
-  /// For PacingMode::Custom. beginFrame() calls it with the id of the frame to come. It may call the pacer, but for
-  /// beginFrame(): an API without fences reads a pixel back here, and then calls gpuFinished(next - 1).
+  /// For PacingMode::Custom: beginFrame() calls this with the id of the coming frame. It may call any of the pacer's
+  /// functions except beginFrame(). For example, on an API without fences it can read a pixel back, which waits for the
+  /// GPU, and then call gpuFinished(next - 1).
   std::function<void(FrameId next)> customWait{};
 };
 
-/// What the presenting code can tell about the display. Both signals are false unless presents queue for a refresh.
+/// What the presenting code knows about the display. Set `presentWait` and `acquireFence` only if presents queue up for
+/// the display's refresh, as in FIFO mode.
 struct DisplayState {
   bool presentWait = false;   ///< displayed() will be called for each frame
-  bool acquireFence = false;  ///< the host waits until the display has released an image, and calls blockedSince()
-  bool hidden = false;        ///< frames are not shown, so the pacer keeps the display's rate by the clock
-  uint32_t images = 0;        ///< in the swapchain, which tells how many frames can queue. 0 is taken for 3
+  bool acquireFence = false;  ///< the caller waits until the display has released an image, and calls blockedSince()
+  bool hidden = false;        ///< frames are not shown, so the pacer imitates the display's rate with its clock
+  uint32_t images = 0;        ///< the swapchain's image count, which limits how many frames can queue; 0 counts as 3
 
   friend bool operator==(DisplayState, DisplayState) = default;
 };
 
-/// The best news that the pacer gets of a frame's progress.
+/// The most exact source from which the pacer hears of a frame's progress.
 enum class PacingSignal : uint8_t { PresentWait, AcquireFence, GpuFence };
 
-/// Why present wait is offered but not used. It is used again once it has behaved for a while.
+/// Why the pacer is not using present wait although it is offered. The pacer returns to it once its reports have been
+/// plausible for a while.
 enum class PresentWaitFault : uint8_t {
   None,
   Missing,  ///< a frame was never reported shown: the window is hidden, or the driver lost it
@@ -79,47 +85,49 @@ enum class PresentWaitFault : uint8_t {
 };
 
 struct PacerStatus {
-  PacingMode mode = PacingMode::JustInTime;  ///< the one in effect
+  PacingMode mode = PacingMode::JustInTime;  ///< the mode in effect
   PacingSignal signal = PacingSignal::GpuFence;
   PresentWaitFault fault = PresentWaitFault::None;
-  uint32_t framesOnGpu = 0;  ///< submitted and not finished
-  Duration cpu{};            ///< predicted for the next frame
-  Duration gpu{};            ///< likewise
-  Duration margin{};         ///< how much earlier than those two alone would ask JustInTime started the last frame
-  Duration refreshPeriod{};  ///< as measured. 0 if it is unknown or variable
+  uint32_t framesOnGpu = 0;  ///< frames that are submitted and not finished
+  Duration cpu{};            ///< the predicted CPU time of the next frame
+  Duration gpu{};            ///< the predicted GPU time of the next frame
+  Duration margin{};         ///< how much earlier than the predictions required JustInTime started the last frame
+  Duration refreshPeriod{};  ///< the measured period of the display; 0 if it is unknown or variable
 };
 
-/// A time is empty until it has happened, and stays so if it never does.
+/// The history of one frame. A time is empty until its event has happened.
 struct FrameTimings {
   FrameId id = 0;
   std::optional<Time> input{};
   std::optional<Time> submitted{};
   std::optional<Time> gpuFinished{};
   std::optional<Time> displayed{};
-  Duration held{};     ///< spent waiting in the pacer
-  Duration blocked{};  ///< spent waiting for the swapchain
-  Duration cpu{};      ///< from input to submission, less what was blocked
-  Duration gpu{};      ///< from submission, or the end of the work before, to its own end; summed over its parts
+  Duration held{};     ///< time spent waiting in the pacer
+  Duration blocked{};  ///< time spent waiting for the swapchain
+  Duration cpu{};      ///< the time from input to submission, minus `blocked`
+  Duration gpu{};      ///< the time that the GPU spent on all parts of the frame, not counting time in its queue
 
-  /// The refresh, or else the end of the GPU's work. From one frame's to the next is the frame time.
+  /// When the frame was shown or, if that is unknown, when the GPU finished it. The frame time is the distance between
+  /// the ends of two frames.
   [[nodiscard]] std::optional<Time> end() const { return displayed ? displayed : gpuFinished; }
-  /// From reading input to end().
+  /// The input lag: the time from reading input to end().
   [[nodiscard]] std::optional<Duration> latency() const {
     return input && end() ? std::optional(*end() - *input) : std::nullopt;
   }
 };
 
-/// Stands in for std::chrono::steady_clock, as in a simulation.
+/// A replacement for std::chrono::steady_clock, for example in a simulation.
 class RENDERSCALE_API Clock {
 public:
   virtual ~Clock() = default;
   virtual Time now() = 0;
-  /// May return early.
+  /// It may return early.
   virtual void sleepUntil(Time time) = 0;
 };
 
-/// One for each stream of guest frames. Any thread may call anything, and every wait is finite.
-/// Events for frames that it doesn't know, or has heard of already, are ignored. A time in the future is taken for now.
+/// Create one pacer for each stream of guest frames. Any thread may call any function, and no wait is endless. The
+/// pacer ignores an event for an unknown frame, or one that it has already heard of. A time in the future counts as
+/// now.
 class RENDERSCALE_API Pacer {
 public:
   /// The clock, if there is one, must outlive the pacer.
@@ -134,47 +142,50 @@ public:
 
   // Starting a frame, in a game loop.
 
-  /// Waits until the next frame should start. Read input straight after it.
+  /// Waits until the next frame should start. Read input straight after it returns.
   FrameId beginFrame();
 
   // Starting a frame, from a guest's vsync timer. Neither call waits.
 
-  /// If this time has come, call beginFrameNow() and signal the guest. Otherwise ask again at this time.
+  /// When the next frame should start. If that time has come, call beginFrameNow() and signal the guest's vsync.
+  /// Otherwise ask again at that time.
   [[nodiscard]] Time nextFrameStart();
   FrameId beginFrameNow();
 
-  /// The frame will not be submitted. Submitting a later one says the same, but later.
+  /// Says that the frame will not be submitted. This is optional, but without it the pacer finds out only when a later
+  /// frame is submitted.
   void skipFrame(FrameId frame);
 
   // Ending a frame. For Vulkan, Presenter or Swapchain makes these calls.
 
-  /// The GPU has been given some of the frame's work, and more will follow. A host that says so after each submission
-  /// has its frames started later, by as much as the CPU and the GPU can overlap. If it returns true, call
-  /// partFinished() when the GPU has finished all that it has now. It wants at most one part in a millisecond.
+  /// Says that some of the frame's work has been submitted, and that more will follow. The pacer then knows that the
+  /// CPU and the GPU overlap, and starts frames later. If it returns true, call partFinished() once the GPU has
+  /// finished everything submitted so far. It returns true at most once in a millisecond.
   bool submittedPart(FrameId frame);
   void partFinished(FrameId frame, std::optional<Time> time = {});
-  /// The GPU has been given the last of the frame's work. Returns its id, a new one for kUnmarkedFrame.
+  /// Says that the last of the frame's work has been submitted. Returns the frame's id, or a new id for kUnmarkedFrame.
   FrameId submitted(FrameId frame);
-  /// Waits for what the mode asks before a present, such as the time for an early frame. Call it after submitted().
+  /// Waits for whatever the mode requires before a present, such as the right time for a frame that is early. Call it
+  /// after submitted().
   void waitToPresent(FrameId frame);
-  /// The swapchain has kept the frame waiting from then until now.
+  /// Says that the frame waited for the swapchain from `since` until now, so that this doesn't count as CPU time.
   void blockedSince(FrameId frame, Time since);
-  /// The GPU has finished this frame, and so all before it. The time is now unless it is given.
+  /// Says that the GPU has finished this frame, and therefore all earlier ones. The time is now, unless you give one.
   void gpuFinished(FrameId frame, std::optional<Time> time = {});
-  /// The display shows this frame, and so is done with all before it.
+  /// Says that the display shows this frame, and is therefore done with all earlier ones.
   void displayed(FrameId frame, std::optional<Time> time = {});
-  /// The frame will never be reported shown, as when its swapchain is out of date.
+  /// Says that the frame will never be reported as shown, for example because its swapchain is out of date.
   void discarded(FrameId frame);
-  /// Call it for each new swapchain too: frames presented until now are no longer waited for.
+  /// Describes the display. Call it for each new swapchain too, since it ends all waits for frames presented so far.
   void setDisplay(DisplayState display);
 
-  // For plots, and for modes of the host's own.
+  // For plots, and for pacing modes of your own.
 
-  /// Waits for gpuFinished(). False if it gave up.
+  /// Waits until gpuFinished() has been called for the frame. Returns false if the wait timed out.
   bool waitForGpu(FrameId frame);
   [[nodiscard]] Time now() const;
   [[nodiscard]] PacerStatus status() const;
-  /// Fills the front of the span with the latest frames, oldest first, and returns that part.
+  /// Writes the timings of the latest frames to the front of the buffer, oldest first, and returns that part of it.
   std::span<FrameTimings> timings(std::span<FrameTimings> buffer) const;
 
 private:
@@ -182,7 +193,7 @@ private:
   std::unique_ptr<State> state_;
 };
 
-/// Such as "just_in_time".
+/// Stable names, such as "just_in_time".
 RENDERSCALE_API std::string_view name(PacingMode mode);
 RENDERSCALE_API std::string_view name(PacingSignal signal);
 RENDERSCALE_API std::string_view name(PresentWaitFault fault);

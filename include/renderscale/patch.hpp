@@ -1,4 +1,5 @@
-// Rewrites a SPIR-V shader so that it sees native coordinates at any render scale.
+// The patcher. It rewrites a SPIR-V shader so that the shader keeps working in native coordinates, whatever the size of
+// the images that it really reads and writes. docs/concepts.md defines the terms that these headers use.
 //
 //   renderscale::Patcher patcher;
 //   auto result = patcher.patch(words);
@@ -19,9 +20,10 @@
 
 namespace renderscale {
 
-/// Larger modules are refused.
+/// The patcher refuses a module that is larger than this.
 inline constexpr size_t kMaxModuleBytes = size_t{64} << 20;
 
+/// The place of a descriptor.
 struct Binding {
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -29,25 +31,27 @@ struct Binding {
   friend bool operator==(Binding, Binding) = default;
 };
 
-/// A buffer of its own in set 3, at the stage's binding or the next free one.
+/// Puts the scale table in a buffer of its own in set 3. Each stage has its own binding there, and takes the next free
+/// one if the shader already uses that.
 struct DefaultTable {};
-/// A buffer of its own here. An error if the shader uses the binding.
+/// Puts the scale table in a buffer of its own at this binding. It is an error if the shader uses the binding.
 struct TableAtBinding {
   Binding binding;
 };
-/// Part of a buffer that the host binds anyway. The offset is in bytes, a multiple of 16.
-/// An error if the shader keeps something else there.
+/// Puts the scale table inside a buffer that the emulator binds anyway. The offset is in bytes, and must be a multiple
+/// of 16. It is an error if the shader keeps something else there.
 struct TableInBuffer {
   Binding binding;
   uint32_t offset = 0;
 };
-/// Part of the push constants, under the same rules.
+/// Puts the scale table inside the push constants, with the same rules as TableInBuffer.
 struct TableInPushConstants {
   uint32_t offset = 0;
 };
 using TablePlacement = std::variant<DefaultTable, TableAtBinding, TableInBuffer, TableInPushConstants>;
 
-/// The table entry of a texture, or of an array's first element. Entry 0 is the render target's.
+/// Says which entry of the scale table describes a texture, or the first element of an array of textures. Entry 0 is
+/// reserved for the render target.
 struct Slot {
   Binding binding;
   uint32_t slot = 0;
@@ -62,54 +66,59 @@ struct Specialization {
 enum class Primitive : uint8_t { Points, Lines, Triangles };
 
 struct Options {
+  /// Where the patched shader reads its scales.
   TablePlacement table{};
-  /// The caller's own slots, so that stages can share a table. Other textures go after the highest.
+  /// Slots that the caller chooses, so that several stages can share one table. Textures that are not listed get the
+  /// slots after the highest listed one.
   std::vector<Slot> slots{};
-  /// The entries set aside for each descriptor array of unknown length.
+  /// How many table entries to reserve for each descriptor array of unknown length.
   uint32_t unsizedArrayEntries = 65536;
 
-  /// Rewrites to leave out, because the host does them itself.
+  /// Rewrites to leave out, for example because the emulator's own code already does their job.
   Flags<Feature> disabled{};
-  /// Textures that the shader already addresses in host texels.
+  /// Textures that the shader already addresses in host texels. The patcher leaves accesses to them alone.
   std::vector<Binding> exemptBindings{};
-  /// Result ids of image instructions and gl_FragCoord loads that already work in host pixels.
+  /// Result ids of image instructions and gl_FragCoord loads that already work in host pixels, and are left alone too.
   std::vector<uint32_t> exemptInstructions{};
-  /// Textures or samplers that are sampled with unnormalized coordinates.
+  /// Textures or samplers that are sampled with unnormalized coordinates, which the SPIR-V itself doesn't show.
   std::vector<Binding> unnormalizedBindings{};
 
-  /// Whether sampling offsets may ask for a texture's level, which OpenGL ES can't. Without, they keep their native
-  /// distance only at the base level and at explicit ones.
+  /// Whether patched code may ask which mip level a sample reads. Turn it off for OpenGL ES, which has no such query. A
+  /// sampling offset then keeps its native distance only at the base level and at explicit levels.
   bool levelQueries = true;
 
-  /// Fills Report::accesses. The patched words stay the same.
+  /// Whether to fill Report::accesses. It doesn't change the patched module.
   bool explain = false;
 
-  /// What the pipeline may draw. Without points, gl_PointSize is left alone; without triangles, so is gl_Position.
+  /// The kinds of primitive that the pipeline may draw. If points are not among them, the patcher leaves gl_PointSize
+  /// alone. If triangles are not, it leaves gl_Position alone.
   Flags<Primitive> primitives{Primitive::Points, Primitive::Lines, Primitive::Triangles};
-  /// Values that the pipeline will give to specialization constants. They fix the lengths of arrays, and rule out code
-  /// that would keep the pass native. The patched shader is right only with these values.
+  /// The values that the pipeline will give to specialization constants. With them, the patcher knows the lengths of
+  /// arrays, and can ignore dead code that would keep the pass native. The patched shader is right only with these
+  /// values.
   std::vector<Specialization> specialization{};
 };
 
 enum class ErrorCode : uint8_t {
-  Malformed,       ///< not SPIR-V, truncated, or broken
-  TooLarge,        ///< past a limit that docs/patching.md states
-  AlreadyPatched,  ///< patching again would scale twice
-  BadOptions,      ///< the table's place or a slot is taken, or makes no sense
+  Malformed,       ///< the input is not SPIR-V, or is truncated or broken
+  TooLarge,        ///< the module exceeds a limit that docs/patching.md states
+  AlreadyPatched,  ///< the module was patched before, and a second patch would scale it twice
+  BadOptions,      ///< the options ask for a table place or a slot that is taken or impossible
 };
 
 struct Error {
   ErrorCode code = ErrorCode::Malformed;
   std::string message;  ///< names the cause, and the word offset where there is one
-  uint32_t offset = 0;  ///< in words
+  uint32_t offset = 0;  ///< where in the input the error lies, in words
 };
 
 struct Patched {
-  std::span<const uint32_t> words;  ///< the input itself unless report.changed
+  std::span<const uint32_t> words;  ///< the patched module, or the input itself if report.changed is false
   const Report& report;
 };
 
-/// Borrows from the patcher and from the input until the patcher's next call.
+/// A patched module or an error. It points into the patcher and the input, so it is valid only while the input lives
+/// and until the patcher's next call.
 class [[nodiscard]] Result {
 public:
   explicit Result(Patched patched) : outcome_(patched) {}
@@ -124,7 +133,7 @@ private:
   std::variant<Patched, const Error*> outcome_;
 };
 
-/// Keep one for each thread: it reuses its memory, and stops allocating once it is warm.
+/// Keep one patcher for each thread. It reuses its memory, so after the first few modules it rarely allocates.
 class RENDERSCALE_API Patcher {
 public:
   explicit Patcher(Options options = {});
@@ -132,7 +141,7 @@ public:
   Patcher& operator=(Patcher&&) noexcept;
   ~Patcher();
 
-  /// The words need not be valid, and may be in either byte order.
+  /// Patches one module. The words need not be valid SPIR-V, and may be in either byte order.
   Result patch(std::span<const uint32_t> words) &;
   Result patch(std::span<const uint32_t> words, const Options& options) &;
 
@@ -141,10 +150,11 @@ private:
   std::unique_ptr<State> state_;
 };
 
-/// The library's version, such as "0.1.0".
+/// The library's version, as "MAJOR.MINOR.PATCH".
 RENDERSCALE_API std::string_view version();
 
-/// Changes whenever the patcher or the options could change the output. Mix it into shader cache keys.
+/// A number that changes whenever the patcher's version or the options could change the output. Mix it into the keys of
+/// a shader cache.
 RENDERSCALE_API uint64_t cacheKey(const Options& options = {});
 
 }  // namespace renderscale

@@ -1,4 +1,4 @@
-// Renumbers a module's descriptor sets, for hosts that keep the scale table in set 0. Part of renderscale::patch.
+// Renumbers a module's descriptor sets, for callers that want the scale table in set 0. Part of renderscale::patch.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,11 @@
 
 namespace renderscale {
 
-/// Makes `set` set 0, and moves each set below it up by one. So a table that was patched into an otherwise unused high
-/// set comes first, and a shader with no table makes the same room. A Report keeps the old numbers.
-/// Returns false, and changes nothing, unless the words are whole SPIR-V instructions in the machine's byte order.
+/// Renumbers `set` to 0, and moves each set below it up by one. Patch the table into an unused high set and then call
+/// this: the table comes first, and the shader's own sets follow it. Call it for shaders without a table too, so that
+/// all shaders agree on the numbers. A Report keeps the old numbers.
+///
+/// Returns false, and changes nothing, unless the words are complete SPIR-V instructions in this machine's byte order.
 RENDERSCALE_API bool moveSetFirst(std::span<uint32_t> words, uint32_t set);
 
 }  // namespace renderscale

@@ -1,4 +1,4 @@
-// Rewrites a SPIR-V shader so that it sees native coordinates at any render scale. See patch.hpp.
+// The patcher. It rewrites a SPIR-V shader so that it keeps working in native coordinates at any scale. See patch.hpp.
 #pragma once
 
 #include <renderscale/c/report.h>
@@ -8,7 +8,8 @@ typedef struct renderscale_binding {
   uint32_t binding;
 } renderscale_binding;
 
-/// The table entry of a texture, or of an array's first element. Entry 0 is the render target's.
+/// Says which entry of the scale table describes a texture, or the first element of an array of textures. Entry 0 is
+/// reserved for the render target.
 typedef struct renderscale_slot {
   renderscale_binding binding;
   uint32_t slot;
@@ -18,7 +19,7 @@ typedef uint32_t renderscale_placement;
 enum {
   RENDERSCALE_PLACE_DEFAULT,           ///< a buffer of its own in set 3, at the stage's binding or the next free one
   RENDERSCALE_PLACE_AT_BINDING,        ///< a buffer of its own at tableBinding
-  RENDERSCALE_PLACE_IN_BUFFER,         ///< at tableOffset in the host's buffer at tableBinding
+  RENDERSCALE_PLACE_IN_BUFFER,         ///< at tableOffset in your own buffer at tableBinding
   RENDERSCALE_PLACE_IN_PUSH_CONSTANTS  ///< at tableOffset in the push constants
 };
 
@@ -37,16 +38,17 @@ typedef struct renderscale_patch_options {
   renderscale_placement table;
   renderscale_binding tableBinding;
   uint32_t tableOffset;  ///< in bytes, a multiple of 16
-  /// The host's own slots, so that stages can share a table. Other textures go after the highest.
+  /// Slots that you choose, so that several stages can share one table. Textures that are not listed get the slots
+  /// after the highest listed one.
   const renderscale_slot* slots;
   size_t slotCount;
-  /// The entries set aside for each descriptor array of unknown length; 65536 by default.
+  /// How many table entries to reserve for each descriptor array of unknown length; 65536 by default.
   uint32_t unsizedArrayEntries;
-  /// Rewrites to leave out, because the host does them itself.
+  /// Rewrites to leave out, for example because the emulator's own code already does their job.
   renderscale_features disabled;
-  /// Keeps sampling offsets from asking for a texture's level, which OpenGL ES can't.
+  /// Keeps patched code from asking which mip level a sample reads. Set it for OpenGL ES, which has no such query.
   bool noLevelQueries;
-  /// Lists each access in the report. The patched words stay the same.
+  /// Lists each fetch, load and store in the report. It doesn't change the patched module.
   bool explain;
   /// Textures that the shader already addresses in host texels.
   const renderscale_binding* exemptBindings;
@@ -64,7 +66,8 @@ typedef struct renderscale_patch_options {
   renderscale_primitives primitives;
 } renderscale_patch_options;
 
-/// Borrows from the patcher and from the input until the patcher's next call.
+/// It points into the patcher and the input, so it is valid only while the input lives and until the patcher's next
+/// call.
 typedef struct renderscale_patched {
   size_t structSize;
   const uint32_t* words;  ///< the input itself if nothing changed
@@ -72,7 +75,7 @@ typedef struct renderscale_patched {
   const renderscale_report* report;
 } renderscale_patched;
 
-/// Keep one for each thread: it reuses its memory, and stops allocating once it is warm.
+/// Keep one patcher for each thread. It reuses its memory, so after the first few modules it rarely allocates.
 typedef struct renderscale_patcher renderscale_patcher;
 
 RENDERSCALE_C_API renderscale_result renderscale_patcher_create(renderscale_patcher** patcher);
@@ -83,13 +86,14 @@ RENDERSCALE_C_API renderscale_result renderscale_patch(renderscale_patcher* patc
                                                        size_t wordCount, const renderscale_patch_options* options,
                                                        renderscale_patched* patched);
 
-/// Changes whenever the patcher or the options, which may be null, could change the output. Mix it into cache keys.
+/// A number that changes whenever the patcher's version or the options could change the output. Mix it into the keys of
+/// a shader cache. The options may be null.
 RENDERSCALE_C_API uint64_t renderscale_cache_key(const renderscale_patch_options* options);
 
-/// A stable name, such as "image_atomics". Null for what is no reason.
+/// A stable name, such as "image_atomics". It is null for a value that is not a reason.
 RENDERSCALE_C_API const char* renderscale_reason_name(renderscale_reason reason);
-/// The same in words, for people.
+/// A short description, for showing to people.
 RENDERSCALE_C_API const char* renderscale_reason_describe(renderscale_reason reason);
 
-/// The library's version, such as "0.1.0".
+/// The library's version, as "MAJOR.MINOR.PATCH".
 RENDERSCALE_C_API const char* renderscale_version(void);

@@ -1,4 +1,4 @@
-// What the patcher found in a module, and what a host must do to run the patched one. See report.hpp.
+// What the patcher found in a module, and what the emulator must do to run the patched module. See report.hpp.
 #pragma once
 
 #include <renderscale/c/base.h>
@@ -20,8 +20,8 @@ enum { RENDERSCALE_USAGES(RENDERSCALE_CONSTANT) };
 typedef uint32_t renderscale_dispatch;
 enum { RENDERSCALE_DISPATCH_NATIVE, RENDERSCALE_DISPATCH_SCALED, RENDERSCALE_DISPATCH_REPLICATED };
 
-/// Why a texture or a pass must stay native, or why a kernel got its dispatch. 0 is no reason. The others may change
-/// with the version, so tell them apart by their names.
+/// Why a texture or a pass must stay native, or why a kernel got its dispatch. 0 means that there is no reason. The
+/// other numbers may change with the version, so tell reasons apart by their names.
 typedef uint32_t renderscale_reason;
 
 typedef uint32_t renderscale_table_kind;
@@ -34,7 +34,7 @@ typedef struct renderscale_table {
   uint32_t binding;
   uint32_t offset;   ///< of entry 0, in bytes
   uint32_t entries;  ///< 0 if the shader has no table
-  uint32_t stages;   ///< that may read it, as VkShaderStageFlags; 0 counts as all
+  uint32_t stages;   ///< the stages that may read it, as VkShaderStageFlags; 0 counts as all
 } renderscale_table;
 
 typedef struct renderscale_report_info {
@@ -53,7 +53,7 @@ typedef struct renderscale_report_info {
 /// One image variable of the shader.
 typedef struct renderscale_report_texture {
   size_t structSize;
-  const char* name;  ///< the report's own; perhaps empty, and not always UTF-8
+  const char* name;  ///< owned by the report; it may be empty, and is not always valid UTF-8
   uint32_t set;
   uint32_t binding;
   uint32_t count;  ///< descriptors; 0 for an array of unknown length
@@ -62,7 +62,7 @@ typedef struct renderscale_report_texture {
   renderscale_reason reason;  ///< why the texture must stay native
 } renderscale_report_texture;
 
-/// The steps by which a coordinate got its phase, as bits such as RENDERSCALE_PHASE_CENTRE.
+/// The rules by which a coordinate got its phase, as bits such as RENDERSCALE_PHASE_CENTRE.
 typedef uint32_t renderscale_phase;
 #define RENDERSCALE_CONSTANT(number, cpp, c, ...) RENDERSCALE_PHASE_##c = 1 << (number),
 enum { RENDERSCALE_PHASE_STEPS(RENDERSCALE_CONSTANT) };
@@ -76,8 +76,8 @@ typedef struct renderscale_report_access {
   renderscale_usage usage;
   uint32_t id;       ///< its result id; 0 for a store
   uint32_t offset;   ///< in words, in the input
-  uint32_t texture;  ///< an index into the report's, or RENDERSCALE_SEVERAL_TEXTURES
-  const char* file;  ///< the report's own; empty if the module doesn't say
+  uint32_t texture;  ///< an index into the report's textures, or RENDERSCALE_SEVERAL_TEXTURES
+  const char* file;  ///< owned by the report; empty if the module doesn't say
   uint32_t line;
   renderscale_phase phase[2];  ///< for x and y
 } renderscale_report_access;
@@ -91,16 +91,16 @@ RENDERSCALE_C_API renderscale_result renderscale_report_get_texture(const render
 RENDERSCALE_C_API renderscale_result renderscale_report_get_access(const renderscale_report* report, size_t index,
                                                                    renderscale_report_access* access);
 
-/// To keep a report past the patcher's next call.
+/// Copies a report, so that you can keep it past the patcher's next call.
 RENDERSCALE_C_API renderscale_result renderscale_report_copy(const renderscale_report* report,
                                                              renderscale_report** copy);
-/// To bring one back from a shader cache. The info's counts are ignored: add each texture afterwards.
-/// A host that has not kept a reason's number can give 1. As the pass's reason, that stands for the strictest,
+/// Rebuilds a report, for example from a shader cache. The counts in the info are ignored: add each texture afterwards.
+/// If you have not kept a reason's number, give 1. As the reason of the pass, 1 stands for the strictest reason,
 /// "unknown_image", which keeps all of the pass's textures native.
 RENDERSCALE_C_API renderscale_result renderscale_report_create(const renderscale_report_info* info,
                                                                renderscale_report** report);
-/// The name may be null. It ends the life of the names that the report gave out before.
+/// The name may be null. Names that the report gave out earlier are no longer valid after this call.
 RENDERSCALE_C_API renderscale_result renderscale_report_add_texture(renderscale_report* report,
                                                                     const renderscale_report_texture* texture);
-/// For one that was copied or created.
+/// Destroy only a report that you have copied or created.
 RENDERSCALE_C_API void renderscale_report_destroy(renderscale_report* report);

@@ -23,7 +23,8 @@ typedef struct renderscale_vk_filter_options {
   bool linearLight;  ///< for sRGB values in a UNORM view: filters the light that they stand for
 } renderscale_vk_filter_options;
 
-/// A subpass with one single-sampled colour attachment, or else that attachment's format, for dynamic rendering.
+/// What the filter draws into. Give a subpass with one single-sampled colour attachment or, for dynamic rendering, that
+/// attachment's format.
 typedef struct renderscale_vk_output_target {
   size_t structSize;
   VkRenderPass renderPass;
@@ -40,14 +41,15 @@ typedef struct renderscale_vk_picture {
   bool flipY;
 } renderscale_vk_picture;
 
-/// For one thread at a time.
+/// Use an output filter from one thread at a time.
 typedef struct renderscale_vk_output renderscale_vk_output;
 
 RENDERSCALE_C_API VkResult renderscale_vk_output_create(renderscale_vk_context* context,
                                                         const renderscale_vk_output_target* target,
                                                         renderscale_vk_output** output);
 RENDERSCALE_C_API void renderscale_vk_output_destroy(renderscale_vk_output* output);
-/// Fills `where`, in the target's pixels, inside the host's render pass. Overwrites all graphics state.
+/// Draws the picture into the rectangle `where`, which is in the window's pixels. Call it inside your render pass. It
+/// overwrites all graphics state.
 RENDERSCALE_C_API VkResult renderscale_vk_output_draw(renderscale_vk_output* output, renderscale_vk_recorder* recorder,
                                                       const renderscale_vk_picture* picture, VkRect2D where,
                                                       renderscale_vk_filter filter);
@@ -56,7 +58,7 @@ RENDERSCALE_C_API VkResult renderscale_vk_output_draw_with(renderscale_vk_output
                                                            const renderscale_vk_picture* picture, VkRect2D where,
                                                            const renderscale_vk_filter_options* options);
 
-// The presenter, which paces a host that keeps its own swapchain.
+// The presenter, which paces a program that keeps its own swapchain.
 
 /// The queue that gets the last of a frame's work, and presents it.
 typedef struct renderscale_vk_queue {
@@ -73,15 +75,15 @@ typedef struct renderscale_vk_queue {
   bool presentFences;  ///< whether the device was created with the feature swapchainMaintenance1
 } renderscale_vk_queue;
 
-/// What a presenter can't tell from a swapchain's handle and mode.
+/// Facts about a swapchain that the presenter can't tell from its handle and its mode.
 typedef struct renderscale_vk_swapchain_traits {
   size_t structSize;
   bool presentWait2;  ///< it was created with the flags for presentId2 and presentWait2
   bool imitatesFifo;  ///< its mode is mailbox, and the presenter is to show one frame at each refresh as FIFO would
-  bool keepsIds;      ///< a present that has no id is given none, since the host's later ids might be lower
+  bool keepsIds;      ///< don't add an id to a present that has none, because your own later ids might be lower
 } renderscale_vk_swapchain_traits;
 
-/// For one thread at a time. The pacer must outlive it.
+/// Use a presenter from one thread at a time. The pacer must outlive it.
 typedef struct renderscale_vk_presenter renderscale_vk_presenter;
 
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_create(const renderscale_vk_device* device,
@@ -89,7 +91,8 @@ RENDERSCALE_C_API VkResult renderscale_vk_presenter_create(const renderscale_vk_
                                                            renderscale_vk_presenter** presenter);
 /// Waits for the queue to be idle.
 RENDERSCALE_C_API void renderscale_vk_presenter_destroy(renderscale_vk_presenter* presenter);
-/// Ends all waits on the swapchain that it had. Pass VK_NULL_HANDLE before you retire or destroy that one.
+/// Sets the swapchain to pace, and ends all waits on the previous one. Call it with VK_NULL_HANDLE before you retire or
+/// destroy a swapchain.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_set_swapchain(renderscale_vk_presenter* presenter,
                                                                   VkSwapchainKHR swapchain, VkPresentModeKHR mode);
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_set_swapchain_with(renderscale_vk_presenter* presenter,
@@ -98,20 +101,21 @@ RENDERSCALE_C_API VkResult renderscale_vk_presenter_set_swapchain_with(rendersca
 /// Optional: call it straight after each of the frame's submissions but the last.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_submitted_part(renderscale_vk_presenter* presenter,
                                                                    renderscale_frame frame);
-/// In place of vkQueuePresentKHR, whose code it returns. `acquired` is the fence of vkAcquireNextImageKHR, if any.
+/// Call it in place of vkQueuePresentKHR, whose code it returns. `acquired` is the fence that you gave to
+/// vkAcquireNextImageKHR, if any.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_present(renderscale_vk_presenter* presenter,
                                                             renderscale_frame frame, const VkPresentInfoKHR* info,
                                                             VkFence acquired);
-/// In place of presenting, when the window is minimized or has no image to give. The display's rate is kept.
+/// Call it in place of presenting if the window is minimized or gave no image. Frames keep the display's rate.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_end_hidden(renderscale_vk_presenter* presenter,
                                                                renderscale_frame frame);
-/// In place of presenting, when there is no window.
+/// Call it in place of presenting if there is no window.
 RENDERSCALE_C_API VkResult renderscale_vk_presenter_end_offscreen(renderscale_vk_presenter* presenter,
                                                                   renderscale_frame frame);
 
 // A paced swapchain that recreates itself, and never hangs on a hidden window.
 
-/// Wishes. renderscale_vk_swapchain_info says what the surface granted.
+/// What you ask for. renderscale_vk_swapchain_info says what the surface granted.
 typedef struct renderscale_vk_swapchain_options {
   size_t structSize;
   VkExtent2D size;                      ///< the window's, in pixels
@@ -130,7 +134,8 @@ typedef struct renderscale_vk_swapchain_info {
   uint64_t generation;  ///< changes whenever the images do
 } renderscale_vk_swapchain_info;
 
-/// The display has released it, so there is no semaphore to wait for. Its content is undefined.
+/// An image to draw into. The display has already released it, so there is no semaphore to wait for. Its content is
+/// undefined.
 typedef struct renderscale_vk_swapchain_image {
   size_t structSize;
   VkImage image;  ///< leave it in the layout VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
@@ -141,10 +146,10 @@ typedef struct renderscale_vk_swapchain_image {
   uint32_t index;
 } renderscale_vk_swapchain_image;
 
-/// For one thread at a time. The surface and the pacer must outlive it.
+/// Use a swapchain from one thread at a time. The surface and the pacer must outlive it.
 typedef struct renderscale_vk_swapchain renderscale_vk_swapchain;
 
-/// Only the main window has the pacer. Any other has null, and never waits.
+/// Give the pacer only to the main window, and null to any other. A swapchain without a pacer never waits.
 RENDERSCALE_C_API VkResult renderscale_vk_swapchain_create(const renderscale_vk_device* device,
                                                            const renderscale_vk_queue* queue, VkSurfaceKHR surface,
                                                            renderscale_pacer* pacer,

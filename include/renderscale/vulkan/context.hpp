@@ -1,4 +1,5 @@
-// What the Vulkan helpers share: the device, memory, and the count of frames by which old objects are destroyed.
+// What all the Vulkan helpers share: the device, a memory allocator, and a frame counter that tells when old objects
+// can be destroyed.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +15,11 @@ namespace renderscale::vulkan {
 
 struct Allocation {
   uint64_t handle = 0;     ///< the allocator's own, such as a VmaAllocation
-  void* mapped = nullptr;  ///< for a mapped buffer
+  void* mapped = nullptr;  ///< the address of a mapped buffer
 };
 
-/// Each bind function allocates memory and binds it. Give all three functions or none. They are called on any thread
-/// that uses the library.
+/// Your own memory allocator. Give all three functions or none. Each bind function allocates memory and binds it. They
+/// may be called on any thread that uses the library.
 struct Allocator {
   std::function<VkResult(VkImage, Allocation&)> bindImage{};
   /// Mapped memory must be host-coherent. Other memory should be device-local.
@@ -29,25 +30,26 @@ struct Allocator {
 struct ContextOptions {
   /// By default, images of up to 8 MiB share blocks of memory, and larger ones get their own.
   Allocator allocator{};
-  /// Whether the host has enabled this feature. The library itself needs none.
+  /// Whether you have enabled the device feature wideLines. The library itself needs no optional feature.
   bool wideLines = false;
-  /// For a device with VK_EXT_conditional_rendering enabled: the host ends that before every transfer and conversion.
-  /// Without this promise they use many copies in place of shaders, and the few that can't do without are refused.
+  /// This matters only if the device has VK_EXT_conditional_rendering enabled. Set it to promise that you end
+  /// conditional rendering before every transfer and conversion. Without the promise, transfers use many copy commands
+  /// in place of shaders, which the condition could skip, and the few transfers that need a shader are refused.
   bool transfersAreUnconditional = false;
-  /// Set it to false if the host has not enabled this feature. Points then keep their size in host pixels.
+  /// Set it to false if you have not enabled the device feature largePoints. Points then don't grow with the scale.
   bool largePoints = true;
 };
 
 /// The descriptor set that holds nothing but a pipeline's scale tables.
 struct TableSet {
   uint32_t index = 0;                             ///< its place in the pipeline layout
-  VkDescriptorSetLayout layout = VK_NULL_HANDLE;  ///< the context's; null if the shaders need no such set
+  VkDescriptorSetLayout layout = VK_NULL_HANDLE;  ///< owned by the context; null if the shaders need no such set
 };
 
 struct Core;
 
-/// Thread-safe. All that is recorded through one context must go to one queue, for graphics and compute. Destroy it
-/// last, when that queue is idle.
+/// A context is thread-safe. Everything that is recorded through it must go to one queue, which supports graphics and
+/// compute. Destroy the context last, when that queue is idle.
 class RENDERSCALE_API Context {
 public:
   /// Allocates 13 MB of device memory, through which images of any size are resampled.
@@ -56,21 +58,22 @@ public:
   Context& operator=(Context&&) noexcept;
   ~Context();
 
-  /// Tells the host's own count of frames or submissions, which starts at 0 or later and never falls. Commands
-  /// recorded from now on belong to `current`, and the GPU has finished every frame before `firstUnfinished`.
-  /// Memory is reused and freed only here, so call it every frame, between command buffers.
+  /// Tells the context your count of frames or submissions, which may start anywhere but never falls. Commands that are
+  /// recorded from now on belong to frame `current`, and the GPU has finished every frame before `firstUnfinished`. The
+  /// library reuses and frees memory only here, so call it every frame, between command buffers.
   Status advance(uint64_t current, uint64_t firstUnfinished);
-  /// Calls the function once the current frame has finished: for the host's own old images and framebuffers.
+  /// Calls the function once the GPU has finished the current frame. Use it to destroy your old images and
+  /// framebuffers.
   void retire(std::function<void()> destroy);
 
-  /// For the layout of a pipeline whose tables Recorder is to bind.
+  /// Returns the set that a pipeline's layout needs, so that Recorder can bind the scale tables of these shaders.
   Expected<TableSet> tableSet(std::span<const Report* const> shaders);
-  /// The device's limits, and as the memory budget half of what VK_EXT_memory_budget says is free just now. Without
-  /// that extension, it is half of the largest heap of a discrete GPU, and a quarter of any other's.
+  /// Options with this device's limits. The memory budget is half of what VK_EXT_memory_budget reports as free now.
+  /// Without that extension, it is half of the largest heap on a discrete GPU, and a quarter on any other.
   [[nodiscard]] PolicyOptions policyOptions() const;
-  /// For vkCmdSetLineWidth, within what the device allows.
+  /// The value for vkCmdSetLineWidth, clamped to what the device allows.
   [[nodiscard]] float lineWidth(Resolution target, float nativeWidth) const;
-  /// toHost(), but a kMisuse if the result is past the device's limits, which Pass::exactViewport prevents.
+  /// Like toHost(), but returns kMisuse if the result exceeds the device's limits. Pass::exactViewport prevents that.
   [[nodiscard]] Expected<VkViewport> viewport(Resolution target, const VkViewport& native) const;
 
   [[nodiscard]] Core& core() const { return *core_; }  ///< for the library's own use
@@ -81,7 +84,7 @@ private:
   std::unique_ptr<Core> core_;
 };
 
-/// What the policy needs to know of an image with this native size.
+/// Describes an image for Policy::create(). The size in `info` is the native size.
 RENDERSCALE_API TextureInfo textureInfo(const VkImageCreateInfo& info);
 
 }  // namespace renderscale::vulkan

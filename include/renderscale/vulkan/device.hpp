@@ -1,4 +1,4 @@
-// How a host hands over its Vulkan device, and how errors come back.
+// How the emulator hands over its Vulkan device, and how errors come back.
 #pragma once
 
 #include <optional>
@@ -8,20 +8,20 @@
 
 namespace renderscale::vulkan {
 
-/// The host's own objects, of Vulkan 1.1 or later. They must outlive whatever is made from them.
+/// Your own objects, of Vulkan 1.1 or later. They must outlive everything that is created from them.
 struct Device {
   PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr;  ///< the library links no loader
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkDevice handle = VK_NULL_HANDLE;
-  /// For a Vulkan layer, which is handed the next layer's. Other hosts leave it null.
+  /// Only a Vulkan layer sets this, to the function of the next layer.
   PFN_vkGetDeviceProcAddr getDeviceProcAddr = nullptr;
 };
 
-/// The code of a call that broke a rule of this library. Such a call has changed no image's content.
+/// The code that a call returns if it breaks a rule of this library. Such a call has changed no image's content.
 inline constexpr VkResult kMisuse = VK_ERROR_VALIDATION_FAILED_EXT;
 
-/// True on success.
+/// The outcome of a call. It converts to true on success.
 struct [[nodiscard]] Status {
   VkResult code = VK_SUCCESS;
   const char* message = "";  ///< what failed; a string literal

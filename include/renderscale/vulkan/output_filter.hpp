@@ -10,8 +10,8 @@
 namespace renderscale::vulkan {
 
 enum class Filter : uint8_t {
-  Area,      ///< each pixel is the mean of all that it covers, so no supersampling is lost
-  Bilinear,  ///< skips texels once the picture is over twice the window's size
+  Area,      ///< each pixel is the mean of all texels that it covers, so supersampling is kept
+  Bilinear,  ///< blends four texels, so it skips some if the picture is over twice the window's size
   Nearest,
   Bicubic,  ///< Catmull-Rom, widened where the picture shrinks; it overshoots a little at edges
   Sharp,    ///< for a picture smaller than the window: smooths edges along their length, and adds no halo
@@ -20,12 +20,13 @@ enum class Filter : uint8_t {
 struct FilterOptions {
   Filter filter = Filter::Area;
   float sharpness = 0;  ///< from 0 to 1, for Filter::Sharp
-  /// For sRGB values in a UNORM view, which most games present: filters the light that they stand for, so thin bright
-  /// lines keep their brightness. The result is encoded again.
+  /// Set this if the picture holds sRGB values in a UNORM view, as in most games. The filter then decodes them,
+  /// averages the light and encodes the result, so that thin bright lines keep their brightness.
   bool linearLight = false;
 };
 
-/// A subpass with one single-sampled colour attachment, or else that attachment's format, for dynamic rendering.
+/// What the filter draws into. Give a subpass with one single-sampled colour attachment or, for dynamic rendering, that
+/// attachment's format.
 struct OutputTarget {
   VkRenderPass renderPass = VK_NULL_HANDLE;
   uint32_t subpass = 0;
@@ -33,14 +34,14 @@ struct OutputTarget {
 };
 
 struct Picture {
-  VkImageView view = VK_NULL_HANDLE;  ///< 2D and single-sampled. An sRGB view is averaged in linear light
+  VkImageView view = VK_NULL_HANDLE;  ///< 2D and single-sampled; an sRGB view is averaged in linear light
   Resolution resolution{};
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
-  VkRect2D crop{};  ///< in native texels; all of it, if empty
+  VkRect2D crop{};  ///< the part to show, in native texels; if it is empty, the whole picture
   bool flipY = false;
 };
 
-/// For one thread at a time.
+/// Use an output filter from one thread at a time.
 class RENDERSCALE_API OutputFilter {
 public:
   static Expected<OutputFilter> create(Context& context, const OutputTarget& target);
@@ -48,8 +49,8 @@ public:
   OutputFilter& operator=(OutputFilter&&) noexcept;
   ~OutputFilter();
 
-  /// Fills `where`, in the target's pixels, inside the host's render pass. Overwrites the graphics pipeline, its
-  /// descriptor sets, the push constants and all dynamic state.
+  /// Draws the picture into the rectangle `where`, which is in the window's pixels. Call it inside your render pass. It
+  /// overwrites the graphics pipeline, its descriptor sets, the push constants and all dynamic state.
   Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, const FilterOptions& options);
   Status draw(Recorder& recorder, const Picture& picture, VkRect2D where, Filter filter = Filter::Area) {
     return draw(recorder, picture, where, FilterOptions{filter});

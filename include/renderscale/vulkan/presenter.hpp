@@ -1,4 +1,4 @@
-// Paces a host that keeps its own swapchain: call present() in place of vkQueuePresentKHR.
+// Paces a program that keeps its own swapchain: call present() in place of vkQueuePresentKHR.
 //
 //   auto presenter = renderscale::vulkan::Presenter::create(device, {.handle = queue}, pacer);
 //   presenter->setSwapchain(swapchain, VK_PRESENT_MODE_FIFO_KHR);
@@ -17,12 +17,13 @@
 
 namespace renderscale::vulkan {
 
-/// The queue that gets the last of a frame's work, and presents it.
+/// The queue that gets the last of a frame's work, and presents the frame.
 struct PresentQueue {
   VkQueue handle = VK_NULL_HANDLE;
   /// Whether the device was created with the features presentId and presentWait.
   bool presentWait = false;
-  /// If other threads use the queue, these guard each use of it. The pacer's waits happen outside them.
+  /// If other threads use the queue, give these two. The library calls them around each use of the queue, and never
+  /// waits for the pacer in between.
   std::function<void()> lock{};
   std::function<void()> unlock{};
   /// Whether the device was created with the features presentId2 and presentWait2, and the instance with
@@ -33,18 +34,20 @@ struct PresentQueue {
   bool presentFences = false;
 };
 
-/// What a presenter can't tell from a swapchain's handle and mode.
+/// Facts about a swapchain that the presenter can't tell from its handle and its mode.
 struct SwapchainTraits {
-  /// It was created with the flags for presentId2 and presentWait2, as was any other that is presented with it.
+  /// The swapchain was created with the flags for presentId2 and presentWait2, and so was any other that is presented
+  /// together with it.
   bool presentWait2 = false;
-  /// Its mode is mailbox, and the presenter is to show one frame at each refresh as FIFO would, but never for ever.
+  /// The swapchain is in mailbox mode, and the presenter should show one frame for each refresh, as FIFO would. Unlike
+  /// FIFO, this never blocks for ever on a hidden window.
   bool imitatesFifo = false;
-  /// A present that has no id is given none, since the host's later ids might be lower.
+  /// The presenter must not add an id to a present that has none, because your own later ids might be lower.
   bool keepsIds = false;
 };
 
-/// Tells a pacer when frames finish and when they are shown, from threads of its own that only wait.
-/// Use it from one thread at a time. It submits one empty batch for each frame or part, to signal a fence.
+/// Tells a pacer when frames finish and when they are shown. It learns that on threads of its own, which only wait, and
+/// by submitting one empty batch with a fence for each frame or part. Use it from one thread at a time.
 class RENDERSCALE_API Presenter {
 public:
   /// The pacer must outlive the presenter.
@@ -54,22 +57,24 @@ public:
   /// Waits for the queue to be idle.
   ~Presenter();
 
-  /// Ends all waits on the swapchain that it had. Pass VK_NULL_HANDLE before you retire or destroy that one.
+  /// Sets the swapchain to pace, and ends all waits on the previous one. Call it with VK_NULL_HANDLE before you retire
+  /// or destroy a swapchain.
   void setSwapchain(VkSwapchainKHR swapchain, VkPresentModeKHR mode = VK_PRESENT_MODE_FIFO_KHR,
                     SwapchainTraits traits = {});
 
-  /// Optional: call it straight after each of the frame's submissions but the last, so that the GPU can begin a frame
-  /// that the CPU is still on.
+  /// Optional: call it straight after each of the frame's submissions except the last. The pacer then knows that the
+  /// GPU begins while the CPU is still recording, and starts frames later.
   Status submittedPart(FrameId frame);
 
-  /// Call it straight after the frame's last submission, with an info that names that swapchain, and any others. It
-  /// waits as the pacer's mode asks, adds a present id unless there is one, and returns the code of vkQueuePresentKHR.
-  /// `acquired` is the fence that you gave to vkAcquireNextImageKHR, if any. It is not reset, and may still be pending.
+  /// Call it straight after the frame's last submission. `info` must name the paced swapchain, and may name others. It
+  /// waits as the pacer's mode requires, adds a present id if there is none, and returns the code of vkQueuePresentKHR.
+  /// `acquired` is the fence that you gave to vkAcquireNextImageKHR, if any. That fence may still be pending, and is
+  /// not reset.
   Status present(FrameId frame, const VkPresentInfoKHR& info, VkFence acquired = VK_NULL_HANDLE);
 
-  /// In place of present(), when the window is minimized or has no image to give. The display's rate is kept.
+  /// Call it in place of present() if the window is minimized or gave no image. Frames keep the display's rate.
   Status endHidden(FrameId frame);
-  /// In place of present(), when there is no window.
+  /// Call it in place of present() if there is no window.
   Status endOffscreen(FrameId frame);
 
 private:

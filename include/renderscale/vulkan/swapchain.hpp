@@ -1,7 +1,6 @@
 // A paced swapchain that recreates itself, and never hangs on a hidden window.
 //
-//   auto swapchain = renderscale::vulkan::Swapchain::create(device, {.handle = queue}, surface, &pacer, {.size =
-//   size});
+//   auto swapchain = renderscale::vulkan::Swapchain::create(device, {.handle = queue}, surface, &pacer, options);
 //   ...
 //   const FrameId frame = pacer.beginFrame();
 //   readInputAndRender();
@@ -19,15 +18,15 @@
 
 namespace renderscale::vulkan {
 
-/// Wishes. SwapchainInfo says what the surface granted.
+/// What you ask for. SwapchainInfo says what the surface granted.
 struct SwapchainOptions {
   /// The window's size in pixels. Some surfaces, such as Wayland's, have none until they are given one.
   VkExtent2D size{};
-  /// Mailbox and immediate stand in for each other, and FIFO for all. On Wayland, where FIFO can block for as long as
-  /// a window is hidden, the pacer imitates it in the mailbox mode.
+  /// If the surface lacks this mode, mailbox and immediate replace each other, and FIFO is the last resort. On Wayland,
+  /// FIFO can block for as long as the window is hidden, so the swapchain uses mailbox there and imitates FIFO.
   VkPresentModeKHR presentMode = VK_PRESENT_MODE_FIFO_KHR;
   VkSurfaceFormatKHR format{VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR};
-  /// An error if the surface doesn't allow it. Use as a colour attachment is always added.
+  /// It is an error if the surface doesn't allow this usage. Usage as a colour attachment is always added.
   VkImageUsageFlags usage = 0;
   uint32_t images = 3;
 };
@@ -40,7 +39,8 @@ struct SwapchainInfo {
   uint64_t generation = 0;  ///< changes whenever the images do
 };
 
-/// The display has released it, so there is no semaphore to wait for. Its content is undefined.
+/// An image to draw into. The display has already released it, so there is no semaphore to wait for. Its content is
+/// undefined.
 struct SwapchainImage {
   VkImage image = VK_NULL_HANDLE;  ///< leave it in the layout VK_IMAGE_LAYOUT_PRESENT_SRC_KHR
   VkImageView view = VK_NULL_HANDLE;
@@ -53,8 +53,9 @@ struct SwapchainImage {
 /// Use it from one thread at a time.
 class RENDERSCALE_API Swapchain {
 public:
-  /// The surface and the pacer must outlive the swapchain. Only the main window has the pacer. Any other has null, and
-  /// never waits: it goes without an image instead, and takes the mailbox mode for FIFO where it can.
+  /// The surface and the pacer must outlive the swapchain. Give the pacer only to the main window, and null to any
+  /// other. A swapchain without a pacer never waits: it goes without an image instead, and uses mailbox in place of
+  /// FIFO where it can.
   static Expected<Swapchain> create(const Device& device, PresentQueue queue, VkSurfaceKHR surface, Pacer* pacer,
                                     const SwapchainOptions& options);
   Swapchain(Swapchain&&) noexcept;
@@ -67,11 +68,12 @@ public:
   [[nodiscard]] const SwapchainOptions& options() const;
   [[nodiscard]] const SwapchainInfo& info() const;
 
-  /// As Presenter::submittedPart().
+  /// See Presenter::submittedPart().
   Status submittedPart(FrameId frame);
-  /// The image to draw into until present(), or null if the window can't show one now, which is no error.
+  /// Returns the image to draw into until present(). It returns null if the window can't show an image now, which is
+  /// not an error.
   Expected<const SwapchainImage*> acquire(FrameId frame = kUnmarkedFrame);
-  /// Call it straight after the frame's last submission. A swapchain that is out of date is no error.
+  /// Call it straight after the frame's last submission. A swapchain that is out of date is not an error.
   Status present(FrameId frame = kUnmarkedFrame);
 
 private:
