@@ -38,7 +38,7 @@ TEST_F(Arguments, HelpAndVersion) {
 
 TEST_F(Arguments, MistakesAreNamed) {
   EXPECT_TRUE(fails("renderscale", "subcommand"));
-  EXPECT_TRUE(fails("renderscale pach a.frag", "patch, translate, inspect, run, set or status"));
+  EXPECT_TRUE(fails("renderscale pach a.frag", "patch, translate, inspect, verify, run, set or status"));
   EXPECT_TRUE(fails("renderscale patch a.frag -o a.spv -MF a.d", " -MF requires -MD"));
   EXPECT_TRUE(fails("renderscale patch a.frag -o a.spv --exempt-instruction 20", "needs -g"));
   EXPECT_TRUE(fails("renderscale patch a.frag", "--output"));

@@ -22,7 +22,8 @@ constexpr const char* kExamples = R"(Examples:
   renderscale patch blur.frag -o scaled.frag --target-env opengl
   renderscale patch cache/ -o scaled/ --table-binding 0:7
   renderscale translate shaders/ -o out/ --to hlsl --shader-model 5.0
-  renderscale inspect blur.comp)";
+  renderscale inspect blur.comp
+  renderscale verify blur.frag --uniform radius=2 -o pictures/)";
 
 /// glslc's flags that CLI11 would take for several one-letter ones. It gets them with a second dash.
 constexpr std::array<std::string_view, 9> kGlslcFlags{"-MD",
@@ -235,11 +236,31 @@ void appendLines(const std::string& path, std::vector<std::string>& lines) try {
   throw std::runtime_error(path + ": " + error.what());
 }
 
-void addOutputFlags(CLI::App& app, Command& command) {
-  app.add_option("-o,--output", command.output, "A file, a folder, or - for standard output")
+void addJsonFlag(CLI::App& app, Command& command) {
+  app.add_flag_callback(
+      "--json", [&] { command.report = kStandardStream; }, "Print the JSON report instead of text");
+}
+
+void addVerifyFlags(CLI::App& app, Command& command) {
+  VerifyFlags& flags = command.verify;
+  app.add_option("--scale", flags.scale, "The render scale, such as 2 or 1.5 (default: 3)")->type_name("SCALE");
+  app.add_option("--size", flags.size, "The native size of the picture (default: a small one)")->type_name("WxH");
+  addRepeatable(app, "--texture", "NAME=FILE", "A PNG file for this texture (default: a made-up one)",
+                [&](const std::string& text) { flags.textures.push_back(text); });
+  addRepeatable(app, "--uniform", "NAME=VALUE,...", "Values for this uniform or push constant (default: made-up ones)",
+                [&](const std::string& text) { flags.uniforms.push_back(text); });
+  app.add_option("--device", flags.device, "A part of the Vulkan device's name (default: the fastest kind)")
+      ->type_name("NAME");
+  addJsonFlag(app, command);
+}
+
+void addOutputFlags(CLI::App& app, Command& command, Verb verb) {
+  const bool verifies = verb == Verb::Verify;
+  app.add_option("-o,--output", command.output,
+                 verifies ? "A folder for the pictures" : "A file, a folder, or - for standard output")
       ->type_name("PATH")
       ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
-      ->required();
+      ->required(!verifies);
   app.add_option("--root", command.root, "The folder that the output mirrors (default: the inputs' common one)")
       ->type_name("FOLDER");
   app.add_option("--report", command.report, "Write a JSON report")->type_name("FILE");
@@ -251,7 +272,7 @@ void addWorkerFlags(CLI::App& app, Command& command) {
   addNumbers(app, "-j,--jobs", "COUNT", "Files to work on at once (default: one for each core)",
              [&](Numbers n) { command.workers = n[0]; });
   addNumbers(app, "--time-limit", "SECONDS",
-             "Processor time for each file; 0 for any (default: " + asNumber(limits.seconds) + ")",
+             "Time for each file; 0 for any (default: " + asNumber(limits.seconds) + ")",
              [&](Numbers n) { limits.seconds = n[0]; });
   addNumbers(app, "--memory-limit", "MIB",
              "Memory for each file; 0 for any (default: " + asNumber(limits.mebibytes) + ")",
@@ -265,11 +286,11 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   addRepeatable(app, "--list", "FILE", "More inputs, one to a line",
                 [&](const std::string& list) { command.lists.push_back(list); });
   if (verb == Verb::Inspect) {
-    app.add_flag_callback(
-        "--json", [&] { command.report = kStandardStream; }, "Print the JSON report instead of a table");
+    addJsonFlag(app, command);
   } else {
-    addOutputFlags(app, command);
+    addOutputFlags(app, command, verb);
   }
+  if (verb == Verb::Verify) addVerifyFlags(app, command);
   addWorkerFlags(app, command);
   app.add_flag("-q,--quiet", command.quiet, "No progress bar and no summary");
   addSourceFlags(app, command);
@@ -317,6 +338,7 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   addVerb(app, Verb::Patch, "patch", "Patch shaders for any render scale", command);
   addVerb(app, Verb::Translate, "translate", "Convert shaders between languages without patching them", command);
   addVerb(app, Verb::Inspect, "inspect", "Show what patching would do, and why", command);
+  addVerb(app, Verb::Verify, "verify", "Run shaders before and after patching, and compare their pictures", command);
   for (const PlayVerb& verb : kPlayVerbs) app.add_subcommand(verb.word, verb.help);  // only for the help
 
   respell(arguments);
@@ -332,13 +354,18 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
     const bool hasVerb = !app.get_subcommands().empty();
     throw std::runtime_error(
         withGlslcDashes(hasVerb ? error.what()
-                                : "the subcommand must be patch, translate, inspect, run, set or status") +
+                                : "the subcommand must be patch, translate, inspect, verify, run, set or status") +
         " (see --help)");
   }
   for (const std::string& list : command.lists) appendLines(list, command.inputs);
   if (command.inputs.empty()) throw std::runtime_error("no input was given (see --help)");
   if (command.verb == Verb::Translate) command.conversion.patch.reset();
   if (command.verb == Verb::Inspect) command.conversion.patch->explain = command.conversion.input.debugInfo = true;
+  if (command.verb == Verb::Verify) {
+    if (!command.output.empty()) command.output += '/';
+    command.overwrite = true;  // the pictures' names only begin with the shader's
+    command.limits.byTheClock = true;
+  }
   return command;
 }
 

@@ -18,6 +18,9 @@ std::string summaryLine(Verb verb, const Summary& summary) {
   std::string line = count(summary.files, summary.files == 1 ? "shader: " : "shaders: ");
   if (verb == Verb::Translate) {
     line += count(done, "translated, ");
+  } else if (verb == Verb::Verify) {
+    line += count(summary.right(), "right, ") + count(summary.mismatched, "mismatched, ") +
+            count(summary.unchecked, "unchecked, ");
   } else {
     line += count(summary.changed, verb == Verb::Patch ? "patched, " : "to patch, ") +
             count(done - summary.changed, "fine as they were, ");
@@ -48,17 +51,18 @@ public:
 
   bool finish() {
     progress_.clear();
-    if (report_ && plan_.batch) report_->write(afterBatchEntries(summary_));
+    if (report_ && plan_.batch) report_->write(afterBatchEntries(verb_, summary_));
     if (report_ && (plan_.batch || summary_.failed == 0)) report_->commit();
     if (verbose_) std::fputs(summaryLine(verb_, summary_).c_str(), stderr);
-    return summary_.failed == 0;
+    return summary_.failed == 0 && summary_.mismatched == 0;
   }
 
 private:
   void passOn(const Outcome& outcome) {
     if (!outcome.messages.empty() || !outcome.table.empty() || report_) progress_.clear();
     std::fputs(outcome.messages.c_str(), stderr);
-    if (!outcome.table.empty()) standardOutput_.write((summary_.files > 0 ? "\n" : "") + outcome.table);
+    if (!outcome.table.empty())
+      standardOutput_.write((summary_.files > 0 && verb_ == Verb::Inspect ? "\n" : "") + outcome.table);
     if (report_ && plan_.batch) {
       report_->write(beforeBatchEntry(summary_.files) +
                      (outcome.failed ? failureReport(plan_.jobs[summary_.files], outcome.messages) : outcome.report));
@@ -68,6 +72,8 @@ private:
     ++summary_.files;
     summary_.changed += outcome.changed ? 1 : 0;
     summary_.failed += outcome.failed ? 1 : 0;
+    summary_.mismatched += outcome.mismatched ? 1 : 0;
+    summary_.unchecked += outcome.unchecked ? 1 : 0;
   }
 
   const Plan& plan_;
@@ -82,22 +88,27 @@ private:
 
 }  // namespace
 
-bool runJobs(const Command& command, const Plan& plan) {
+bool runJobs(const Command& command, const Plan& plan, const Task& task) {
   Collector collector(command, plan);
-  Translator translator;
-  if (!plan.batch &&
-      needsOnlyPatcher(command, plan, plan.jobs[0])) {  // starting a worker would take longer than the job
-    collector.add(0, convert(command, plan, plan.jobs[0], translator));
-    return collector.finish();
-  }
   runInWorkers({
       .jobs = plan.jobs.size(),
       .workers = command.workers,
       .limits = command.limits,
-      .run = [&](size_t job) { return convert(command, plan, plan.jobs[job], translator); },
+      .run = [&](size_t job) { return task.run(plan.jobs[job]); },
       .finished = [&](size_t job, Outcome outcome) { collector.add(job, std::move(outcome)); },
-      .died = [&](size_t job, const std::string& cause) { collector.add(job, failure(plan.jobs[job], cause)); },
+      .died = [&](size_t job, const Death& death) { collector.add(job, task.died(plan.jobs[job], death)); },
   });
+  return collector.finish();
+}
+
+bool runJobs(const Command& command, const Plan& plan) {
+  Translator translator;
+  const Task task{.run = [&](const Job& job) { return convert(command, plan, job, translator); },
+                  .died = [](const Job& job, const Death& death) { return failure(job, death.cause); }};
+  if (plan.batch || !needsOnlyPatcher(command, plan, plan.jobs[0])) return runJobs(command, plan, task);
+
+  Collector collector(command, plan);  // starting a worker would take longer than the job
+  collector.add(0, task.run(plan.jobs[0]));
   return collector.finish();
 }
 

@@ -2,10 +2,20 @@
 
 #include "command.hpp"
 #include "plan.hpp"
+#include "workers.hpp"
 
 namespace renderscale::cli {
 
 /// Runs the jobs on several cores, and prints and reports them in the plan's order. False if any failed.
 bool runJobs(const Command& command, const Plan& plan);
+
+/// What a verb does with a job in a worker, and what it makes of the worker's death.
+struct Task {
+  std::function<Outcome(const Job&)> run;
+  std::function<Outcome(const Job&, const Death&)> died;
+};
+
+/// The same with another task than converting.
+bool runJobs(const Command& command, const Plan& plan, const Task& task);
 
 }  // namespace renderscale::cli

@@ -12,12 +12,22 @@ namespace renderscale::cli {
 /// The file name that stands for standard input or output.
 inline constexpr std::string_view kStandardStream = "-";
 
-enum class Verb : uint8_t { Patch, Translate, Inspect };
+enum class Verb : uint8_t { Patch, Translate, Inspect, Verify };
 
 /// What one file may take. 0 stands for any amount.
 struct Limits {
   unsigned seconds = 60;  ///< of processor time
   unsigned mebibytes = 4096;
+  bool byTheClock = false;  ///< seconds spent waiting count too, as they must where a GPU can hang
+};
+
+/// The values of verify's own flags, as the user wrote them. Empty ones were not given.
+struct VerifyFlags {
+  std::string scale;
+  std::string size;
+  std::string device;
+  std::vector<std::string> textures;
+  std::vector<std::string> uniforms;
 };
 
 struct Command {
@@ -41,6 +51,8 @@ struct Command {
   std::optional<Language> from;
   std::optional<Language> to;
   std::string arrayName;
+
+  VerifyFlags verify;
 };
 
 }  // namespace renderscale::cli

@@ -11,8 +11,6 @@ namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
 
-std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
-
 /// Flags come first, then file names. A name that says nothing is SPIR-V, unless it is given a stage.
 TranslateOptions conversionFor(const Command& command, const Plan& plan, const Job& job) {
   TranslateOptions conversion = command.conversion;
@@ -91,6 +89,20 @@ bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job) 
   return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv &&
          conversion.optimization == Optimization::None && !conversion.validate &&
          conversion.environment != Environment::OpenGl;
+}
+
+std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
+
+Versions compileVersions(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
+  if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
+  TranslateOptions conversion = conversionFor(command, plan, job);
+  conversion.output.language = Language::Spirv;
+  checkExemptIds(conversion);
+  const std::string source = readInput(job.input, maxInputBytes(conversion.input.language));
+  Translation patched = translator.translate(source, conversion);
+  protectIncludes(command, job, patched.includes);
+  conversion.patch.reset();
+  return {translator.translate(source, conversion), std::move(patched)};
 }
 
 Outcome failure(const Job& job, const std::string& cause) {

@@ -10,13 +10,26 @@ namespace renderscale::cli {
 struct Outcome {
   bool failed = false;
   bool changed = false;
+  bool mismatched = false;  ///< this and the next are verify's verdicts; with neither, the shader is right
+  bool unchecked = false;
   std::string messages{};  ///< errors and warnings, for standard error
-  std::string table{};     ///< what inspect prints
+  std::string table{};     ///< what inspect or verify prints
   std::string report{};    ///< JSON, if the command wants it
 };
 
 /// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.
 bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job);
+
+/// The input as messages name it.
+std::string displayName(const Job& job);
+
+/// A job's shader as SPIR-V, before and after patching.
+struct Versions {
+  Translation original;
+  Translation patched;
+};
+/// Writes nothing, and throws what convert() would report.
+Versions compileVersions(const Command& command, const Plan& plan, const Job& job, Translator& translator);
 
 Outcome failure(const Job& job, const std::string& cause);
 

@@ -83,7 +83,7 @@ public:
 
 private:
   static bool handleSignals() {
-    for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGPROF, SIGTERM, SIGXFSZ})
+    for (const int signal : {SIGALRM, SIGHUP, SIGINT, SIGPIPE, SIGPROF, SIGTERM, SIGXFSZ})
       if (std::signal(signal, removeAllAndDie) == SIG_IGN) std::signal(signal, SIG_IGN);
     return true;
   }

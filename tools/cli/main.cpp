@@ -6,6 +6,7 @@
 #include "batch.hpp"
 #include "plan.hpp"
 #include "play/verbs.hpp"
+#include "verify/verb.hpp"
 
 int main(int argc, char** argv) {
   using namespace renderscale::cli;
@@ -18,6 +19,13 @@ int main(int argc, char** argv) {
 #endif
     }
     const auto command = parseArguments({argv + 1, argv + argc});
+    if (command && command->verb == Verb::Verify) {
+#ifdef RENDERSCALE_HAS_VERIFY
+      return verifyShaders(*command) ? EXIT_SUCCESS : EXIT_FAILURE;
+#else
+      throw std::runtime_error("verify needs Vulkan's headers, which this build did not have");
+#endif
+    }
     return !command || runJobs(*command, makePlan(*command)) ? EXIT_SUCCESS : EXIT_FAILURE;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "renderscale: error: %s\n", error.what());

@@ -50,9 +50,11 @@ std::string beforeBatchEntry(size_t index) {
   return index == 0 ? "{\"format\":" + std::to_string(kReportFormat) + ",\"files\":[\n" : ",\n";
 }
 
-std::string afterBatchEntries(const Summary& summary) {
-  const Json counts = {
+std::string afterBatchEntries(Verb verb, const Summary& summary) {
+  Json counts = {
       {"files", summary.files}, {"changed", summary.changed}, {"failed", summary.failed}, {"skipped", summary.skipped}};
+  if (verb == Verb::Verify)
+    counts.update({{"right", summary.right()}, {"mismatched", summary.mismatched}, {"unchecked", summary.unchecked}});
   return "\n],\"summary\":" + jsonText(counts, kOneLine) + "}\n";
 }
 

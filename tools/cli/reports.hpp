@@ -13,6 +13,11 @@ struct Summary {
   size_t changed = 0;
   size_t failed = 0;
   size_t skipped = 0;
+  size_t mismatched = 0;
+  size_t unchecked = 0;
+
+  /// Of the shaders that verify was given.
+  [[nodiscard]] size_t right() const { return files - failed - mismatched - unchecked; }
 };
 
 /// The whole report of a lone file, or a file's entry in a batch's.
@@ -21,6 +26,6 @@ std::string failureReport(const Job& job, const std::string& messages);
 
 /// What stands before a batch's entry number `index`, and after its last.
 std::string beforeBatchEntry(size_t index);
-std::string afterBatchEntries(const Summary& summary);
+std::string afterBatchEntries(Verb verb, const Summary& summary);
 
 }  // namespace renderscale::cli

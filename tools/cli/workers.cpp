@@ -50,14 +50,22 @@ struct Header {
   size_t job;
   size_t failed;
   size_t changed;
+  size_t mismatched;
+  size_t unchecked;
   size_t messages;
   size_t table;
   size_t report;
 };
 
 void send(int pipe, size_t job, const Outcome& outcome) {
-  const Header header{
-      job, outcome.failed, outcome.changed, outcome.messages.size(), outcome.table.size(), outcome.report.size()};
+  const Header header{job,
+                      outcome.failed,
+                      outcome.changed,
+                      outcome.mismatched,
+                      outcome.unchecked,
+                      outcome.messages.size(),
+                      outcome.table.size(),
+                      outcome.report.size()};
   const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
                             outcome.table + outcome.report;
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -106,13 +114,17 @@ void limitMemory(unsigned mebibytes) {
   setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
-std::string causeOfDeath(int status, const Limits& limits) {
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
+/// In a worker, the address of nowDoing()'s literal, which is the same in its parent.
+std::atomic<size_t>* currentStep;
+
+std::string causeOfDeath(int status, const Limits& limits, const char* doing) {
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
     return "still not done after " + std::to_string(limits.seconds) + " s; see --time-limit";
   if (WIFEXITED(status) && WEXITSTATUS(status) == kExitOutOfMemory)
     return "takes more than " + std::to_string(limits.mebibytes) + " MiB of memory; see --memory-limit";
-  return std::string("converting it crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited") +
-         "), as happens on invalid SPIR-V or very deeply nested source";
+  const std::string crashed =
+      std::string("crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited") + ')';
+  return doing ? crashed : "converting it " + crashed + ", as happens on invalid SPIR-V or very deeply nested source";
 }
 
 class Worker {
@@ -136,7 +148,8 @@ public:
     if (receiveOutcome(work_.finished)) return;
     const int status = reap();
     const size_t job = (*currentJob_).exchange(kNoJob);
-    if (job < work_.jobs && job != lastFinished_) work_.died(job, causeOfDeath(status, work_.limits));
+    const auto* doing = reinterpret_cast<const char*>((*step_).load());
+    if (job < work_.jobs && job != lastFinished_) work_.died(job, {doing, causeOfDeath(status, work_.limits, doing)});
     if (*nextJob_ < work_.jobs) start();
   }
 
@@ -155,10 +168,15 @@ private:
   [[noreturn]] void serve(int pipe) noexcept {
     if (work_.limits.mebibytes != 0) limitMemory(work_.limits.mebibytes);
     const itimerval limit{.it_interval = {}, .it_value = {.tv_sec = work_.limits.seconds, .tv_usec = 0}};
+    const auto timer = work_.limits.byTheClock ? ITIMER_REAL : ITIMER_PROF;
+    currentStep = &*step_;
     for (size_t job = (*nextJob_)++; job < work_.jobs; job = (*nextJob_)++) {
       *currentJob_ = job;
-      setitimer(ITIMER_PROF, &limit, nullptr);
-      send(pipe, job, work_.run(job));
+      nowDoing(nullptr);
+      setitimer(timer, &limit, nullptr);
+      const Outcome outcome = work_.run(job);
+      if (work_.limits.byTheClock) alarm(0);  // the parent may be slow to read
+      send(pipe, job, outcome);
       // The peak never falls, so the next job would be blamed for this one's. A new process takes over.
       checkMemory();
     }
@@ -174,6 +192,8 @@ private:
       return false;
     outcome.failed = header.failed != 0;
     outcome.changed = header.changed != 0;
+    outcome.mismatched = header.mismatched != 0;
+    outcome.unchecked = header.unchecked != 0;
     lastFinished_ = header.job;
     take(header.job, std::move(outcome));
     return true;
@@ -189,12 +209,15 @@ private:
   const Work& work_;
   const SharedNumber& nextJob_;
   SharedNumber currentJob_{kNoJob};
+  SharedNumber step_{0};
   size_t lastFinished_ = kNoJob;
   pid_t process_ = 0;
   int pipe_ = -1;
 };
 
 }  // namespace
+
+void nowDoing(const char* what) { *currentStep = reinterpret_cast<size_t>(what); }
 
 void runInWorkers(const Work& work) {
   const SharedNumber nextJob(0);

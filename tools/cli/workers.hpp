@@ -8,6 +8,15 @@
 
 namespace renderscale::cli {
 
+/// How a worker ended in the middle of a job.
+struct Death {
+  const char* doing;  ///< what the job last told nowDoing(), or null
+  std::string cause;
+};
+
+/// In a worker, says what the job is about to do, such as "running it". The text must be a literal.
+void nowDoing(const char* what);
+
 struct Work {
   size_t jobs = 0;
   unsigned workers = 1;
@@ -16,7 +25,7 @@ struct Work {
   std::function<Outcome(size_t job)> run;
   /// For each job one of these two is called, in this process, in any order.
   std::function<void(size_t job, Outcome)> finished;
-  std::function<void(size_t job, const std::string& cause)> died;
+  std::function<void(size_t job, const Death&)> died;
 };
 
 void runInWorkers(const Work& work);
