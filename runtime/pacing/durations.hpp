@@ -16,7 +16,7 @@ inline Duration scaled(Duration duration, double factor) { return std::chrono::r
 
 inline double ratio(Duration a, Duration b) { return static_cast<double>(a.count()) / static_cast<double>(b.count()); }
 
-/// 0 for a rate that is none, negative or not a number. At most a second, which keeps every wait short.
+/// The period of a rate. It is 0 unless the rate is positive, and at most a second, which keeps every wait short.
 inline Duration periodOf(double rate) { return rate > 0 ? scaled(1s, 1 / std::max(rate, 1.0)) : 0ns; }
 
 }  // namespace renderscale::pacing

@@ -6,10 +6,11 @@ namespace renderscale::pacing {
 namespace {
 
 constexpr int kAveragedSamples = 16;
-/// Evenly spread samples reach 2 jitters from their mean; the rest allows for error in the mean and the jitter.
+/// Evenly spread samples lie up to 2 jitters from their mean. The other 0.75 allows for errors in both estimates.
 constexpr double kHighJitters = 2.75;
 constexpr double kOutlierJitters = 3.5;
-/// So that a very steady duration doesn't start afresh at every ripple.
+/// A sample must also be off by this share of the mean to be an outlier, or a very steady duration would restart at
+/// every ripple.
 constexpr double kOutlierShare = 0.04;
 constexpr double kFirstJitterShare = 0.05;
 

@@ -1,4 +1,4 @@
-// Predicts a duration that jitters, spikes, and now and then moves to a new level.
+// Predicts a duration that jitters, has spikes, and now and then moves to a new level.
 #pragma once
 
 #include <optional>
@@ -7,8 +7,9 @@
 
 namespace renderscale::pacing {
 
-/// An average alone is either noisy or slow. This one is long, and starts afresh when two samples in a row lie far
-/// out on the same side. One such sample is a spike, and leaves the average alone.
+/// A short average is noisy, and a long one is slow to follow a change. This one is long, but restarts when two samples
+/// in a row lie far out on the same side. After a run of 10 ms, a single 20 is a spike and leaves the average at 10. A
+/// second 20 straight after it moves the average to 20.
 class Estimate {
 public:
   void add(Duration sample);
@@ -16,7 +17,7 @@ public:
   [[nodiscard]] Duration typical() const { return mean_; }
   /// The mean distance of samples from typical().
   [[nodiscard]] Duration jitter() const { return jitter_; }
-  /// What the next sample will hardly exceed, even if the last one was the first of a new level.
+  /// A value that the next sample is very unlikely to exceed, even if the last sample was the first of a new level.
   [[nodiscard]] Duration high() const;
 
 private:

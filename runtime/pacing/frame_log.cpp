@@ -3,11 +3,11 @@
 namespace renderscale::pacing {
 namespace {
 
-/// How long a frame that was dropped without notice is held against the host.
+/// After the guest drops a frame without saying so, its frames are not expected to be submitted for this many frames.
 constexpr FrameId kDistrustFrames = 16;
-/// A frame that is later than this was held up by a stall, and not by waiting for vsyncs.
+/// A frame that is submitted more vsyncs late than this was held up by a stall, and not by waiting for vsyncs.
 constexpr FrameId kMostVsyncsToSubmit = 2;
-/// Each part costs the host a fence.
+/// Parts that follow each other more closely than this are not timed, since each costs the caller a fence.
 constexpr Duration kShortestPart = 1ms;
 
 }  // namespace
@@ -38,7 +38,7 @@ Frame* FrameLog::finish(FrameId id, Time time) {
   Frame* frame = find(id);
   if (frame == nullptr || !frame->submitted || id <= finished_) return nullptr;
   time = std::max({time, *frame->submitted, finishTime_});
-  // Frames that finish unreported before this one share its time.
+  // Earlier frames whose end was never reported share the measured time with this one.
   int64_t sharing = 0;
   Time began = time;
   for (FrameId each = firstUnfinished(); each <= id; ++each) {

@@ -8,7 +8,7 @@
 
 namespace renderscale::pacing {
 
-/// The refresh that a frame was started for.
+/// When a frame was meant to start, and the refresh at which it was meant to be shown.
 struct Aim {
   Time start;
   Time refresh;
@@ -18,30 +18,32 @@ struct Frame : FrameTimings {
   static constexpr size_t kMostParts = 15;
 
   std::optional<Aim> aim{};
-  Time holdUntil = kLongAgo;  ///< presented sooner, it would be shown too early
+  Time holdUntil = kLongAgo;  ///< its present is held until then, or it would be shown too early
   Time letGo = kLongAgo;      ///< when that hold ended
 
-  std::array<Time, kMostParts> parts{};  ///< when each was submitted, but for the last
+  std::array<Time, kMostParts> parts{};  ///< the time at which each part was submitted, except the last
   uint8_t partsSubmitted = 0;
   uint8_t partsFinished = 0;
-  Time gpuNeeded = kLongAgo;  ///< a GPU that began the frame any sooner would have had to wait for a part
+  /// If the GPU had begun the frame before this, it would have had to wait for a later part.
+  Time gpuNeeded = kLongAgo;
 
   bool skipped = false;
-  bool byTimer = false;                 ///< begun by a guest's vsync timer, so it may well draw nothing
-  Duration patience = kDisplayTimeout;  ///< how long its submission is waited for
+  bool byTimer = false;                 ///< it was begun by a guest's vsync timer, so it may well draw nothing
+  Duration patience = kDisplayTimeout;  ///< how long the pacer waits for its submission
 
   [[nodiscard]] const FrameTimings& timings() const { return *this; }
-  /// When the display could have it. It must be finished.
+  /// When the frame became available to the display. The GPU must have finished it.
   [[nodiscard]] Time ready() const { return std::max(*gpuFinished, letGo); }
-  /// How long before its last submission the GPU could have begun it. It must be finished.
+  /// How long before the frame's last submission the GPU could have begun it. The GPU must have finished it.
   [[nodiscard]] Duration overlap() const { return std::clamp(*submitted - gpuNeeded, 0ns, cpu); }
 };
 
-/// Frames pass each stage in order, so a stage is one id: that of the last frame to have passed it.
+/// Frames are submitted, finished and shown in order. So for each of these stages, the log needs only the id of the
+/// last frame that has passed it.
 class FrameLog {
 public:
   Frame& add();
-  // These three return the frame, or null if the event is no news.
+  // These three return the frame, or null if the frame is unknown or the event is already known.
   Frame* submit(FrameId id, Time time);
   Frame* finish(FrameId id, Time time);
   Frame* show(FrameId id, Time time);
@@ -49,7 +51,7 @@ public:
   bool submitPart(FrameId id, Time time);
   void finishPart(FrameId id, Time time);
   void skip(FrameId id);
-  /// No frame submitted so far, up to this one, will be reported shown.
+  /// Says that no submitted frame up to this one will be reported as shown.
   void discard(FrameId id) { shown_ = std::max(shown_, std::min(id, submitted_)); }
 
   [[nodiscard]] Frame* find(FrameId id) { return holds(id) ? &frames_[id % kFrameHistory] : nullptr; }
@@ -61,28 +63,30 @@ public:
   [[nodiscard]] Time lastFinishTime() const { return finishTime_; }
   [[nodiscard]] Time lastShowTime() const { return showTime_; }
 
-  /// Whether the frame has reached the GPU or is going to. A guest that is loading, or draws at every second vsync,
-  /// begins frames that never do, and must not be made to wait for them.
+  /// A frame is "real" if it has been submitted, or is expected to be. A guest that is loading, or that draws at every
+  /// second vsync, begins frames that it never submits, and the pacer must not wait for those.
   [[nodiscard]] bool isReal(FrameId id, Time now) const;
-  /// The real frame that lies `count` of them before `id`, or 0.
+  /// Counts back `count` real frames from `id`. Returns 0 if there are not that many.
   [[nodiscard]] FrameId realBefore(FrameId id, uint32_t count, Time now) const;
 
-  /// How many of the latest frames can't be waited for, because the guest submits them only after another vsync.
+  /// How many of the latest frames the guest will submit only after another vsync. Waiting for those before the next
+  /// vsync would be a deadlock.
   [[nodiscard]] uint32_t awaitingVsync() const;
-  /// Whether a timer began the last frame, and the guest has drawn nothing since.
+  /// Whether a timer began the last frame, and the guest has submitted nothing since.
   [[nodiscard]] bool guestIsSilent() const { return (*this)[newest_].byTimer && newest_ > submitted_; }
 
-  /// When a wait for the frame ends if nothing more is heard. kLongAgo if there is nothing to wait for.
+  /// When a wait for this frame times out, if no further event comes. It is kLongAgo if there is nothing to wait for.
   [[nodiscard]] Time gpuDeadline(FrameId id) const;
   [[nodiscard]] Time displayDeadline(FrameId id) const;
-  /// When any wait ends if nothing more is heard, whatever was predicted.
+  /// When every wait times out if no further event comes, whatever the predictions say.
   [[nodiscard]] Time lastDeadline() const;
 
 private:
   [[nodiscard]] bool holds(FrameId id) const { return id >= oldest() && id <= newest_; }
   [[nodiscard]] bool isOpen(FrameId id) const { return holds(id) && id > submitted_ && !(*this)[id].skipped; }
   [[nodiscard]] bool submitsEveryFrame(Time now) const;
-  /// Counts a share of the time for which the GPU ran the work that it got at `submitted`.
+  /// Adds to the frame's GPU time the work that was submitted and finished at these times. If that work belongs to
+  /// `sharing` frames, this one gets an equal share.
   void addGpuTime(Frame& frame, Time submitted, Time finished, int64_t sharing = 1);
 
   std::array<Frame, kFrameHistory> frames_{};

@@ -5,27 +5,30 @@
 namespace renderscale::pacing {
 namespace {
 
-// Reaching the GPU late costs only the time that it idles, so this margin covers about half of the jitter.
+// A frame that reaches the GPU late only idles it for a moment, so this margin covers just half of the jitter.
 constexpr double kGpuMarginJitters = 0.5;
 constexpr Duration kGpuMargin = 150us;
-// Reaching the display late costs a whole refresh, so this one comes on top of all of the jitter.
+// A frame that reaches the display late loses a whole refresh, so this margin is added to all of the jitter.
 constexpr Duration kRefreshMargin = 800us;
-// A variable refresh waits for a late frame, so this one need hardly exceed the jitter.
+// A display with variable refresh waits for a late frame, so this margin need hardly exceed the jitter.
 constexpr Duration kClockMargin = 100us;
-// An early frame is held until this long before its deadline: less than a refresh of the fastest displays, since the
-// period that was found may be a multiple of the true one.
+// An early frame is held until this long before its deadline. That is less than one refresh of the fastest displays,
+// because the measured period may be a multiple of the true one, and an earlier present could then be shown too soon.
 constexpr Duration kHoldMargin = 2ms;
 
-/// So that 60.06 frames a second count as one for each refresh at 60 Hz, and for every second one at 120 Hz.
+/// With this tolerance, 60.06 frames a second count as one frame for each refresh at 60 Hz, and for every second
+/// refresh at 120 Hz.
 constexpr double kRateTolerance = 0.02;
-/// A GPU this much slower than the CPU has finished the frame before last by the time that the next should start.
+/// If the GPU is this much slower than the CPU, it has finished the frame before last by the time that the next frame
+/// should start. Two unfinished frames are then enough.
 constexpr double kClearlySlower = 1.25;
 
 constexpr double kLeewayIntervals = 0.4;
 constexpr Duration kMostLeeway = 15ms;
 
-/// How far behind the limiter a frame may start, to keep the rhythm. Without it, targets would waver as the estimates
-/// do. It costs no lag, since a frame starts as long before its target as ever.
+/// How long after the limiter's tick a frame may start, in order to keep targets evenly spaced. Without this freedom,
+/// targets would wobble whenever the estimates change. It adds no lag, because the time from a frame's start to its
+/// target stays the same.
 Duration leeway(const Situation& situation) {
   return std::min(scaled(situation.interval, kLeewayIntervals), kMostLeeway);
 }
@@ -36,13 +39,14 @@ void JustInTime::frameShown(const Frame& frame, Time previous, Duration period) 
   lead_.frameShown(period);
   workFloor_.frameShown();
   if (!frame.aim) return;
-  // A frame that only queued behind a late one is not to blame.
+  // A frame that queued behind a late one was due only one refresh after that, so it doesn't count as a miss.
   const Time due = std::max(frame.aim->refresh, previous + period);
   const Duration slack = due - frame.ready();
   const Duration lateness = *frame.displayed - due;
   if (lateness < period / 2) return lead_.made(slack, lateness);
 
   const Duration work = *frame.gpuFinished - frame.aim->start;
+  // If the frame was ready in time and still missed, the display needs more lead. Otherwise the work was too slow.
   if (frame.ready() + lead_.value() <= frame.aim->refresh) {
     lead_.missed(slack);
   } else if (work < cpu() + gpu() + period) {  // no margin could hide a longer stall
@@ -75,7 +79,7 @@ JustInTime::Backlog JustInTime::predict(const FrameLog& frames, const Situation&
     if (id >= frames.firstUnfinished()) {
       const Time submitted = frame.submitted ? *frame.submitted : *frame.input + cpu();
       backlog.finished = std::max(submitted - (cpu() - head()), backlog.finished) + gpu();
-      // An overdue frame that isn't submitted may never be, and must not take the next one's refresh.
+      // An overdue frame that is not yet submitted may never be, so it must not push back the next frame's refresh.
       if (frame.submitted) backlog.finished = std::max(backlog.finished, situation.now);
     }
     if (id >= firstUnshown) {
@@ -86,7 +90,8 @@ JustInTime::Backlog JustInTime::predict(const FrameLog& frames, const Situation&
   return backlog;
 }
 
-/// With no refresh to aim at, frames are presented one interval apart. The hold ends before the next frame starts.
+/// With no refresh to aim at, frames are presented one interval apart. A frame's hold ends before the next frame
+/// starts.
 void JustInTime::aimAtClock(Plan& plan, const Situation& situation) const {
   const Duration budget = std::min(longestWork() + kClockMargin, situation.interval);
   const Time earliest = situation.tick + budget;
@@ -106,7 +111,8 @@ void JustInTime::aimAtRefresh(Plan& plan, const Backlog& backlog, const Situatio
       std::max(longestWork(), workFloor_.value()) + kRefreshMargin + situation.display->doubt + lead;
   plan.mostUnshown = static_cast<uint32_t>(budget / grid.period) + 2;
 
-  // Waiting for a refresh idles the CPU and the GPU, and would halve the rate if the slower had no time to spare.
+  // Waiting for a refresh idles both the CPU and the GPU. If the slower of the two has no time to spare, that would
+  // halve the frame rate.
   const Estimate& slower = backlog.cpuOverlaps || gpu() > cpu() ? gpu_ : cpu_;
   const double refreshes = std::max(ratio(situation.interval, grid.period), 1.0);
   const Duration shortestGap = static_cast<int64_t>(refreshes + kRateTolerance) * grid.period;
@@ -114,7 +120,7 @@ void JustInTime::aimAtRefresh(Plan& plan, const Backlog& backlog, const Situatio
   if (!timeToSpare && slower.typical() >= grid.period) return;
 
   const Time firstFree = grid.nearest(backlog.shown + grid.period);
-  // A likely refresh is worth trying for: passing it up is a certain miss.
+  // Aim for a refresh that the frame will probably make, even without the full margin. Passing it up is a certain miss.
   const Time likely = std::max(plan.start, situation.now) + head() + gpu() + lead;
   const Time earliest = situation.tick + budget;
   Time reachable = grid.atOrAfter(std::max(likely, earliest));

@@ -1,4 +1,8 @@
-// Predicts the latest start that neither idles the GPU nor misses a refresh.
+// Predicts the latest time at which the next frame can start without idling the GPU or missing a refresh.
+//
+// Say that the CPU takes 10 ms for a frame, and that the GPU will finish the frame before at 100 ms. The next frame
+// then starts just before 90 ms, so that it reaches the GPU as that becomes free. If there is a display, the plan also
+// picks the refresh that the frame should be shown at, and starts later still if the frame would only wait for that.
 #pragma once
 
 #include <optional>
@@ -13,10 +17,10 @@ namespace renderscale::pacing {
 
 struct Plan {
   Time start = kLongAgo;
-  std::optional<Time> target{};  ///< when the frame should be shown: a refresh, if those are known
-  Time holdUntil = kLongAgo;     ///< presented sooner, it could be shown before its target
+  std::optional<Time> target{};  ///< when the frame should be shown; this is a refresh, if those are known
+  Time holdUntil = kLongAgo;     ///< its present is held until then, or it could be shown before its target
   Duration margin{};
-  // Predictions fail, so these bound the queues whatever happens. Both count the new frame.
+  // Predictions can fail, so these two limit the queues whatever happens. Both count the new frame.
   uint32_t mostUnfinished = 0;
   uint32_t mostUnshown = 0;
 };
@@ -24,9 +28,9 @@ struct Plan {
 /// What a plan depends on, besides the frames.
 struct Situation {
   Time now;
-  Time tick;                         ///< the limiter's
-  Duration interval;                 ///< likewise
-  std::optional<Time> lastTarget{};  ///< of the frame before
+  Time tick;                         ///< the earliest start that the frame limiter allows
+  Duration interval;                 ///< the limiter's time between frames, or 0
+  std::optional<Time> lastTarget{};  ///< the target of the frame before
   std::optional<DisplayModel> display{};
 };
 
@@ -37,7 +41,7 @@ public:
     gpu_.add(frame.gpu);
     overlap_.add(frame.overlap());
   }
-  /// The frame has its times of finishing and of being shown. The one before was shown at `previous`.
+  /// Call it once the frame has been both finished and shown. The frame before it was shown at `previous`.
   void frameShown(const Frame& frame, Time previous, Duration period);
 
   [[nodiscard]] Plan plan(const FrameLog& frames, const Situation& situation) const;
@@ -47,16 +51,16 @@ public:
   [[nodiscard]] Duration gpu() const { return gpu_.typical(); }
 
 private:
-  /// When the frames under way will have left the GPU, and have been shown.
+  /// When the frames that are already under way will have left the GPU, and will have been shown.
   struct Backlog {
     Time finished;
     Time shown;
-    bool cpuOverlaps = false;  ///< the last is still on the CPU, so the host works on several at once
+    bool cpuOverlaps = false;  ///< the last frame is still on the CPU, so the program works on several at once
   };
   [[nodiscard]] Backlog predict(const FrameLog& frames, const Situation& situation) const;
-  /// From a frame's start until it needs the GPU.
+  /// The time from a frame's start until it needs the GPU. It is less than cpu() if the frame is submitted in parts.
   [[nodiscard]] Duration head() const { return std::max(cpu() - overlap_.typical(), 0ns); }
-  /// The time from start to finish that will hardly ever be too short.
+  /// A time from a frame's start to the end of its GPU work that is very unlikely to be exceeded.
   [[nodiscard]] Duration longestWork() const { return cpu_.high() + gpu_.high() - (cpu() - head()); }
   void aimAtClock(Plan& plan, const Situation& situation) const;
   void aimAtRefresh(Plan& plan, const Backlog& backlog, const Situation& situation) const;

@@ -9,7 +9,8 @@ namespace {
 constexpr int kMissesInARow = 4;
 constexpr Duration kSameSlack = 50us;
 
-/// A deadline that only just bites, or is blurred by uneven reports, looks like chance. This much is worth risking.
+/// An early deadline looks like chance if it only just catches frames, or if the reports are uneven. So repeated misses
+/// that look random may still add this much lead.
 constexpr Duration kCushion = 500us;
 constexpr int kCushionUnevennesses = 2;
 constexpr int kUnevennessFrames = 64;
@@ -18,7 +19,7 @@ constexpr size_t kRepeatFrames = 100;
 constexpr Duration kStep = 500us;
 constexpr double kGrowth = 1.25;
 constexpr int kMostPeriods = 2;
-/// The only way to find that less lead would do is to miss again, so it shrinks over minutes.
+/// The only way to learn that less lead would do is to miss a refresh again, so the lead decays slowly, over minutes.
 constexpr int kDecayFrames = 30'000;
 
 constexpr int kFramesToTrial = 120;
@@ -38,8 +39,9 @@ void Lead::frameShown(Duration period) {
   proven_ = std::min(proven_, lead_);
 }
 
-/// With variable refresh, too little lead misses nothing: the display just waits, and the rate sags. The sign is frames
-/// that are a little late and all shown the same time after they were ready, and that time is the lead.
+/// With variable refresh, too little lead causes no miss: the display just waits, and the frame rate sags. The sign of
+/// that is a run of frames that are a little late, and that are all shown the same time after they were ready. That
+/// time is the lead.
 void Lead::made(Duration slack, Duration lateness) {
   const Duration waited = slack + lateness;
   record({.slack = std::min(slack, waited)});
@@ -72,7 +74,8 @@ void Lead::missed(Duration slack) {
 
 void Lead::record(Outcome outcome) { outcomes_[recorded_++ % kOutcomes] = outcome; }
 
-/// Whether the latest frames with no more slack than this all missed.
+/// Looks only at recent frames that had no more slack than this, and returns whether the last kMissesInARow of them all
+/// missed. If so, the misses come from an early deadline and not from chance.
 bool Lead::alwaysMisses(Duration slack) const {
   int misses = 0;
   for (size_t age = 1; age <= std::min(recorded_, kOutcomes); ++age) {

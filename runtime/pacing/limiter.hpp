@@ -5,7 +5,8 @@
 
 namespace renderscale::pacing {
 
-/// Each tick follows from the tick before, not from when its frame really started, so lateness doesn't add up.
+/// A tick is the earliest time at which a frame may start. Each tick is one interval after the tick before, and not
+/// after the time that the last frame really started, so that small delays don't add up.
 class Limiter {
 public:
   /// When the next frame may start. An interval of 0 is no limit.
@@ -18,9 +19,10 @@ public:
   }
 
 private:
-  /// Waiting for the right refresh delays a frame by up to an interval, which must be made up. More would be a burst.
+  /// The limiter catches up on at most this many intervals of delay. Waiting for the right refresh can delay a frame by
+  /// one interval, and catching up on much more would release a burst of frames.
   static constexpr double kOwedIntervals = 1.5;
-  /// After a gap this long, nothing is made up.
+  /// After a gap of this many intervals, the limiter doesn't catch up at all.
   static constexpr int kStallIntervals = 4;
 
   Time tick_ = kLongAgo;

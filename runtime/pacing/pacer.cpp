@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using Lock = std::unique_lock<std::mutex>;
 
-/// How often those look again whom an event can't wake: a vsync timer, and a sleeper on the host's clock.
+/// An event can't wake a vsync timer, or a thread that sleeps on the caller's own Clock, so they look again this often.
 constexpr Duration kPollInterval = 500us;
 constexpr Duration kLongestSpin = 2ms;
 constexpr int kOversleepSamples = 8;
@@ -25,7 +25,7 @@ struct Pacer::State {
 
   [[nodiscard]] Time now() const { return clock != nullptr ? clock->now() : Time(std::chrono::steady_clock::now()); }
 
-  /// What a host says has happened can't lie ahead.
+  /// An event can't lie in the future, so a later time counts as now.
   [[nodiscard]] Time past(std::optional<Time> time) const { return std::min(time.value_or(Time::max()), now()); }
 
   /// Applies an event to the schedule, and wakes whoever waits on it.
@@ -36,7 +36,7 @@ struct Pacer::State {
     return event(schedule);
   }
 
-  /// Waits until the time that `end(now)` gives, asking again after each event. Returns the time then.
+  /// Waits until the time that `end(now)` returns, and asks for it again after each event. Returns the time of waking.
   template <class End>
   Time waitUntil(Lock& lock, End end) {
     for (;;) {
@@ -53,7 +53,7 @@ struct Pacer::State {
     }
   }
 
-  /// The system wakes a sleeper late, so this one wakes that much early and spins for the rest.
+  /// The system wakes a sleeper a little late. So this asks to be woken that much earlier, and spins for the rest.
   void sleep(Lock& lock, Time until) {
     const Time wake = until - oversleep;
     if (now() >= wake) {
@@ -111,7 +111,8 @@ Time Pacer::nextFrameStart() {
   const Lock lock(state_->mutex);
   const Time time = now();
   const pacing::Wait wait = state_->schedule.beforeStart(time);
-  // Not clamped to the present, which would be later than a time that the caller read just before.
+  // This is not clamped to the present. The caller compares it with a time that it read just before, which would then
+  // always seem too early.
   return std::max({wait.planned, std::min(wait.giveUp, time + kPollInterval), Time{}});
 }
 

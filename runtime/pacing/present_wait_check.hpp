@@ -14,7 +14,8 @@ public:
     sound_ = 0;
   }
 
-  /// Returns whether this report makes sense. `skipsFrames` if earlier frames got none of their own.
+  /// Notes a report that a frame was shown, and returns whether it is plausible. `skipsFrames` says that some earlier
+  /// frames got no report.
   bool reported(Time ready, Time shown, bool skipsFrames) {
     const bool early = shown < ready - kThreadSkew;
     early_ = early ? std::min(early_ + 1, kEarlyReports) : 0;

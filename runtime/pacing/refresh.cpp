@@ -8,7 +8,7 @@ namespace {
 constexpr size_t kRecentSamples = 8;
 /// A frame that is shown this soon after it is ready did not wait for a refresh.
 constexpr Duration kAtOnce = 300us;
-/// Intervals this long say too little about the period: its error adds up over them.
+/// An interval this long says too little about the period, because the error of a guess adds up over it.
 constexpr Duration kLongestInterval = 120ms;
 constexpr int kMostRefreshesInGuess = 5;
 constexpr double kShareOnGrid = 0.75;
@@ -40,8 +40,8 @@ void RefreshTracker::add(Time ready, Time shown) {
   }
 }
 
-/// A limiter's even frames make a variable refresh look steady, until a frame leaves the rhythm and the display
-/// follows.
+/// While a limiter spaces frames evenly, a variable refresh looks like a steady one. The difference shows only when a
+/// frame leaves the rhythm, and the display follows it.
 void RefreshTracker::noticeVariableRefresh(const Sample& sample) {
   if (limit_ == 0ns) {
     followers_ = 0;
@@ -73,8 +73,9 @@ std::span<const RefreshTracker::Sample> RefreshTracker::latest(size_t count) con
   return std::span(samples_).last(std::min(count, count_));
 }
 
-/// A multiple of the period may fit the times too, and pacing to it would keep it fitting, at a fraction of the rate.
-/// So a period that is neither stated nor proven is taken only if the limiter allows no more frames than that anyway.
+/// A multiple of the true period can fit the times too. If frames are shown 16.7 ms apart on a 120 Hz display, pacing
+/// to 16.7 ms would keep them so, at half the possible rate. So a period that is neither stated nor proven by queued
+/// frames is accepted only if the limiter allows no higher rate anyway.
 std::optional<Duration> RefreshTracker::findPeriod() {
   if (const auto fit = refine(stated_)) return fit->period;
   if (const auto fit = refine(shortInterval(/*onlyQueued=*/true))) return proven_ = fit->period;
@@ -90,7 +91,7 @@ std::optional<Duration> RefreshTracker::findPeriod() {
   return best ? std::optional(best->period) : std::nullopt;
 }
 
-/// The exact period, if most intervals are whole multiples of about this one.
+/// Returns the exact period, if most intervals are integer multiples of about this guess.
 std::optional<RefreshTracker::Fit> RefreshTracker::refine(Duration guess) const {
   if (guess < kShortestPeriod) return {};
   Duration total{};
@@ -109,7 +110,8 @@ std::optional<RefreshTracker::Fit> RefreshTracker::refine(Duration guess) const 
   return abs(period - guess) <= scaled(guess, kGuessError) ? std::optional(Fit{period, fitting}) : std::nullopt;
 }
 
-/// The lower quartile, or 0 if there are too few. A frame that queued behind another follows it by one refresh.
+/// The lower quartile of the intervals, or 0 if there are too few. The frames that queued behind another are the best
+/// evidence, since each follows the one before by exactly one refresh.
 Duration RefreshTracker::shortInterval(bool onlyQueued) const {
   std::array<Duration, kSamples> intervals{};
   size_t count = 0;

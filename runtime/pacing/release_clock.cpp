@@ -7,13 +7,15 @@ namespace {
 
 constexpr uint32_t kCommonImages = 3;
 constexpr uint32_t kMostImages = 8;
-/// A call to the swapchain that is shorter than either of these did its own work, and didn't wait for the display.
+/// If a call to the swapchain was shorter than either of these, it only did its own work and didn't wait for the
+/// display.
 constexpr Duration kShortestBlock = 500us;
 constexpr double kShortestBlockPeriods = 0.125;
 
 constexpr size_t kReleasesToConfirm = 3;
 constexpr double kRhythmError = 0.1;
-/// How far off the phase may be, and how early a compositor may want its frame: nothing tells.
+/// A margin for two things that can't be measured here: the error in the time of a refresh, and how early a compositor
+/// wants its frame.
 constexpr double kDoubtPeriods = 0.25;
 
 constexpr Duration kFirstTrust = 1s;
@@ -21,7 +23,7 @@ constexpr int kTrustGrowth = 4;
 constexpr Duration kLongestTrust = 30s;
 constexpr int kFramesToFill = 12;
 constexpr FrameId kFramesToRefute = 4;
-/// Each probe jolts the time from input to display, so a display that keeps no steady time is soon left alone.
+/// Each probe jolts the lag. So if the grid is lost this often, the display keeps no steady time, and probing rests.
 constexpr int kLossesToRest = 3;
 constexpr Duration kRest = 60s;
 
@@ -43,7 +45,7 @@ void ReleaseClock::released(FrameId id, Time time, Duration blocked) {
   const Duration gap = inARow ? time - releases_.back() : 0ns;
   if (blocked < std::max(kShortestBlock, scaled(gap, kShortestBlockPeriods))) return;
   const auto queued = static_cast<double>(queued_.value_or(mostQueued_));
-  if (aiming_ && depth(id, time) > queued - kDoubtPeriods) return;  // no surprise
+  if (aiming_ && depth(id, time) > queued - kDoubtPeriods) return;  // the model predicts this block
 
   std::shift_left(releases_.begin(), releases_.end(), 1);
   releases_.back() = time;
@@ -118,7 +120,7 @@ bool ReleaseClock::confirm() {
     return false;
   }
 
-  // The queue may have held a frame more than was known, but never one fewer.
+  // The queue may have held more frames than earlier probes found, but never fewer.
   const int64_t found = std::llround(depth(lastReleased_, refresh) - kDoubtPeriods / 2);
   queued_ = std::clamp(found, queued_.value_or(1), mostQueued_);
   mismatches_ = abs(refresh - grid_->nearest(refresh)) > scaled(period, kDoubtPeriods) ? mismatches_ + 1 : 0;
@@ -126,7 +128,8 @@ bool ReleaseClock::confirm() {
     forget();
     return false;
   }
-  // A phase that is never where it was expected follows the frames: the refresh is variable.
+  // If the refresh is never where it was predicted, it follows the frames and is variable. Don't refine the period
+  // then.
   if (mismatches_ > 0) {
     firstRefresh_ = refresh;
   } else {

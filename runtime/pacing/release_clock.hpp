@@ -1,4 +1,5 @@
-// Finds the refresh clock without present wait, in the times at which a full FIFO swapchain takes another frame.
+// Finds the display's refreshes without present wait. A full FIFO swapchain blocks until the display releases an image,
+// which it does at a refresh, so the times of those releases reveal the refreshes.
 #pragma once
 
 #include <array>
@@ -8,23 +9,24 @@
 
 namespace renderscale::pacing {
 
-/// Only a full swapchain blocks, and a full swapchain is lag. So it is filled for a moment, which is called a probe.
-/// Then the queue is left to drain, and frames aim at refreshes that nobody reports. Each probe makes the period more
-/// exact, so that the next can come later.
+/// The swapchain blocks only when it is full, but a full swapchain means lag. So the pacer lets it fill only for a
+/// moment, which is called a probe. Then it lets the queue drain, and aims frames at the refreshes that it predicts.
+/// Each probe makes the period more exact, so the next probe can come later.
 class ReleaseClock {
 public:
-  /// `images` is the swapchain's number of them, and `stated` the window system's period. Either may be 0.
+  /// `images` is the swapchain's image count, and `stated` is the period that the window system gives. Either may be 0.
   ReleaseClock(uint32_t images = 0, Duration stated = {});
 
   void frameStarted(Time now);
   /// The swapchain kept the frame waiting for this long, until `time`.
   void released(FrameId id, Time time, Duration blocked);
-  /// The frame is finished and presented.
+  /// The frame has been finished and presented.
   void frameReady(FrameId id, Time time);
 
-  /// Empty during a probe.
+  /// It is empty during a probe.
   [[nodiscard]] std::optional<DisplayModel> model() const;
-  /// Whether a probe has just begun, which a limiter with this interval would hold up though the display is slower.
+  /// Whether a limiter with this interval should be ignored for now. That is so at the start of a probe if the limiter
+  /// is only a little faster than the display, since the swapchain would then take very long to fill.
   [[nodiscard]] bool overrides(Duration interval) const;
 
 private:
@@ -37,27 +39,27 @@ private:
   bool confirm();
   void forget();
 
-  int64_t mostQueued_;  ///< by the number of images
+  int64_t mostQueued_;  ///< the most frames that the swapchain's images allow to queue
   Duration stated_;
 
-  std::array<Time, kReleasesToMeasure> releases_{};  ///< of frames in a row. The newest is last
+  std::array<Time, kReleasesToMeasure> releases_{};  ///< the release times of consecutive frames, newest last
   size_t count_ = 0;
   FrameId lastReleased_ = 0;
 
   std::optional<RefreshGrid> grid_;
   Time firstRefresh_{};
-  int mismatches_ = 0;             ///< probes in a row that found another phase than the predicted one
-  std::optional<int64_t> queued_;  ///< when the swapchain is full, as probes found it
+  int mismatches_ = 0;             ///< how many probes in a row found the refresh away from its prediction
+  std::optional<int64_t> queued_;  ///< how many frames a full swapchain queues, as probes have found
   FrameId lastReady_ = 0;
-  Time lastShown_{};  ///< when that one is expected to be
+  Time lastShown_{};  ///< when the frame lastReady_ is expected to be shown
 
-  bool aiming_ = false;
+  bool aiming_ = false;   ///< no probe is running, so frames aim at predicted refreshes
   bool refuted_ = false;  ///< the swapchain blocks even when it is empty, as when a present waits for the GPU
   FrameId drainedAt_ = 0;
-  Duration trust_{};
+  Duration trust_{};  ///< the time between probes
   Time nextProbe_{};
   int framesToFill_ = 0;
-  int losses_ = 0;  ///< of the grid, since one last held for long
+  int losses_ = 0;  ///< how often the grid has been lost since one last held for long
   Time nextMeasure_ = kLongAgo;
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr uint32_t kMostFramesInFlight = 16;
 /// So that a senseless time can't overflow a sum.
 constexpr Duration kLongestBlock = 1h;
-/// That of the slowest display. A frame may start this long after the limiter's tick, to meet a refresh.
+/// The period of the slowest display. A frame may start this long after the limiter's tick, in order to meet a refresh.
 constexpr Duration kLongestPeriod = kDisplayTimeout / 2;
 
 }  // namespace
@@ -115,7 +115,7 @@ void Schedule::discarded(FrameId id) {
   plan_.reset();
 }
 
-/// The two reports of a frame come in either order, and this follows the second.
+/// The reports that a frame is finished and that it is shown can come in either order. This runs after the second.
 void Schedule::learnFromShown(const Frame& frame) {
   if (!presentWait_.reported(*frame.gpuFinished, *frame.displayed, reportSkippedFrames_)) return;
   refresh_.add(frame.ready(), *frame.displayed);
@@ -150,7 +150,7 @@ Wait Schedule::beforePresent(FrameId id, Time now) {
   if (frame == nullptr) return {};
   Wait wait;
   if (mode_ == PacingMode::JustInTime) wait.planned = frame->holdUntil;
-  // For a host that marks no input, this is the only place to hold the next frame back.
+  // If the caller never begins its frames, this is the only place where the next frame can be held back.
   if (!frame->input) wait = {limiter_.nextTick(interval()), countedWait(id + 1, now)};
   if (modeInEffect() == PacingMode::WaitAtPresent) wait.giveUp = queueWait(id, 1, 1, now);
   return wait;
@@ -158,11 +158,11 @@ Wait Schedule::beforePresent(FrameId id, Time now) {
 
 Time Schedule::countedWait(FrameId id, Time now) const {
   if (mode_ == PacingMode::FramesInFlight) return queueWait(id, framesInFlight_, 0, now);
-  // An unmarked frame waits here before its own present, so it can't wait to be shown.
+  // An unmarked frame waits here before its own present, so it can't wait until it has been shown itself.
   if (mode_ == PacingMode::WaitBeforeInput) {
     return std::max(queueWait(id, 1, 0, now), queueWait(id, 0, marksInput_ ? 1 : 2, now));
   }
-  // When another thread presents, its wait doesn't hold back the guest. This one does.
+  // If another thread presents, the wait at the present doesn't hold back the guest's thread, so this one must.
   if (mode_ == PacingMode::WaitAtPresent && marksInput_) return queueWait(id, 2, 2, now);
   return kLongAgo;
 }
@@ -192,7 +192,8 @@ PacingSignal Schedule::signal() const {
   return display_.acquireFence ? PacingSignal::AcquireFence : PacingSignal::GpuFence;
 }
 
-/// While the display may be holding nothing back, the limiter stands in for it.
+/// The limiter's interval. While the display may not be holding frames back, as when the window is hidden, the limiter
+/// keeps the display's rate in its place.
 Duration Schedule::interval() const {
   const bool silent = display_.presentWait && presentWait_.fault() == PresentWaitFault::Missing;
   const bool showsNothing = display_.hidden || frames_.guestIsSilent();

@@ -12,15 +12,15 @@
 
 namespace renderscale::pacing {
 
-/// A wait ends when both times have come. Any event may change them.
+/// A wait ends when both times have come. Any event may change either.
 struct Wait {
-  Time planned = kLongAgo;
-  Time giveUp = kLongAgo;  ///< on an event that is still to come
+  Time planned = kLongAgo;  ///< the time that the limiter or the plan has chosen
+  Time giveUp = kLongAgo;   ///< the timeout for an event that is awaited; it is kLongAgo once the event has come
 
   [[nodiscard]] Time end() const { return std::max(planned, giveUp); }
 };
 
-/// The events are Pacer's, which describes them.
+/// The events are those of Pacer, whose header describes them.
 class Schedule {
 public:
   void setOptions(const PacerOptions& options);
@@ -51,7 +51,8 @@ private:
   [[nodiscard]] std::optional<DisplayModel> displayModel() const;
   /// The wait before frame `id` starts, in the modes that only count frames.
   [[nodiscard]] Time countedWait(FrameId id, Time now) const;
-  /// The wait until fewer than these many frames before `id` are unfinished, and unshown. 0 is any number.
+  /// When to stop waiting until fewer than `mostUnfinished` frames before `id` are unfinished, and fewer than
+  /// `mostUnshown` are unshown. A limit of 0 means no limit.
   [[nodiscard]] Time queueWait(FrameId id, uint32_t mostUnfinished, uint32_t mostUnshown, Time now) const;
   void noticeMissingReport(Time now);
   void learnFromShown(const Frame& frame);
@@ -69,7 +70,8 @@ private:
   PresentWaitCheck presentWait_;
   JustInTime justInTime_;
 
-  /// Kept until the next event, so that waking a little late doesn't put the frame off by a refresh.
+  /// The plan is kept until the next event. If it were made again after waking a little late, it could put the frame
+  /// off by a whole refresh.
   std::optional<Plan> plan_;
   std::optional<Time> lastTarget_;
   Duration lastMargin_{};

@@ -1,11 +1,13 @@
-// The least time to allow for a frame's work, because it keeps coming back to that, as when a GPU's clock swings.
+// A minimum for the time that is allowed for a frame's work. It serves work that is usually quick but keeps having slow
+// frames, as when a GPU's clock swings.
 #pragma once
 
 #include "runtime/pacing/durations.hpp"
 
 namespace renderscale::pacing {
 
-/// A lone miss is an accident and changes nothing. A second one soon after has a cause that will strike again.
+/// A single miss is an accident and changes nothing. A second miss soon after it suggests a cause that will strike
+/// again, so the slow frame's time becomes the minimum for the next kLastingFrames frames.
 class WorkFloor {
 public:
   [[nodiscard]] Duration value() const { return floor_; }
@@ -28,9 +30,9 @@ public:
   }
 
 private:
-  /// Misses closer together than this are more than the 1% that we accept.
+  /// One miss in this many frames is the rate that we accept.
   static constexpr int64_t kRepeatFrames = 100;
-  /// Misses this close are one event: a new load takes a few frames to be believed.
+  /// Misses this close together count as one, because the estimates take a few frames to follow a new load.
   static constexpr int64_t kSameEventFrames = 3;
   static constexpr int64_t kLastingFrames = 600;
   static constexpr double kGrowth = 1.05;

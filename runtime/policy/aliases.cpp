@@ -1,4 +1,4 @@
-// The part of the registry that joins families by aliases, and parts them again.
+// The part of the registry that joins families by aliases, and splits them again.
 #include <numeric>
 
 #include "runtime/policy/registry.hpp"
@@ -77,7 +77,7 @@ void Registry::unite(FamilyIndex into, FamilyIndex from) {
   outdate(into);
   outdate(from);
   absorb(families_[into], families_[from]);
-  // The fewer images move, so that a family can grow one by one in linear time.
+  // Move the images of the smaller family, so that adding images one by one takes linear time.
   if (families_[into].images.size() < families_[from].images.size()) {
     std::swap<History>(families_[into], families_[from]);
     std::swap(into, from);
@@ -94,13 +94,13 @@ void Registry::loosen(FamilyIndex index) {
 }
 
 void Registry::split(FamilyIndex index) {
-  if (!std::exchange(families_[index].isLoose, false)) return;  // it has ended since
+  if (!std::exchange(families_[index].isLoose, false)) return;  // the family has been merged or destroyed since
   outdate(index);
   const std::vector<uint32_t> images = std::exchange(families_[index].images, {});
   std::set<Alias> aliases = std::exchange(families_[index].aliases, {});
   std::erase_if(aliases, [&](Alias alias) { return !find(idFrom(alias.first)) || !find(idFrom(alias.second)); });
 
-  // Each part is a tree of positions among the images, and its root is the first of them.
+  // Union-find over the positions in `images`. Each part is a tree whose root is its first position.
   std::vector<uint32_t> parents(images.size());
   std::iota(parents.begin(), parents.end(), 0U);
   const auto rootOf = [&](uint32_t image) {

@@ -1,5 +1,6 @@
-// Arrays of textures that last from pass to pass. Nearly all elements are plainly native, so an array watches only the
-// others, and the registry says when one of the rest stirs.
+// Arrays of textures that last from pass to pass. Nearly all elements are native textures that no pass has written, and
+// need no attention. So an array keeps a list of the others, which it "watches", and the registry tells it when a
+// texture must join that list.
 #pragma once
 
 #include <unordered_map>
@@ -33,7 +34,7 @@ private:
   };
   struct Slot {
     TextureId texture;
-    uint32_t position = 0;  ///< among the texture's places
+    uint32_t position = 0;  ///< its index in the texture's list in places_
     bool isWatched = false;
   };
   struct Array {
@@ -53,7 +54,7 @@ private:
 
   Registry& registry_;
   std::unordered_map<ArrayId, Array> arrays_;
-  std::vector<std::vector<Place>> places_;  ///< by TextureId::index
+  std::vector<std::vector<Place>> places_;  ///< the elements that hold each texture, by TextureId::index
   uint64_t created_ = 0;
 };
 

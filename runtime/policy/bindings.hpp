@@ -1,4 +1,4 @@
-// Matches what a shader declares with what the host has bound.
+// Matches the image variables that a shader declares with the textures that the caller has bound.
 #pragma once
 
 #include <cstring>
@@ -13,7 +13,7 @@ bool haveSameBytes(const T& a, const T& b) {
   return std::memcmp(&a, &b, sizeof(T)) == 0;  // NOLINT(bugprone-suspicious-memory-comparison): -0 may differ from 0
 }
 
-/// Of a variable, a bound texture or a bound array.
+/// The set and binding of a variable, a bound texture or a bound array, as one number.
 template <class Placed>
 uint64_t placeOf(const Placed& placed) {
   return uint64_t{placed.binding} << 32 | placed.set;

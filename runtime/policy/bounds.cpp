@@ -2,7 +2,8 @@
 
 namespace renderscale::policy {
 
-/// Sides have one ratio only at multiples of 1 / divisor, so each must be rounded to what the nearest of those gives.
+/// Rounded sides have a common ratio only if it is a multiple of 1 / divisor. So the scale must be so near such a
+/// multiple that even the longest side is off by less than half a texel.
 bool Sides::agreeAt(float scale) const {
   if (divisor == 0) return true;
   if (isCutShort && scale > 1) return false;
@@ -35,7 +36,7 @@ ptrdiff_t Limit::countActive(Frame now) const {
 
 void Limit::renew(const Bound& bound, Frame now, Frame duration) {
   Lease& lease = leaseOf(bound);
-  // A cause may return with another value.
+  // The same cause may return with another value, such as a lower ceiling, and that still counts as a return.
   for (const Term& term : terms_) {
     if (term.bound.cause == bound.cause && !term.lease.active(now)) keepLonger(lease, term.lease);
   }

@@ -1,4 +1,4 @@
-// Conditions on a scale, and how they combine. Native scale meets all of them.
+// Conditions on the scale of a pass, and how they combine. Scale 1 meets every one of them.
 #pragma once
 
 #include <compare>
@@ -9,32 +9,36 @@
 
 namespace renderscale::policy {
 
-/// The sides of a draw's targets on one axis.
+/// Describes the lengths of a draw's targets on one axis.
 struct Sides {
-  uint32_t divisor = 0;     ///< their greatest common one; 0 if they are alike, so that any scale will do
-  uint32_t longest = 0;     ///< at level 0, which is what gets rounded
-  bool isCutShort = false;  ///< level 1 of 35 texels has 17, but at scale 2 it has 35
+  uint32_t divisor = 0;  ///< their greatest common divisor; 0 if they are all alike, so that any scale will do
+  uint32_t longest = 0;  ///< the longest of them at level 0, which is the level that gets rounded
+  /// A target is a mip level whose size was rounded down, so it doesn't grow by the scale. For example, level 1 of 35
+  /// texels has 17. At scale 2, level 1 of 70 texels has 35, and not 34.
+  bool isCutShort = false;
 
   [[nodiscard]] bool agreeAt(float scale) const;
   friend auto operator<=>(const Sides&, const Sides&) = default;
 };
 
-/// A draw has one viewport, so its targets must have exactly one scale, or it would land beside its native texels in
-/// some of them.
+/// A draw has one viewport, so all its targets must have exactly the same scale after their sizes are rounded. For
+/// example, heights of 360 and 45 at scale 2.5 become 900 and 113, which are scales of 2.5 and 2.511. The draw would
+/// then land in the wrong place in one of them. At scale 2 they agree.
 struct Agreement {
-  float step = 0;  ///< a power of two up to 1, whose multiples round no side; 0 if the targets are alike
+  float step = 0;  ///< a power of two up to 1; at its multiples no side is rounded. 0 if the targets are alike
   Sides x;
   Sides y;
 
   [[nodiscard]] bool holdsAt(Scale scale) const { return step == 0 || (x.agreeAt(scale.x) && y.agreeAt(scale.y)); }
-  /// Moves a scale towards native until it holds. It leaves one that would reach 1 that way, since a native pass
-  /// serves as well and costs its neighbours nothing.
+  /// Moves a scale towards native until the targets agree. If that would take it all the way to 1, it returns the scale
+  /// unchanged. The pass then becomes a native pass, which only borrows its read-only targets and doesn't limit them.
   [[nodiscard]] Scale apply(Scale scale) const { return holdsAt(scale) ? scale : toStep(scale); }
   [[nodiscard]] Scale toStep(Scale scale) const;
   friend auto operator<=>(const Agreement&, const Agreement&) = default;
 };
 
-/// A range or an agreement. In their order, none undoes an earlier one: ranges, then steps from fine to coarse.
+/// Either a range of scales or an agreement. Bounds sort so that applying them in order never undoes an earlier one:
+/// ranges come first, then agreements from the finest step to the coarsest.
 struct Bound {
   Agreement agreement{};
   float low = kMinScale;
@@ -50,10 +54,10 @@ struct Bound {
 
 struct Choice {
   Scale scale;
-  std::optional<Cause> cause{};  ///< of the last bound that moved it
+  std::optional<Cause> cause{};  ///< the cause of the last bound that changed the scale
 };
 
-/// Bounds that each end in their own time. The strictest can't stand for the rest: a looser one may outlast it, and
+/// A set of bounds, each with its own lease. Keeping only the strictest would not do: a looser one may outlast it, and
 /// which agreements matter depends on the scale.
 class Limit {
 public:
@@ -62,9 +66,9 @@ public:
   [[nodiscard]] ptrdiff_t countActive(Frame now) const;
 
   void renew(const Bound& bound, Frame now, Frame duration);
-  /// The other's bounds keep their ends. Where one has ended on one side only, its next renewal lasts longer.
+  /// Adds the other's bounds without renewing their leases. See Lease::join() for a bound that both have.
   void merge(const Limit& other, Frame now = 0);
-  /// Drops those that ended too long ago to make a wait longer.
+  /// Drops the bounds that ended so long ago that their return would no longer double a lease.
   void forget(Frame now, Frame duration);
   void clear() { terms_.clear(); }
 
@@ -76,7 +80,7 @@ private:
 
   Lease& leaseOf(const Bound& bound);
 
-  std::vector<Term> terms_;  ///< in the order of their bounds
+  std::vector<Term> terms_;  ///< sorted by bound
 };
 
 }  // namespace renderscale::policy

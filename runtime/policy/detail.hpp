@@ -1,5 +1,6 @@
-// Learns whether anything sees a family's detail. If so it is a scene, which no blur, filter, lookup or occasional
-// readback may cost its scale.
+// Learns whether a family's extra detail is ever seen. For example, a blur hides the detail of the texture that it
+// reads, while an ordinary shader carries it on towards the screen. A family whose detail is seen is called a scene. A
+// scene is never kept native for the sake of a blur, a filter written by hand, a lookup or an occasional readback.
 #pragma once
 
 #include "runtime/policy/rules.hpp"
@@ -11,7 +12,7 @@ inline void noteDetailSeen(Rules& rules, Family& family) {
   family.detailSeen.renew(rules.now, rules.options.recoveryFrames);
 }
 
-/// By anything but a blur, a filter written by hand or a lookup.
+/// A plain read is any read except by a blur, a filter written by hand or a lookup.
 inline void notePlainRead(Rules& rules, Family& family) {
   if (family.content == Content::Drawn) noteDetailSeen(rules, family);
   family.unread = false;
@@ -22,12 +23,13 @@ inline void notePresented(const Rules& rules, Family& family) {
   family.presented.renew(rules.now, rules.options.recoveryFrames);
 }
 
-/// Whether earlier frames have shown it to be the screen.
+/// Whether the family was presented in recent earlier frames.
 inline bool isScreen(const Rules& rules, const Family& family) {
   return family.presented.active(rules.now) && family.presentedSince < rules.now;
 }
 
-/// A picture that goes to the screen as it is, such as the back buffer of a translation layer, is the screen too.
+/// A picture that is copied to the screen at the same size, such as a translation layer's back buffer, counts as the
+/// screen too.
 inline void noteCopyToScreen(Rules& rules, const Record& from, const Record& to) {
   if (from.resolution.native == to.resolution.native && rules.registry.family(to.family).presented.active(rules.now))
     notePresented(rules, rules.registry.family(from.family));
@@ -37,11 +39,13 @@ inline void noteContent(Rules& rules, FamilyIndex index, Content content) {
   Family& family = rules.registry.family(index);
   if (std::exchange(family.content, content) == content) return;
   rules.registry.unsettle(index);
-  // A host that skips a read or a draw can hide nothing more of a scaled scene.
+  // A new revision ends all kept decisions, so that the caller reports its reads and draws again. A scaled scene
+  // doesn't need that, since its detail is already known to be seen.
   if (family.scale.isNative() || !family.detailSeen.active(rules.now)) ++rules.revision;
 }
 
-/// A blur and an ordinary draw with no read between make one picture, such as a menu over a blurred backdrop.
+/// If a blur and an ordinary draw write a family with no read between them, they make one picture whose detail matters,
+/// such as a menu over a blurred backdrop.
 inline void noteDraw(Rules& rules, FamilyIndex index, Content content) {
   Family& family = rules.registry.family(index);
   if (family.unread && family.content != content) noteDetailSeen(rules, family);

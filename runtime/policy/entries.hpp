@@ -1,4 +1,5 @@
-// Which entries of a shader's table are not plainly native. It is all that fillTable() and the Vulkan part share.
+// Lists the entries of a shader's scale table that differ from the native default. Both fillTable() and the Vulkan
+// recorder fill their tables from this.
 #pragma once
 
 #include <renderscale/scale_table.hpp>
@@ -11,7 +12,7 @@ namespace renderscale::policy {
 struct Entry {
   size_t slot = 0;
   Resolution resolution;
-  bool smooth = false;  ///< a sample that maps one texel to one pixel is filtered as the shader has it
+  bool smooth = false;  ///< tells the texel_copy rewrite to leave samples of this texture as the shader wrote them
 
   [[nodiscard]] TableEntry value() const {
     constexpr float kSmoothMark = 1.F / 128;
@@ -21,7 +22,8 @@ struct Entry {
   }
 };
 
-/// Several variables, and stages that share a table, may read one slot.
+/// Whether any shader reads this variable's slot for a texel_copy. Several variables, and several stages that share a
+/// table, may read one slot.
 inline bool isCopied(std::span<const Report* const> shaders, const Report& reader, const Texture& declared) {
   if (declared.usage.has(Usage::Copy)) return true;
   const auto placeOfTable = [](const Report& shader) {
@@ -36,7 +38,7 @@ inline bool isCopied(std::span<const Report* const> shaders, const Report& reade
   });
 }
 
-/// Visits those of the pass's own textures. `reader` is one of `shaders`.
+/// Visits the entries of the textures that the pass lists. `reader` is the one of `shaders` whose table is meant.
 template <class Visit>
 void forEachListedEntry(std::span<const Report* const> shaders, const Report& reader,
                         std::span<const BoundTexture> textures, std::span<const Resolution> resolutions,
@@ -54,7 +56,7 @@ void forEachListedEntry(std::span<const Report* const> shaders, const Report& re
   }
 }
 
-/// Visits those of the elements of its arrays.
+/// Visits the entries of the elements of the pass's arrays.
 template <class Visit>
 void forEachArrayEntry(std::span<const Report* const> shaders, const Report& reader, std::span<const BoundArray> arrays,
                        std::span<const Element> elements, Visit visit) {

@@ -30,8 +30,8 @@ bool Inputs::isDepth(const Family& family) const {
   return registry_.info(family.images.front()).texels == Texels::DepthStencil;
 }
 
-/// Each loan ends the host's render pass. A shadow map that some materials filter and others don't would do so all the
-/// time, so after a few it stays native for the rest of the frame.
+/// Each loan interrupts the caller's render pass. If some materials filter a shadow map and others don't, it would be
+/// lent and taken back all the time. So after a few loans it stays native for the rest of the frame.
 bool Inputs::staysLent(const Family& family) const {
   constexpr uint32_t kMostLoans = 4;
   const auto [frame, count] = family.effectLoans;
@@ -73,7 +73,7 @@ void Inputs::listReads(const Pass& draw, Flags<Usage> usage) {
     if (Record* record = findInput(bound.texture)) reads_.push_back(readOf(draw, bound, *record, usage));
   }
   if (draw.arrays.empty() || repeats(elementsServed_, draw)) return;
-  // A report can't say which elements an effect reads, so all count as read plainly.
+  // A report can't say which elements an effect reads, so all of them count as plain reads.
   for (const BoundArray& array : draw.arrays) {
     arrays_.forEachWatched(array.array, [&](uint32_t, TextureId id) {
       if (Record* record = findInput(id)) elementReads_.push_back(record);
@@ -81,7 +81,8 @@ void Inputs::listReads(const Pass& draw, Flags<Usage> usage) {
   }
 }
 
-/// A loan gives the right picture at once, so its ban waits for the next frame, by when the detail may have been seen.
+/// A loan makes the effect right at once, so the soft ban can wait until the next frame. By then some other pass may
+/// have seen the texture's detail, and the ban then has no effect.
 void Inputs::serveEffect(const Read& read) {
   const FamilyIndex index = read.record->family;
   Family& family = registry_.family(index);
@@ -89,7 +90,8 @@ void Inputs::serveEffect(const Read& read) {
   if (family.isUntouched() && !rules_.isScaled(family)) return settle(*read.record);
 
   const bool needsTexels = read.effects.hasAny({Usage::NativeTexels, Usage::Unnormalized});
-  // One image serves the whole pass, and a picture that the pass also shows is not given up for a blur.
+  // A texture has one size throughout a pass. If the pass also reads a colour texture plainly, its detail matters more
+  // than the blur's ghosts.
   const bool ghosts = read.effects.has(Usage::Blur) && magnifies_ && (isDepth(family) || family.plainUse != use_);
   if (needsTexels || ghosts) {
     const Why why{needsTexels ? Cause::NativeTexels : Cause::Blur, {}, read.blame};
@@ -100,7 +102,7 @@ void Inputs::serveEffect(const Read& read) {
     family.nativeUse = use_;
     return;
   }
-  // The pass may be native only because of this ban.
+  // This pass may be native only because of the ban, so renew it. Otherwise the ghosts would return when it ends.
   if (read.effects.has(Usage::Blur) && family.softBan.active(rules_.now) && family.softBan.why.cause == Cause::Blur)
     rules_.banSoftly(family, family.softBan.why, rules_.now + 1);
   if (read.effects.has(Usage::Lookup) && !isDepth(family))
@@ -113,7 +115,8 @@ void Inputs::settle(Record& record) {
   if (family.nativeUse == use_ || staysLent(family)) return;
   rules_.settle(record.family);
   const bool isPlain = family.scale.isNative() && !family.override && family.isUntouched();
-  // What a blur left native stays unsettled, since reads of settled textures are never marked.
+  // A native texture that holds a blur stays unsettled, because the fast path for settled textures doesn't fill
+  // Decision::blurred.
   const bool isBlurred = record.resolution.isNative() && family.content == Content::Blurred;
   if (!isBlurred) registry_.settleUntil(record, isPlain ? Record::kForGood : rules_.revision);
 }
@@ -151,7 +154,8 @@ void Inputs::rememberServed() {
   for (const Read& read : reads_) {
     const Served served{read.record, read.effects, read.isPlain};
     const bool isSettled = read.effects.empty() && read.record->settledUntil != 0;
-    // A plain read beside a loan would bring the texture back if it came alone.
+    // This plain read found the texture native only because another read had borrowed it. On its own it would take the
+    // texture back, so it can't be skipped.
     const Family& family = registry_.family(read.record->family);
     const bool wouldReturn = read.effects.empty() && family.canReturn() && !staysLent(family);
     if (isSettled || wouldReturn || !read.record->resolution.isNative() || served_.size() == kMost) continue;

@@ -1,4 +1,4 @@
-// Makes the textures that a pass reads fit for that, and lends it those that it needs at native size.
+// Brings each texture that a pass reads to the right scale, and lends the pass those that it needs at native size.
 #pragma once
 
 #include "runtime/policy/needs.hpp"
@@ -9,21 +9,23 @@ class Inputs {
 public:
   Inputs(Rules& rules, Arrays& arrays) : rules_(rules), registry_(rules.registry), arrays_(arrays) {}
 
-  /// The targets have this Family::placement and resolution, and are left alone.
+  /// Does that for all draws of a pass. It skips the pass's targets, which have this Family::placement and resolution.
   void serve(std::span<const Pass> draws, const NeedsReader& reader, uint64_t placement, Resolution target);
-  /// Tells what one of those draws then finds.
+  /// After serve(), writes the resolutions of one draw's textures into its decision.
   void describe(const Pass& draw, Decision& decision);
-  /// Both in one for the same targets and arrays, if each of its reads has been served like this already.
+  /// A fast path for both calls, for a draw with the same targets and arrays as the last. It returns false unless each
+  /// of the draw's reads has already been served in the same way.
   bool repeat(const Pass& draw, Flags<Usage> usage, Decision& decision) const;
 
 private:
   struct Read {
     Record* record;
-    bool isPlain = true;
-    Flags<Usage> effects{};  ///< with Usage::Unnormalized for a sampler that the shader wasn't patched for
+    bool isPlain = true;     ///< some shader reads it in an ordinary way
+    Flags<Usage> effects{};  ///< Usage::Unnormalized here means a sampler that the shader wasn't patched for
     Blame blame{};
   };
-  /// A read that leaves its texture native but unsettled, such as that of a filtered shadow map.
+  /// A read that serve() has handled and repeat() may skip, although its texture is not settled. A shadow map that was
+  /// lent to a filter is an example.
   struct Served {
     const Record* record;
     Flags<Usage> effects;
@@ -31,7 +33,7 @@ private:
 
     friend bool operator==(const Served&, const Served&) = default;
   };
-  /// What a list of elements follows from.
+  /// Everything that the work on a pass's arrays depends on. While it stays the same, that work need not be repeated.
   struct Occasion {
     uint64_t revision = 0;
     uint64_t placement = 0;
@@ -42,7 +44,7 @@ private:
   [[nodiscard]] bool isBlurred(const Record& record) const;
   [[nodiscard]] bool isDepth(const Family& family) const;
   [[nodiscard]] bool staysLent(const Family& family) const;
-  /// Makes it the present one, and says whether it was that already.
+  /// Updates the occasion for this draw, and returns whether it was already up to date.
   bool repeats(Occasion& occasion, const Pass& draw) const;
   [[nodiscard]] Read readOf(const Pass& draw, const BoundTexture& bound, Record& record, Flags<Usage> usage) const;
   void listReads(const Pass& draw, Flags<Usage> usage);
@@ -61,7 +63,7 @@ private:
   std::vector<Read> reads_;
   std::vector<Record*> elementReads_;
 
-  std::vector<Served> served_;  ///< at the revision and placement that follow
+  std::vector<Served> served_;  ///< valid for the revision and the placement in servedAt_
   std::pair<uint64_t, uint64_t> servedAt_;
   Occasion elementsServed_;
   Occasion elementsListed_;

@@ -6,7 +6,7 @@
 namespace renderscale::policy {
 namespace {
 
-// A lowered scale is a multiple of this, which keeps most sizes whole.
+// A lowered scale is a multiple of this, so that most sizes need no rounding.
 constexpr float kStep = 0.25F;
 
 void lowerTo(Bound& bound, float high, Cause cause) {
@@ -25,7 +25,7 @@ void fitDevice(Bound& bound, Extent native, Scale wanted, uint32_t maxSide) {
   fit(native.height, host.height);
 }
 
-/// By whole scales, since a replicated kernel rounds the scale up.
+/// This lowers to an integer scale, because a replicated kernel multiplies its group counts by the scale rounded up.
 void fitGroups(Bound& bound, Extent native, Scale wanted, Extent most) {
   const auto fit = [&](uint32_t count, float scale, uint32_t maxCount) {
     const uint32_t times = maxCount / std::max(count, 1U);
@@ -35,6 +35,7 @@ void fitGroups(Bound& bound, Extent native, Scale wanted, Extent most) {
   fit(native.height, wanted.y, most.height);
 }
 
+/// Below scale 1, an image must stay large enough for its mip levels: 4 levels need a side of at least 8 texels.
 void fitLevels(Bound& bound, const TextureInfo& info, Scale wanted) {
   if (info.levels == 1 || std::min(wanted.x, wanted.y) >= 1) return;
   const auto needed = static_cast<float>(1U << (info.levels - 1));
@@ -43,7 +44,7 @@ void fitLevels(Bound& bound, const TextureInfo& info, Scale wanted) {
   if (low > bound.low) bound = {.low = low, .cause = Cause::MipChain};
 }
 
-/// The usual case, and quick to tell.
+/// Whether all targets have one size and are at level 0. That is the usual case, and quick to check.
 bool areAlike(Registry& registry, std::span<const Attachment> targets) {
   const Record* first = nullptr;
   for (const Attachment& target : targets) {

@@ -10,7 +10,8 @@ constexpr Flags<Usage> kReads{Usage::Sample, Usage::Fetch, Usage::Gather, Usage:
 
 Extent larger(Extent a, Extent b) { return {std::max(a.width, b.width), std::max(a.height, b.height)}; }
 
-/// A viewport's edges may lie twice as far from 0 as its sides may be long.
+/// The size to hold against the device's longest side. Vulkan lets a viewport's edges lie twice as far from 0 as its
+/// sides may be long, so a far edge counts half.
 Extent roomForViewport(const Pass& draw) {
   const auto room = [](double start, double length) {
     const double side = std::max({std::abs(length), std::abs(start) / 2, std::abs(start + length) / 2});
@@ -103,7 +104,8 @@ bool NeedsReader::anyIsScaled(const Pass& kernel) {
   return found;
 }
 
-/// The patcher sees a kernel read what it writes only where both go through one binding.
+/// The copies of a replicated group would race if the kernel read an image that it also writes. The patcher finds that
+/// only if both accesses use one binding, so this looks for one image at two bindings.
 bool NeedsReader::copiesWouldRace(const Pass& kernel, uint64_t placement) {
   accesses_.clear();
   const Bindings bindings(kernel.textures);
@@ -141,7 +143,8 @@ bool NeedsReader::drawsToScreen(const Pass& draw, Extent size) const {
   return std::ranges::any_of(draw.attachments, isThat) || std::ranges::any_of(stored, isThat);
 }
 
-/// Taps of a depth texture are a shadow filter, whose result is as sharp as the surface that it falls on.
+/// A blur of a depth texture is a shadow filter. Its result is as sharp as the surface that the shadow falls on, so it
+/// doesn't count as a pass that only blurs.
 void NeedsReader::findBlur(std::span<const Pass> draws, uint64_t placement) {
   Extent smallest{UINT32_MAX, UINT32_MAX};
   bool allBlur = true;

@@ -1,4 +1,4 @@
-// Reads from the shaders' reports, and from what is bound, what a pass needs of its targets.
+// Works out what a pass needs of its targets, from its shaders' reports and from the textures that are bound.
 #pragma once
 
 #include "runtime/policy/arrays.hpp"
@@ -8,37 +8,39 @@
 namespace renderscale::policy {
 
 inline constexpr Flags<Usage> kWrites{Usage::Write, Usage::Atomic};
-/// Reads that count on the native grid.
+/// The reads that assume the native pixel grid. docs/effects.md describes them.
 inline constexpr Flags<Usage> kEffects{Usage::Blur, Usage::OnlyBlur, Usage::NativeTexels, Usage::Lookup};
 
 struct Needs {
   Demand demand = Demand::None;
   bool isKernel = false;
-  Extent viewport{};  ///< native, and large enough for its farthest edge
+  Extent viewport{};  ///< a native size that is large enough to stand for the viewport's farthest edge
   Extent groups{0, 0};
-  std::optional<Extent> blurSource{};  ///< if the pass writes nothing but a blur, the smallest thing that it blurs
-  bool blursScene = false;             ///< in place of that: it takes the scene to the screen, as a flicker filter does
+  std::optional<Extent> blurSource{};  ///< if the pass writes nothing but a blur, the size of its smallest source
+  /// The pass blurs the scene onto the screen, as a flicker filter does. It is then left alone, and has no blurSource.
+  bool blursScene = false;
 
   friend bool operator==(const Needs&, const Needs&) = default;
 };
 
-/// Whether the sampler counts texels and the shader wasn't patched for that.
+/// Whether the texture has an unnormalized sampler that the shader wasn't patched for. Its coordinates would then count
+/// host texels, so it must be native.
 bool countsHostTexels(const Pass& draw, const BoundTexture& bound);
 
 class NeedsReader {
 public:
   NeedsReader(Rules& rules, Arrays& arrays) : rules_(rules), registry_(rules.registry), arrays_(arrays) {}
 
-  /// Also bans what the shaders can't scale.
+  /// The first step. It also bans the textures that a report says can't be scaled.
   void readReports(std::span<const Pass> draws);
-  /// Adds what follows once the targets are known, which have this Family::placement.
+  /// The second step, once the targets are known. They are the families whose Family::placement has this value.
   void compareWithTargets(std::span<const Pass> draws, uint64_t placement);
   /// See PolicyOptions::strict.
   uint32_t countUnlisted(const Pass& draw);
 
   Needs needs;
   Blame blame;
-  Flags<Usage> usage;              ///< of all variables
+  Flags<Usage> usage;              ///< the usages of all image variables together
   std::vector<Attachment> stored;  ///< the images that the shaders write
 
 private:

@@ -48,7 +48,8 @@ void Passes::noteDraws() {
   for (const FamilyIndex index : families_) noteDetailSeen(rules_, registry_.family(index));
 }
 
-/// Below scale 1, taps skip no texels.
+/// Whether the pass only blurs, into targets that are no larger than its source and whose detail nothing sees. At scale
+/// 1 and below, a blur skips no texels and needs no help.
 bool Passes::isUnseenBlur() {
   if (!needs_.blurSource || higherAxis(rules_.requested) <= 1) return false;
   return std::ranges::all_of(targets_, [&](const Attachment& target) {
@@ -65,7 +66,7 @@ void Passes::place() {
   noteDraws();
   Demand demand = hasUnknownTarget_ ? Demand::Native : needs_.demand;
   if (demand != Demand::Native && isUnseenBlur()) demand = Demand::Blur;
-  // A kernel that writes several images finds the texels of each by its own scale.
+  // A kernel has no viewport, and addresses each image by that image's own scale, so its images need not agree.
   const Agreement agreement = needs_.isKernel ? Agreement() : agreementOf(registry_, targets_);
   rules_.place({families_, writtenFamilies_}, demand, {needs_.viewport, needs_.groups, agreement}, reader_.blame);
 
@@ -128,7 +129,7 @@ std::span<const Decision> Passes::prepareAll(std::span<const Pass> draws) {
   decisions_.resize(std::max(decisions_.size(), draws.size()));
   for (size_t i = 0; i < draws.size(); ++i) describe(draws[i], decisions_[i]);
   decisions_[0].conversions = rules_.decision.conversions;
-  // A draw on its own might be decided otherwise, so none of these holds.
+  // prepare() might decide one of these draws differently, so the caller must not reuse these decisions.
   rules_.hasSecondThoughts = true;
   const uint64_t revision = rules_.end();
   for (Decision& decision : std::span(decisions_).first(draws.size())) decision.revision = revision;

@@ -1,5 +1,5 @@
-// Turns draws and dispatches into calls on the rules. Draws come in runs on the same targets, so the last placement
-// is kept.
+// Turns draws and dispatches into calls on the rules. Many draws in a row have the same targets, so it keeps the last
+// placement, which is the scale that was chosen for them.
 #pragma once
 
 #include "runtime/policy/inputs.hpp"
@@ -16,12 +16,12 @@ public:
   const Decision& prepare(const Pass& pass);
   std::span<const Decision> prepareAll(std::span<const Pass> draws);
 
-  /// After a transfer, which may have read or written the targets.
+  /// Call it after a transfer, which may have read or written the targets.
   void forgetPlacement() { revision_ = 0; }
 
 private:
   [[nodiscard]] bool hasRoutineTargets(const Pass& pass) const;
-  /// The rest of prepareRoutine(), where not every texture is simply settled.
+  /// The rest of prepareRoutine(), for a draw with a texture that is not settled, or with an effect.
   const Decision* repeatReads(const Pass& pass, Flags<Usage> usage);
 
   void decide(std::span<const Pass> draws);
@@ -39,7 +39,7 @@ private:
   std::vector<Attachment> nextTargets_;
   std::vector<Decision> decisions_;
 
-  // The last placement, and all that it followed from.
+  // The last placement, and everything that it depends on.
   uint64_t placement_ = 0;
   uint64_t revision_ = 0;
   Needs needs_;
@@ -50,14 +50,14 @@ private:
   bool hasUnknownTarget_ = false;
   Resolution resolution_;
 
-  // What a routine draw repeats besides.
+  // What else must stay the same for prepareRoutine() to reuse the last decision.
   Extent viewport_;
   Extent groups_;
   Viewport exactViewport_;
   std::vector<BoundArray> arrays_;
 };
 
-// Nearly every draw runs only what follows, so it is written for few instructions.
+// Nearly every draw runs only the two functions below, so they are written to take few instructions.
 
 inline bool Passes::hasRoutineTargets(const Pass& pass) const {
   if (rules_.revision != rules_.routineRevision || pass.attachments.size() != attachments_) return false;
@@ -90,7 +90,7 @@ inline const Decision* Passes::prepareRoutine(const Pass& pass) {
   const std::span<const Record> records = registry_.records();
   for (const BoundTexture& bound : pass.textures) {
     if (bound.texture.index >= records.size()) return repeatReads(pass, usage);
-    const Record& record = records[bound.texture.index];  // one that is not in use is never settled
+    const Record& record = records[bound.texture.index];  // a free record is never settled, so it fails below
     if (record.generation != bound.texture.generation || record.settledUntil < revision || bound.unnormalized)
       return repeatReads(pass, usage);
     *resolution++ = record.resolution;

@@ -1,4 +1,4 @@
-// Turns the host's events into calls on the rules.
+// Turns the caller's events into calls on the rules.
 #include <renderscale/policy.hpp>
 
 #include "runtime/policy/passes.hpp"
@@ -24,7 +24,7 @@ struct Policy::State : Rules {
     return record != nullptr ? record->resolution : Resolution();
   }
 
-  /// After a change of settings or structure, which also leaves nothing to refuse.
+  /// Call it after a change of settings or structure. The last use can then no longer be refused.
   bool changed() {
     forgetUse();
     ++revision;

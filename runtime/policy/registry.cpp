@@ -16,7 +16,7 @@ uint32_t takeSlot(std::vector<T>& slots, std::vector<uint32_t>& free) {
   return index;
 }
 
-/// Screens are neither square nor powers of two.
+/// Atlases are square or have powers of two as sides. Large screens are neither.
 bool isAsLargeAsAnAtlas(Extent size) {
   const bool isRound =
       size.width == size.height || (std::has_single_bit(size.width) && std::has_single_bit(size.height));

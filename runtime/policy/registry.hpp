@@ -7,19 +7,21 @@
 
 namespace renderscale::policy {
 
-/// All that a draw needs of a texture, kept small so that many fit in the cache.
+/// What a draw needs to know about a texture. It is kept small, so that many records fit in the processor's cache.
 struct Record {
-  /// Most textures are plainly native, and no passing of time changes that.
+  /// The settledUntil of a native texture that no pass has written, as most are. The passing of frames can't change its
+  /// scale.
   static constexpr uint64_t kForGood = UINT64_MAX;
 
-  uint32_t generation = 0;  ///< odd while it lives
+  uint32_t generation = 0;  ///< odd while the texture lives
   FamilyIndex family = 0;
-  uint64_t settledUntil = 0;  ///< up to this revision, reading it needs no look at its family
+  /// Up to this revision the texture is "settled": it can be read as it is, with no look at its family.
+  uint64_t settledUntil = 0;
   Resolution resolution;
 };
 
 uint64_t bytesAt(const TextureInfo& info, Extent host);
-/// Beyond the native size, so 0 for a smaller one.
+/// The bytes beyond those of the native size. It is 0 for a smaller size.
 uint64_t addedBytesAt(const TextureInfo& info, Extent host);
 
 class Registry {
@@ -48,25 +50,27 @@ public:
 
   TextureId addImage(const TextureInfo& info, Eligibility eligibility);
   TextureId addView(uint32_t parent, uint32_t level, const TextureInfo& info, Eligibility eligibility);
-  /// Of the images of these two. Where their families disagree, the first has its way.
+  /// Joins the families of these two textures. Where they differ, as in their overrides, the first one wins.
   void alias(uint32_t a, uint32_t b);
-  /// False if they are no aliases.
+  /// Returns false if the two are not aliases.
   bool unalias(uint32_t a, uint32_t b);
-  /// Parts the families whose aliases have ended. That waits for a use, so that destroying many takes linear time.
+  /// Splits up the families in which an alias has ended. This is put off until the next use, so that destroying many
+  /// aliases takes linear time.
   void splitLoose() {
     for (; !loose_.empty(); loose_.pop_back()) split(loose_.back());
   }
-  /// False if the parent is the image or one of its views.
+  /// Returns false if the parent is the image itself or one of its views.
   bool makeView(uint32_t image, uint32_t parent, uint32_t level);
   void remove(uint32_t index);
   void resize(uint32_t image, Extent host);
   /// Whether the image has been written since this was last asked.
   bool takeWritten(uint32_t image) { return std::exchange(details_[image].written, false); }
-  /// Hands the family's writes on to its images, which are not all converted at the same times.
+  /// Copies the family's `written` flag to each image. They need their own, since they are not always converted
+  /// together.
   void spreadWritten(FamilyIndex index);
   /// Makes the next read of each member look at the family.
   void unsettle(FamilyIndex index);
-  /// And makes that look choose its scale again.
+  /// Like unsettle(), and that look will also choose the family's scale again.
   void outdate(FamilyIndex index) {
     families_[index].outdated = true;
     unsettle(index);
@@ -76,24 +80,24 @@ public:
     families_[record.family].hasSettled = true;
   }
 
-  /// Hears of each texture that was settled for good and no longer is.
+  /// Called for each texture that was settled for good and no longer is.
   std::function<void(uint32_t index)> onStirred;
 
 private:
   struct Details {
     TextureInfo info;
     Eligibility eligibility = Eligibility::Never;
-    uint32_t image = 0;     ///< its own index, unless it is a view
+    uint32_t image = 0;     ///< the image that it is a view of, or its own index if it is not a view
     uint32_t level = 0;     ///< within that image
-    bool written = true;    ///< since its own last conversion, not counting Family::written
-    uint32_t position = 0;  ///< among its family's images, or its image's views
+    bool written = true;    ///< written since its own last conversion, not counting Family::written
+    uint32_t position = 0;  ///< its index among its family's images, or among its image's views
     std::vector<uint32_t> views{};
     uint64_t conversions = 0;
   };
 
   uint32_t add(FamilyIndex family, const Details& details);
   FamilyIndex addFamily();
-  /// Either index may be the one that lives on.
+  /// Merges two families. The result may have either index.
   void unite(FamilyIndex into, FamilyIndex from);
   void join(FamilyIndex family, uint32_t image);
   void count(uint32_t member, int change);
@@ -108,7 +112,7 @@ private:
   void updateView(uint32_t view);
 
   std::vector<Record> records_;
-  uint32_t recordCount_ = 0;  ///< quicker to read than their size
+  uint32_t recordCount_ = 0;  ///< records_.size(), but quicker to read
   std::vector<Details> details_;
   std::vector<uint32_t> freeRecords_;
   std::vector<Family> families_;

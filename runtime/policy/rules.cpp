@@ -1,8 +1,17 @@
-// A pass is scaled if one of its targets asks for that and none forbids it. What a native pass writes is pinned to
-// native, and so is all that is written with it, since a conversion in each frame would cost its detail anyway. What
-// the pass only reads is lent to it. That stops asking for a while, as data never asks, and follows the targets that it
-// is bound with. So a depth buffer that a native effect borrows goes on serving a scaled scene, while a scene with a
-// native draw in its midst stays native, depth pre-pass and all.
+// All targets of a pass must have one scale. These rules choose it.
+//
+// A family "asks" for the requested scale if it is a picture and nothing speaks against scaling it. Data never asks. A
+// pass is scaled if at least one of its targets asks, and no shader or target forces it to be native. Targets that
+// don't ask go along with those that do. For example, an integer G-buffer is data, but is scaled because the colour
+// target beside it asks.
+//
+// If a pass must be native, what happens to a target depends on whether the pass writes it.
+//
+// - A written target is pinned to native in all of its passes, and hands that pin on to the targets that are written
+//   together with it. Scaling it in between would gain nothing, since the native pass would throw the detail away in
+//   every frame. So one native draw in the midst of a scene makes the whole scene native, with its depth pre-pass.
+// - A read-only target is only lent to the pass. It stops asking for a while, but is still scaled if it is bound with a
+//   target that does ask. So a native effect can borrow the depth buffer of a scene that stays scaled.
 #include "runtime/policy/rules.hpp"
 
 #include "runtime/policy/log.hpp"
@@ -10,7 +19,8 @@
 namespace renderscale::policy {
 namespace {
 
-/// Growing adds no detail to what is already drawn, so a texture that is only read never moves away from native.
+/// Enlarging adds no detail to what is already drawn, so a texture that is only read may move towards native, but never
+/// away from it.
 Scale noFurtherThan(Scale scale, Scale bound) {
   const auto on = [](float value, float far) { return std::clamp(value, std::min(far, 1.F), std::max(far, 1.F)); };
   return {on(scale.x, bound.x), on(scale.y, bound.y)};
@@ -61,7 +71,8 @@ void Rules::place(Targets targets, Demand demand, const Footprint& footprint, co
   const bool asked = isAsked(targets, demand);
   const bool gains = demand != Demand::NativeInputs || requested.isNative();
   const bool takesOffer = override || (asked && gains);
-  // Targets that can't agree go on being in a native pass even once they have stopped asking.
+  // If targets of different sizes can't agree on a scale, the pass must be native. That is checked even when no target
+  // asks, or the pin that stopped them from asking would run out.
   const bool triesOffer = takesOffer || footprint.agreement.step > 0;
   const auto offer = triesOffer ? findLimit(targets.all, footprint, override.value_or(requested)) : Choice();
   const Why shared{Cause::SharedPass, {}, blame};
@@ -103,7 +114,8 @@ void Rules::placeNatively(Targets targets, const Pin& pin) {
   }
 }
 
-/// Only a target that something else scales is banned, so one that is merely reused for a picture gets its detail.
+/// A target gets a soft ban only if some other pass has scaled it. A native target needs none, and without one it can
+/// be scaled at once if the guest reuses it for a picture.
 void Rules::placeBlur(Targets targets, const Blame& blame) {
   const Why why{Cause::Blur, {}, blame};
   for (const FamilyIndex index : targets.all) {
@@ -149,7 +161,7 @@ void Rules::lend(FamilyIndex index, const Why& why) {
 void Rules::settleForNativeTexels(FamilyIndex index) {
   Family& family = registry.family(index);
   if (isBelowNative(family.scale) && !family.override) return move(index, Scale(), {Cause::NotDrawn}, Stay::Loan);
-  // A lent family would go back below 1.
+  // If it stayed lent, settle() would take it back below scale 1.
   if (isBelowNative(requested)) family.lent = false;
   settle(index);
 }
@@ -207,7 +219,7 @@ bool Rules::undoAndLower() {
     Family& family = registry.family(undone.family);
     const float failed = higherAxis(family.scale);
     if (failed > 1) {
-      // The next whole scale down, unless the one that it already has is better.
+      // Fall back to the next lower integer scale, or to the scale that it had before if that is higher.
       const float had = higherAxis(undone.from);
       const float high = std::max(std::ceil(failed) - 1, had < failed ? had : 1);
       family.limit.renew({.high = high, .cause = Cause::Memory}, now, options.recoveryFrames);
@@ -218,7 +230,7 @@ bool Rules::undoAndLower() {
     family.written = true;
     registry.outdate(undone.family);
   }
-  // The host may not have the images that it was to read either.
+  // The caller may also have failed to allocate the images that the use only reads, so look at all of them again.
   for (FamilyIndex index = 0; index < registry.families().size(); ++index) registry.unsettle(index);
   ++revision;
   return lowered;

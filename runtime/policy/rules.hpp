@@ -1,4 +1,5 @@
-// Chooses the scale of families as they are used, and lists the conversions that this takes.
+// Chooses the scale of each family as it is used, and lists the conversions that this takes. A use is one call of
+// Policy::prepare(), copy() or touch(). The top of rules.cpp gives the rules.
 #pragma once
 
 #include "runtime/policy/limits.hpp"
@@ -9,74 +10,81 @@ namespace renderscale::policy {
 enum class Demand : uint8_t {
   None,
   Native,        ///< they work only at native scale
-  NativeInputs,  ///< a kernel that would gain nothing
-  Blur,          ///< they write nothing but a blur, whose detail nothing sees
+  NativeInputs,  ///< it is a kernel that works only on native images, so scaling it would gain nothing
+  Blur,          ///< they write nothing but a blur, and nothing sees the detail of its targets
 };
 
 class Rules {
 public:
   explicit Rules(PolicyOptions given) : options(std::move(given)) {}
 
-  /// Forgets the last use.
+  /// Forgets the last use, so that it can no longer be undone or repeated.
   void forgetUse() {
     decision.conversions.clear();
     moves_.clear();
     routineRevision = 0;
   }
-  /// Starts a use, with no conversions.
+  /// Starts a use, with an empty list of conversions.
   void begin() {
     forgetUse();
     registry.splitLoose();
   }
-  /// Returns the revision for the use's decision.
+  /// Ends a use, and returns the revision for its decision. After second thoughts that revision is already out of date,
+  /// so the caller can't reuse the decision.
   uint64_t end() { return std::exchange(hasSecondThoughts, false) ? revision++ : revision; }
 
-  /// Gives the targets of one pass one scale.
+  /// Chooses one scale for all targets of a pass, and converts them to it. This is called a placement.
   void place(Targets targets, Demand demand = Demand::None, const Footprint& footprint = {}, const Blame& blame = {});
-  /// Makes a family fit to be read.
+  /// Brings a family to the scale at which it should be read. It returns from a loan, and follows any new setting.
   void settle(FamilyIndex index);
-  /// Makes it native until its next settle(), which brings it back untouched.
+  /// Converts a family to native size for one reader. Its next settle() takes it back to its own scale.
   void lend(FamilyIndex index, const Why& why);
-  /// Makes it fit to be given native texels, some of which a scale below 1 has no room for.
+  /// Prepares a family to receive native texels. Below scale 1 it has no room for all of them, so it becomes native.
   void settleForNativeTexels(FamilyIndex index);
   /// See Policy::refuse().
   bool undoAndLower();
 
+  /// Starts or renews a ban.
   void ban(Ban& ban, const Why& why);
-  /// Takes effect from the frame `start` on.
+  /// Starts or renews a family's soft ban, which takes effect in the frame `start`.
   void banSoftly(Family& family, const Why& why, Frame start);
+  /// Why the family must be native in every pass, if it must.
   [[nodiscard]] std::optional<Why> whyNative(const Family& family) const;
-  /// Whether it has, or will have again when read, anything but the native resolution.
+  /// Whether the family is scaled, or will be again when it is next read.
   [[nodiscard]] bool isScaled(const Family& family) const;
-  /// Whether it shares passes with a picture that is a reason to scale them.
+  /// Whether the family has lately shared a pass with a picture that asks for the scale.
   [[nodiscard]] bool followsPartner(const Family& family);
 
   PolicyOptions options;
   Registry registry;
   Scale requested;
   Frame now = 1;
-  uint64_t revision = 1;           ///< rises with whatever could change a decision
-  bool hasSecondThoughts = false;  ///< the use at hand has taught something that could change its own decision
-  uint64_t routineRevision = 0;    ///< at this one, the decision is of an ordinary draw that changed nothing
+  uint64_t revision = 1;           ///< rises whenever something happens that could change a decision
+  bool hasSecondThoughts = false;  ///< the current use has revealed something that could change its own decision
+  /// If it equals `revision`, `decision` is that of an ordinary draw that changed nothing.
+  uint64_t routineRevision = 0;
   Decision decision;
   Statistics statistics;
 
 private:
+  /// What a change of scale is: a lasting one, the start of a loan, or the end of one.
   enum class Stay : uint8_t { Lasting, Loan, Return };
+  /// A change of scale in the current use, kept so that undoAndLower() can take it back.
   struct Move {
     FamilyIndex family;
     Scale from;
     Why why;
   };
 
-  // In sharing.cpp: what the targets of a pass hand on to each other.
+  // These are in sharing.cpp, which handles what the targets of a pass hand on to each other.
   [[nodiscard]] bool isSoftlyBanned(const Family& family) const;
   [[nodiscard]] bool asksForScale(const Family& family);
   [[nodiscard]] bool isAsked(Targets targets, Demand demand);
   void notePartners(std::span<const FamilyIndex> targets);
   [[nodiscard]] bool isPinned(const Family& family);
   [[nodiscard]] std::optional<Scale> findOverride(Targets targets);
-  /// The pin at this scale that the targets bring along or are a cause for, renewed if the pass is one too.
+  /// Finds out whether the pass is fixed at this scale: by a pin that a target brings along, by a target's own ban or
+  /// override, or by `ofPass`, the pass's own cause. Returns the pin for its written targets, if so.
   [[nodiscard]] std::optional<Pin> findPin(Targets targets, Scale scale, std::optional<Why> ofPass);
   void sharePin(Targets targets, const Pin& pin);
   std::optional<Choice> findLimit(std::span<const FamilyIndex> targets, const Footprint& footprint, Scale wanted);
@@ -90,7 +98,7 @@ private:
 
   std::vector<Move> moves_;
   Statistics beforeMoves_;
-  Limit limit_;  ///< the last that was found
+  Limit limit_;  ///< the result of the last findLimit()
 };
 
 inline bool isBelowNative(Scale scale) { return std::min(scale.x, scale.y) < 1; }

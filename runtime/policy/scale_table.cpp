@@ -7,8 +7,9 @@ namespace {
 
 using namespace policy;
 
-/// A viewport's size in whole native pixels, negative if it is flipped, plus how far rounding its ends has moved its
-/// middle back.
+/// Packs two numbers into z or w of entry 0. The nearest integer is the number of native pixels that the viewport
+/// covers, negative if it is flipped. The rest is how far the true viewport's middle lies after the middle of those
+/// pixels. For example, a viewport from 0.25 to 640.25 gives 640.25.
 float sizeAndOffset(Axis axis, float start, float length) {
   if (axis.native == axis.host) return std::copysign(std::max(1.F, std::round(std::abs(length))), length);
   const double first = Axis::firstPixelFrom(start);
@@ -16,7 +17,7 @@ float sizeAndOffset(Axis axis, float start, float length) {
   const double offset = start + length / 2.0 - (first + last) / 2;
   const double size = std::copysign(std::max(1.0, std::abs(last - first)), length);
   const auto packed = static_cast<float>(size + std::clamp(offset, -Axis::kLongestMove, Axis::kLongestMove));
-  // A large size leaves few bits for the offset.
+  // A large size leaves few bits for the offset, which must not round up to a half.
   return std::abs(packed - size) < 0.5 ? packed : std::nextafter(packed, static_cast<float>(size));
 }
 

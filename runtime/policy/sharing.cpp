@@ -1,6 +1,13 @@
-// What the targets of a pass hand on to each other and take into their other passes, or they would be converted back
-// and forth: a partner that asks for the scale, a pin that fixes it, and the limit that lowers it. Whatever is only
-// handed on keeps its end, so that neighbours can't hold each other for ever.
+// A texture is usually a target of several passes. If those chose different scales, it would be converted back and
+// forth in every frame. So the targets of a pass share three things, and carry them into their other passes:
+//
+// - A partner, which is a target that asks for the scale. An integer G-buffer that was drawn beside a colour target
+//   then stays scaled in a pass where it is the only target.
+// - A pin, which fixes the scale.
+// - A limit, which lowers or raises it.
+//
+// Each has a lease. Only a pass that has the cause itself renews the lease, and handing it on doesn't. Otherwise two
+// passes with a common target could keep renewing it for each other after the cause has gone.
 #include "runtime/policy/rules.hpp"
 
 namespace renderscale::policy {
@@ -27,8 +34,9 @@ bool Rules::isAsked(Targets targets, Demand demand) {
   });
 }
 
-/// The last target that asks leads the others, and the one before it leads that one. If none asks, the partner that
-/// lasts longest is handed on.
+/// Gives each target a partner: another target of the pass that asks for the scale. If A, B and C all ask, then A and B
+/// get C, the last one, and C gets B, since it can't be its own partner. If no target asks, they all take over the
+/// partner that one of them brought from another pass, choosing the one whose lease ends last.
 void Rules::notePartners(std::span<const FamilyIndex> targets) {
   if (targets.size() < 2) return;
   std::array<const Family*, 2> leaders{};
@@ -51,7 +59,7 @@ void Rules::notePartners(std::span<const FamilyIndex> targets) {
   }
 }
 
-/// A pin ends at once if the host takes back the setting that it comes from.
+/// A pin ends early if its cause is gone for certain: the override was taken back, or the ineligible view destroyed.
 bool Rules::isPinned(const Family& family) {
   const Pin& pin = family.pin;
   if (!pin.active(now)) return false;
@@ -61,7 +69,7 @@ bool Rules::isPinned(const Family& family) {
   return pin.why.cause != Cause::Ineligible || source->ineligible > 0;
 }
 
-/// Of several the lowest counts, whichever pass they meet in.
+/// If several overrides meet in a pass, directly or through pins, the lowest counts.
 std::optional<Scale> Rules::findOverride(Targets targets) {
   std::optional<Scale> lowest;
   const auto consider = [&](Scale scale) {
@@ -95,7 +103,7 @@ std::optional<Pin> Rules::findPin(Targets targets, Scale scale, std::optional<Wh
     }
   }
   if (!ofPass && !pin.active(now)) return {};
-  // For a target whose pin ended lately, the cause has returned.
+  // If a target's last pin ended only lately, its cause has now returned, so the new pin lasts longer.
   for (const FamilyIndex index : targets.written()) {
     const Pin& old = registry.family(index).pin;
     if (old.scale == scale && !old.active(now) && !old.isForgotten(now, options.recoveryFrames))
@@ -114,14 +122,15 @@ void Rules::sharePin(Targets targets, const Pin& pin) {
     if (family.ineligible > 0) continue;
     if (!isPinned(family) || family.pin.scale != pin.scale) ++revision;
     family.pin = pin;
-    // If a neighbour has had to come back, the ban lasts longer next time.
+    // If the pin has had to grow longer, the bans that may be its cause grow with it.
     for (Ban* ban : {&family.gpuBan, &family.cpuBan}) {
       if (ban->active(now)) ban->doublings = std::max(ban->doublings, pin.doublings);
     }
   }
 }
 
-/// Joins the pass's own bounds to those that its targets bring along. Nothing, if the targets then don't agree.
+/// Applies the pass's own bounds, and those that its targets bring along, to the wanted scale. Returns nothing if
+/// targets of different sizes can't agree on the result.
 std::optional<Choice> Rules::findLimit(std::span<const FamilyIndex> targets, const Footprint& footprint, Scale wanted) {
   if (wanted.isNative()) return Choice();
   const auto own = boundsOf(registry, options, targets, footprint, wanted);

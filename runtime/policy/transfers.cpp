@@ -5,7 +5,7 @@
 namespace renderscale::policy {
 namespace {
 
-// A frame's transfers are small if together they touch at most this part of the image.
+// A frame's transfers are small if together they touch at most 1 / kSmallShare of the image.
 constexpr uint64_t kSmallShare = 16;
 
 enum class Volume : uint8_t { Small, Large, Steady };
@@ -23,13 +23,14 @@ Volume note(Rules& rules, Traffic& traffic, TextureId texture, std::span<const R
 
 void noteUpload(Rules& rules, TextureId texture, std::span<const Rect> regions) {
   Family& family = *rules.registry.familyOf(texture);
-  // Below scale 1, even the smallest costs two conversions.
+  // Below scale 1, even the smallest upload costs a conversion to native and one back, so every upload counts as large.
   if (isBelowNative(rules.requested)) regions = {};
   if (note(rules, family.uploads, texture, regions) == Volume::Steady) rules.ban(family.cpuBan, {Cause::Uploads});
 }
 
-/// Below scale 1 such a copy costs two conversions, as an upload does. A ban that is only handed on keeps its end, so
-/// that textures which are copied to each other can't hold each other native for ever.
+/// Below scale 1, a copy from a native texture costs two conversions, so it counts as an upload. If the source is
+/// native only because of its own CPU ban, the destination takes that ban over without extending it. Otherwise two
+/// textures that are copied to each other could keep each other native for ever.
 void noteNativeCopy(Rules& rules, const Family* from, TextureId destination) {
   Family& to = *rules.registry.familyOf(destination);
   if (from == &to || !isBelowNative(rules.requested)) return;
@@ -40,7 +41,7 @@ void noteNativeCopy(Rules& rules, const Family* from, TextureId destination) {
   to.cpuBan.until = from->cpuBan.until;
 }
 
-/// What the guest reads back is data unless something shows that it is a scene.
+/// A texture that the guest reads back is assumed to be data, unless something shows that it is a scene.
 void readBack(Rules& rules, TextureId texture, std::span<const Rect> regions) {
   const FamilyIndex index = rules.registry.find(texture)->family;
   Family& family = rules.registry.family(index);
@@ -56,7 +57,7 @@ void readBack(Rules& rules, TextureId texture, std::span<const Rect> regions) {
   rules.settle(index);
 }
 
-/// A transfer may write only a part, so what was drawn still counts as drawn.
+/// A transfer may write only a part of a texture, so one that was drawn still counts as drawn.
 void noteTransferTo(Rules& rules, FamilyIndex index, Content content) {
   Family& family = rules.registry.family(index);
   family.written = true;
@@ -73,7 +74,7 @@ void copy(Rules& rules, TextureId source, TextureId destination) {
   const Record* to = registry.find(destination);
   const auto isCompressed = [&](TextureId id) { return registry.info(id.index).texels == Texels::Compressed; };
   if (from != nullptr && to != nullptr && isCompressed(source) != isCompressed(destination)) {
-    // Each texel of the other one is a block.
+    // Each texel of the uncompressed texture holds one compressed block, so that texture is data.
     rules.ban(registry.familyOf(isCompressed(source) ? destination : source)->gpuBan, {Cause::Data});
   }
   Content content = Content::Given;
