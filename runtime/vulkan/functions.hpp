@@ -1,4 +1,4 @@
-// The Vulkan functions that the library calls, loaded through the host's vkGetInstanceProcAddr.
+// The Vulkan functions that the library calls, loaded through the caller's vkGetInstanceProcAddr.
 #pragma once
 
 #include <bit>
@@ -81,7 +81,7 @@
   X(vkUpdateDescriptorSets)             \
   X(vkWaitForFences)
 
-// These are null unless the host has enabled their extension.
+// These are null unless the caller has enabled their extension.
 #define RENDERSCALE_OPTIONAL_INSTANCE_FUNCTIONS(X) \
   X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)     \
   X(vkGetPhysicalDeviceSurfaceFormatsKHR)          \
@@ -102,7 +102,7 @@ namespace renderscale::vulkan {
 struct Functions {
   static Expected<Functions> load(const Device& device);
 
-  /// For debuggers and validation messages, if the host has enabled VK_EXT_debug_utils.
+  /// Names an object for debuggers and validation messages, if the caller has enabled VK_EXT_debug_utils.
   template <class Handle>
   void setName(VkDevice device, VkObjectType type, Handle handle, const char* name) const {
     const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,

@@ -3,8 +3,9 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// The source texel under this host texel's centre, kept among those that the same native texel owns, so that no value
-/// strays into a neighbour at fractional scales. The source's native texels are `shift` further along.
+/// Returns the source texel under this host texel's centre. The result is clamped to the texels that the matching
+/// native texel owns, so that no value strays into a neighbour at a fractional scale. Native texel i of the target
+/// matches native texel i + shift of the source.
 int32_t sourceTexel(Axis from, Axis to, int64_t shift, int64_t texel) {
   const int64_t under = ((2 * texel + 1) * to.native + 2 * to.host * shift) * from.host / (2 * to.host * from.native);
   const int32_t first = from.edge(to.owner(texel) + shift);
@@ -12,7 +13,7 @@ int32_t sourceTexel(Axis from, Axis to, int64_t shift, int64_t texel) {
   return first < end ? std::clamp(static_cast<int32_t>(under), first, end - 1) : static_cast<int32_t>(under);
 }
 
-/// For a byte of a texel, counted over its samples.
+/// The piece that holds this byte of a texel. Bytes are counted through all of the texel's samples.
 Piece pieceAt(const TexelForm& form, uint32_t byte, uint32_t pieceBytes) {
   const uint32_t sample = byte / form.sampleBytes;
   for (uint16_t index = 0; const Plane& plane : form.usedPlanes()) {

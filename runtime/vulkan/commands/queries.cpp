@@ -1,4 +1,4 @@
-// The results of occlusion queries, in native samples, without leaving the GPU.
+// Converts the results of occlusion queries to native counts, on the GPU.
 #include "runtime/vulkan/commands/recorder_state.hpp"
 
 namespace renderscale::vulkan {
@@ -25,7 +25,7 @@ Status Recorder::copyOcclusionResults(Resolution target, const QueryResults& res
   RENDERSCALE_TRY(require(results.to.offset % valueBytes == 0 && stride % valueBytes == 0 && stride >= bytes,
                           "the results' offset or stride doesn't suit their size"));
   RENDERSCALE_TRY(require(areaOf(target.native) != 0 && areaOf(target.host) != 0, "a target has no size"));
-  // At every scale, so that a host hears of it before a player does.
+  // This is refused even at scale 1, so that a developer finds the mistake before a player does.
   RENDERSCALE_TRY(require(!gpu.mayBeConditional, kMayBeSkipped));
 
   const bool isPartial = (results.flags & VK_QUERY_RESULT_PARTIAL_BIT) != 0;
@@ -33,7 +33,7 @@ Status Recorder::copyOcclusionResults(Resolution target, const QueryResults& res
   for (uint32_t done = 0; done < results.count; done += kMostQueries) {
     const uint32_t count = std::min(kMostQueries, results.count - done);
     const auto copyValues = [&](bool inwards) {
-      const uint32_t atOnce = stride == bytes ? count : 1;  // what lies between results is not ours
+      const uint32_t atOnce = stride == bytes ? count : 1;  // the bytes between results must stay as they are
       for (uint32_t query = 0; query < count; query += atOnce) {
         const VkDeviceSize inner = Scratch::kTarget + VkDeviceSize{query} * bytes;
         const VkDeviceSize outer = results.to.offset + (done + query) * stride;

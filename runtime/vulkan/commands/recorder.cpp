@@ -4,7 +4,7 @@
 namespace renderscale::vulkan {
 namespace {
 
-// In the scratch buffer, as scale_groups.comp lays it out.
+// Where scale_groups.comp keeps the native counts in the scratch buffer.
 constexpr VkDeviceSize kNativeGroupsOffset = 16;
 
 Status checkPipeline(VkCommandBuffer commands, PipelineLayout layout) {
@@ -12,7 +12,8 @@ Status checkPipeline(VkCommandBuffer commands, PipelineLayout layout) {
   return require(layout.handle != VK_NULL_HANDLE, "a pipeline layout is null");
 }
 
-/// Groups that the policy hasn't heard of are refused at every scale, not just at one that a player may choose later.
+/// Counts that exceed Pass::groups are refused at every scale. Otherwise the mistake would show only when a player
+/// chose a high one.
 Status checkKernel(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass, Groups native) {
   RENDERSCALE_TRY(checkPipeline(commands, layout));
   RENDERSCALE_TRY(
@@ -104,7 +105,7 @@ Expected<BufferSlice> Recorder::scaleIndirect(Dispatch rule, Resolution target, 
     const VkBufferCopy region{from.offset, to.offset, bytes};
     gpu.vk.vkCmdCopyBuffer(commands(), from.buffer, to.buffer, 1, &region);
   };
-  // Either rule is a ratio, rounded up: the host's groups for this many native ones.
+  // Both rules multiply by a ratio and round up. The ratio is the number of host groups for `per` native ones.
   const Extent per = rule == Dispatch::Scaled ? target.native : Extent();
   const std::array constants{static_cast<uint32_t>(target.x().groups(rule, per.width)),
                              static_cast<uint32_t>(target.y().groups(rule, per.height)),
@@ -120,7 +121,8 @@ Expected<BufferSlice> Recorder::scaleIndirect(Dispatch rule, Resolution target, 
   copy({scratch.buffer(), 0}, arguments, sizeof(VkDispatchIndirectCommand));
   copy({scratch.buffer(), kNativeGroupsOffset}, {table.buffer, table.offset + offsetof(TableEntry, nativeWidth)},
        2 * sizeof(float));
-  // The host's next write to its arguments expects to wait only for the indirect stage, which this chains to.
+  // The caller's next write to its argument buffer will wait only for the indirect stage. This barrier chains our read
+  // of that buffer to it.
   gpu.barrier(commands(), kTransferStage, kAllStages);
   state_->tables.forget();
   return arguments;

@@ -10,12 +10,13 @@ namespace renderscale::vulkan {
 struct Recorder::State {
   explicit State(Core& shared) : core(shared) {}
 
-  /// Counts the regions' layers and checks all arguments. The result lasts until the next transfer.
+  /// Resolves VK_REMAINING_ARRAY_LAYERS in the regions, and checks all arguments. The result is valid until the next
+  /// transfer.
   template <class Other, class Region, class... Options>
   Expected<std::span<const Region>> accept(const Image& image, const Other& other, Regions<Region> regions,
                                            Options... options);
   void gather(const Surface& from, const Surface& to, Extent size);
-  /// For single-sampled texels that keep their meaning.
+  /// Gathers each aspect in turn. It is for single-sampled texels that are not reinterpreted.
   void gatherAspects(Surface from, Surface to, VkExtent3D size, VkFormat format, VkImageAspectFlags aspects);
 
   Core& core;

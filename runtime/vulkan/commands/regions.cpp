@@ -66,7 +66,7 @@ Status checkApart(const Box& a, const Box& b) {
                  "a region's two ends overlap");
 }
 
-/// Between a 3D image and an array, the extent's depth counts the array's layers.
+/// In a copy between a 3D image and an array, the extent's depth counts layers at the array's end.
 Box endOf(const Image& image, const Image& other, VkImageSubresourceLayers part, VkOffset3D offset, VkExtent3D extent) {
   if (image.depth == 0 && other.depth != 0) extent.depth = 1;
   return {image, part, offset, extent};
@@ -88,7 +88,7 @@ Status checkTarget(const Box& source, const Box& target) {
   return checkApart(source, target);
 }
 
-/// Each block becomes a block, and the target's last may be cut off by its edge.
+/// Each block of the source becomes one block of the target. The target's edge may cut off its last block.
 Status fitBlocks(const Box& source, Box& target) {
   const Extent from = source.block().size;
   const Extent to = target.block().size;
@@ -120,7 +120,7 @@ Status fitBytes(const Gpu& gpu, const Reinterpretation& ends, const Box& source,
   return require(!needsShaders || !gpu.mayBeConditional, kMayBeSkipped);
 }
 
-/// The image's tiling is not known here.
+/// The image's tiling is not known here, so either tiling will do.
 bool formatCan(const Gpu& gpu, VkFormat format, VkFormatFeatureFlags features) {
   const VkFormatProperties properties = gpu.formatProperties(format);
   return ((properties.optimalTilingFeatures | properties.linearTilingFeatures) & features) == features;

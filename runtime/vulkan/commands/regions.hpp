@@ -1,5 +1,5 @@
-// Checks a transfer's regions against Vulkan's rules and the native size of its images, which need not be allocated
-// yet.
+// Checks a transfer's regions against Vulkan's rules and the native sizes of its images. The images need not be
+// allocated yet.
 #pragma once
 
 #include <renderscale/vulkan/recorder.hpp>
@@ -8,7 +8,8 @@
 
 namespace renderscale::vulkan {
 
-/// Replaces VK_REMAINING_ARRAY_LAYERS, which few devices take in a transfer. The checks take only such regions.
+/// Replaces VK_REMAINING_ARRAY_LAYERS with a count, since few devices accept it in a transfer. Call it before the
+/// checks below.
 inline void countLayers(VkImageSubresourceLayers& part, uint32_t layers) {
   if (part.layerCount == VK_REMAINING_ARRAY_LAYERS) part.layerCount = layers - std::min(layers, part.baseArrayLayer);
 }
@@ -26,7 +27,7 @@ Status checkRegions(const Gpu& gpu, const Image& image, const Other& other, cons
   return {};
 }
 
-/// A list of each kind, kept for its memory.
+/// One list for each kind of region, kept so that transfers reuse its memory.
 class RegionLists {
 public:
   template <class Region>

@@ -25,7 +25,7 @@ uint64_t bytesOf(const Surface& surface, const Plane& plane, Rect rect) {
   return uint64_t{rowBytes(surface, plane, rect.width)} * rect.height * surface.form.grid.height;
 }
 
-/// The largest count, up to `most`, that is allowed. All smaller ones are too, and 1 always is.
+/// The largest allowed count, up to `most`. It assumes that 1 is allowed, and so is every count below an allowed one.
 template <class IsAllowed>
 uint32_t largestAllowed(uint32_t most, IsAllowed isAllowed) {
   uint32_t least = isAllowed(most) ? most : 1;
@@ -79,7 +79,7 @@ bool Resampler::fits(const Job& job, const Band& band) const {
 
 void Resampler::gather(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size) {
   const Rect whole = to.hostRect(size);
-  // The map of the rows leaves the one of the columns at least half of the room.
+  // The row map and the column map share one space, and the rows may take at most half of it.
   const uint32_t mostRows = Scratch::kMapBytes / 8 / to.form.grid.height;
   for (uint32_t y = 0; y < whole.height && whole.width != 0; y += mostRows) {
     const Rect target{whole.x, whole.y + toSigned(y), whole.width, std::min(mostRows, whole.height - y)};
@@ -136,7 +136,8 @@ void Resampler::pickByKernel(const Job& job, const Band& band) const {
   scratch_.run(job.commands, Scratch::Kernel::Resample, constants, (bytes + kGroupBytes - 1) / kGroupBytes);
 }
 
-/// Conditional rendering skips no copy. The columns are picked on the way into an image, and the rows on the way out.
+/// Resamples with copy commands alone, which conditional rendering never skips. One set of copies picks the columns on
+/// the way into a temporary image, and another picks the rows on the way out.
 void Resampler::pickByCopies(const Job& job, const Band& band) {
   constexpr VkImageSubresourceLayers kAll{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
   const uint32_t texelBytes = std::gcd(job.pieceBytes, 4U);
@@ -192,7 +193,7 @@ void Resampler::transfer(VkCommandBuffer commands, Direction direction, const Su
     return vk.vkCmdCopyBufferToImage(commands, scratch_.buffer(), image->handle, image->layout, 1, &region);
   }
 
-  // Padding between the host's rows is not ours to read or write.
+  // We must not read or write the padding between the rows of the caller's buffer.
   const VkDeviceSize bytes = rowBytes(surface, plane, rect.width);
   const uint32_t rowsAtOnce = bytes == surface.pitch ? rect.height : 1;
   rowCopies_.clear();

@@ -1,8 +1,8 @@
 // Moves a rectangle of texels between two scales or two forms, bit for bit.
 //
-// A blit would round as the driver likes, convert values, and refuse many formats; a draw would need a pipeline for
-// each format, and more usage flags. So texels go through the scratch buffer, a band of rows at a time, where a kernel
-// gathers them as bytes.
+// A blit can't do this: it rounds as the driver likes, converts values, and refuses many formats. A draw would need a
+// pipeline for each format, and more usage flags. So texels are copied into the scratch buffer, a band of rows at a
+// time. There a kernel rearranges them as plain bytes, and a second copy takes them out.
 #pragma once
 
 #include "runtime/vulkan/commands/axis_map.hpp"
@@ -12,8 +12,8 @@ namespace renderscale::vulkan {
 
 /// One end of a transfer: a slice of an image, or rows of native texels in a buffer.
 struct Surface {
-  Resolution resolution;  ///< of the level
-  VkOffset3D offset{};    ///< native
+  Resolution resolution;  ///< the sizes of the mip level
+  VkOffset3D offset{};    ///< in native texels
   TexelForm form{};
 
   const Image* image = nullptr;
@@ -36,8 +36,8 @@ public:
 
   /// `size` counts the target's native texels. If Gpu::mayBeConditional, both forms must be plain and single-sampled.
   void gather(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size);
-  /// For multisampled images of one form: column by column, and then row by row. `between` is as wide as the
-  /// destination and as high as the source.
+  /// Copies between multisampled images of one form: first column by column into `between`, then row by row out of it.
+  /// `between` is as wide as the destination and as high as the source.
   void copyInStrips(VkCommandBuffer commands, const Surface& from, const Surface& to, Extent size,
                     const Image& between);
 
@@ -51,7 +51,7 @@ private:
     const Plane& plane;
     uint32_t pieceBytes;
   };
-  /// Host texels that the scratch buffer holds at once.
+  /// The host texels that the scratch buffer holds at one time.
   struct Band {
     Rect source;
     Rect target;

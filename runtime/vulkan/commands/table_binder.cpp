@@ -5,7 +5,7 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// Without the device's feature, a shader must not write a point size above 1.
+/// Without the device feature largePoints, a shader must not write a point size above 1.
 bool mustKeepPointSize(const Core& core, const Report& shader) {
   return !core.largePoints && shader.features.has(Feature::PointSize) &&
          (shader.table->stages & VK_SHADER_STAGE_FRAGMENT_BIT) == 0;
@@ -17,7 +17,8 @@ Status TableBinder::bindForDraw(VkCommandBuffer commands, PipelineLayout layout,
                                 const Decision& decision) {
   RENDERSCALE_TRY(write(pass, decision, drawEntry(decision.target, pass)));
   bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout);
-  if (core_.largePoints) lastDraw_.remember(pass, decision);  // or the tables follow from more than that
+  // Without large points, the tables depend on more than TableInputs compares, so the fast path must stay off.
+  if (core_.largePoints) lastDraw_.remember(pass, decision);
   return {};
 }
 

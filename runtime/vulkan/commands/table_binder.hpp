@@ -1,4 +1,4 @@
-// Fills a pass's scale tables, and writes and binds them only where they differ from the last.
+// Fills a pass's scale tables. It writes and binds them only if they differ from the last ones.
 #pragma once
 
 #include "runtime/vulkan/commands/table_inputs.hpp"
@@ -10,19 +10,19 @@ class TableBinder {
 public:
   TableBinder(Core& core, TableMemory& memory) : core_(core), memory_(memory) {}
 
-  /// Records nothing.
+  /// Writes the tables into memory, and records no command.
   Status write(const Pass& pass, const Decision& decision, TableEntry target, TableUse use = TableUse::OnlyRead);
-  /// Binds what was last written.
+  /// Binds the tables that were last written.
   void bind(VkCommandBuffer commands, VkPipelineBindPoint point, PipelineLayout layout);
-  /// Both for a draw.
+  /// Does write() and bind() for a draw.
   Status bindForDraw(VkCommandBuffer commands, PipelineLayout layout, const Pass& pass, const Decision& decision);
-  /// Whether that would change nothing. It may also say no where it would not.
+  /// Whether bindForDraw() would change nothing. It errs on the side of false.
   [[nodiscard]] bool isBoundForDraw(PipelineLayout layout, const Pass& pass, const Decision& decision) const {
     return layout.handle == boundLayout_ && lastDraw_.areSame(pass, decision);
   }
   /// Where the first table in a buffer was written; null if there is none.
   [[nodiscard]] BufferSlice firstSlice() const;
-  /// For when the command buffer's state, or the written tables, can no longer be trusted.
+  /// Call it when the command buffer's state, or the written tables, can no longer be trusted.
   void forget() {
     isWritten_ = false;
     lastDraw_.forget();
@@ -31,7 +31,7 @@ public:
   [[nodiscard]] const uint64_t& revision() const { return revision_; }
 
 private:
-  /// A shader's table, and where it starts among the entries of all.
+  /// A shader's table, and the index of its first entry in the numbering that is described below.
   struct Reader {
     std::optional<Table> table;
     size_t first = 0;
@@ -46,11 +46,12 @@ private:
   TableMemory& memory_;
   std::vector<const TableLayouts::Layout*> layouts_;  ///< those seen so far, found without the shared lock
 
-  // The tables' places. Their entries are numbered through: those in the buffer with its alignment, then the pushed.
+  // Where the tables are. The entries of all tables share one numbering: first come those in the buffer, including any
+  // padding for alignment, and then those in the push constants.
   std::vector<Reader> readers_;  ///< one for each shader of the last pass
   std::vector<Table> tables_;
   std::vector<Table> nextTables_;
-  std::vector<size_t> firsts_;  ///< for each of tables_
+  std::vector<size_t> firsts_;  ///< the index of the first entry of each of tables_
   uint32_t bufferBytes_ = 0;
   std::vector<TableEntry> pushed_;
 

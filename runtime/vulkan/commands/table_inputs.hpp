@@ -1,5 +1,5 @@
-// All that a draw's tables follow from, kept so that the next draw can tell quickly whether it needs the same.
-// Nearly every draw runs this and no more, so it is written for few instructions.
+// Remembers everything that a draw's scale tables depend on, so that the next draw can tell quickly whether it needs
+// the same tables. Nearly every draw runs only this check, so it is written to take few instructions.
 #pragma once
 
 #include "runtime/policy/bindings.hpp"
@@ -13,7 +13,8 @@ public:
   [[nodiscard]] bool areSame(const Pass& pass, const Decision& decision) const;
 
 private:
-  /// A variable that reaches a texture which is not plainly native, or an array with such elements.
+  /// A shader variable whose table entry differs from the native default, because of its texture or of an array
+  /// element.
   struct Match {
     size_t shader = SIZE_MAX;
     uint32_t slot = 0;
@@ -24,13 +25,13 @@ private:
     Resolution resolution{};
   };
 
-  /// Stops, and returns false, once `visit` does.
+  /// Stops and returns false as soon as `visit` returns false.
   template <class Visit>
   static bool forEachMatch(const Pass& pass, const Decision& decision, Visit visit);
 
   size_t shaderCount_ = SIZE_MAX;
   std::vector<std::optional<Table>> tables_;
-  std::vector<Match> matches_;  ///< and after them one that nothing equals
+  std::vector<Match> matches_;  ///< it ends with a sentinel that equals no match
   Resolution target_;
   Viewport exactViewport_;
   Extent viewport_;
@@ -71,7 +72,8 @@ bool TableInputs::forEachMatch(const Pass& pass, const Decision& decision, Visit
 
 inline void TableInputs::remember(const Pass& pass, const Decision& decision) {
   forget();
-  // Matching takes too long for many textures, and elements with no version would have to be compared.
+  // Don't remember a pass with many textures, since matching them takes too long. Nor one whose elements have no
+  // version, since they would have to be compared one by one.
   constexpr size_t kMostTextures = 64;
   if (pass.textures.size() > kMostTextures || (decision.elementsVersion == 0 && !decision.elements.empty())) return;
   tables_.clear();

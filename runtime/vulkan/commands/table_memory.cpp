@@ -38,7 +38,7 @@ void TableMemory::freeIdle() {
   }
 }
 
-/// The most recent that will do, so that the others can fall idle.
+/// Takes the most recently used block that will do, so that the others can fall idle and be freed.
 Status TableMemory::takeBlock(std::list<Block>& blocks, uint32_t bytes) const {
   const auto found = std::ranges::find_if(blocks, [&](const Block& block) {
     return block.capacity >= bytes && core_.timeline.hasFinished(block.lastUsed);
@@ -48,7 +48,7 @@ Status TableMemory::takeBlock(std::list<Block>& blocks, uint32_t bytes) const {
     return {};
   }
   Block block{.capacity = bytes};
-  // The range of a uniform descriptor reaches past the last table.
+  // A uniform descriptor has a fixed range, which reaches past the last table.
   RENDERSCALE_TRY(
       core_.gpu.createBuffer(block.buffer, bytes + TableLayouts::kMaxUniformRange, kUsage, /*mapped=*/true));
   blocks.push_front(std::move(block));

@@ -1,6 +1,6 @@
-// Mapped memory for one thread's scale tables. Short ones are appended to a block, which is reused once its frames have
-// finished. A long one has a block to itself, where it stays for the next pass that needs the same, and of which only
-// the entries that differ are ever written again.
+// Mapped memory for one thread's scale tables. Short tables are appended to a block, which is reused once its frames
+// have finished. A long table gets a block to itself and stays there for the next pass that needs it. When it changes,
+// only the entries that differ are written.
 #pragma once
 
 #include <list>
@@ -36,7 +36,8 @@ public:
   ~TableMemory();
 
   [[nodiscard]] uint32_t aligned(uint32_t bytes) const { return (bytes + alignment_ - 1) & ~(alignment_ - 1); }
-  /// This many aligned bytes of default entries, and over them those of `entries` that lie within.
+  /// Stores a table of this many bytes, which must be aligned. It holds default entries, except for those of `entries`
+  /// that lie within it.
   Expected<Stored> store(uint32_t bytes, std::span<const SparseEntry> entries, const TableLayouts::Layout& layout,
                          TableUse use);
   Expected<VkDescriptorBufferInfo> copy(std::span<const TableEntry> table);
@@ -55,9 +56,9 @@ private:
     [[nodiscard]] std::span<TableEntry> at(uint32_t offset, uint32_t bytes) const;
   };
 
-  /// Puts first a block whose frames have finished, or a new one.
+  /// Moves a block whose frames have finished to the front of the list, or puts a new one there.
   Status takeBlock(std::list<Block>& blocks, uint32_t bytes) const;
-  /// Both put the table's block first, and return the offset.
+  /// Both move the table's block to the front of its list, and return the table's offset in it.
   Expected<uint32_t> append(uint32_t bytes);
   Expected<uint32_t> storeLong(uint32_t bytes, std::span<const SparseEntry> entries, TableUse use);
   Expected<VkDescriptorSet> setOf(Block& block, const TableLayouts::Layout& layout) const;
@@ -68,7 +69,7 @@ private:
   std::list<Block> long_;   ///< the same
 };
 
-/// Leaves out what lies past its end.
+/// Writes the entries into the table, leaving out any that lie past its end.
 void writeOver(std::span<TableEntry> table, std::span<const SparseEntry> entries, size_t firstIndex = 0);
 
 }  // namespace renderscale::vulkan

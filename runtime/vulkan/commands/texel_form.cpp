@@ -15,7 +15,7 @@ TexelForm packedForm(VkFormat format, VkImageAspectFlags aspects) {
 }
 
 Extent gridOf(uint32_t count, uint32_t otherCount, Samples samples) {
-  if (count == otherCount) return {1, count};  // each sample has a row to itself, and so stays what it is
+  if (count == otherCount) return {1, count};  // each sample gets its own row, so it keeps its index
   switch (samples) {
     case Samples::First: break;
     case Samples::SideBySide: return {count >> std::countr_zero(count) / 2, 1U << std::countr_zero(count) / 2};

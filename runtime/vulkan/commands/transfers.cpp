@@ -1,5 +1,5 @@
-// The commands of a Recorder that move texels. Where one Vulkan command can do it at host size, that is all they
-// record.
+// The commands of a Recorder that move texels. Where a single Vulkan command at host size does the job, they record
+// only that.
 #include "runtime/vulkan/commands/recorder_state.hpp"
 #include "runtime/vulkan/core/formats.hpp"
 
@@ -41,7 +41,8 @@ Surface sliceOf(VkBuffer buffer, VkFormat format, const VkBufferImageCopy& regio
   return {.resolution = {size}, .rows = {buffer, start}, .pitch = pitch};
 }
 
-/// The region in host texels, if both ends have one scale and their native texels cover host texels alike.
+/// Converts the region to host texels, if a single Vulkan command can carry it out. That needs both ends to have the
+/// same scale, and the distance between their offsets to be an integer number of host texels.
 template <class Region>
 std::optional<Region> inStep(const Image& from, const Image& to, Region region) {
   const Resolution source = resolutionOf(from, region.srcSubresource);
@@ -58,7 +59,8 @@ std::optional<Region> inStep(const Image& from, const Image& to, Region region) 
   return fits ? std::optional(region) : std::nullopt;
 }
 
-/// Returns whether any host texel lies between the two edges. If none does, they are moved to hold the nearest.
+/// Converts two edges to host units, and returns whether any host texel lies between them. If none does, they are moved
+/// so that they hold the nearest one.
 bool edgesToHost(Axis axis, int32_t& a, int32_t& b) {
   a = axis.edge(a);
   b = axis.edge(b);

@@ -14,20 +14,20 @@ bool offers(const Gpu& gpu, std::string_view extension) {
   return std::ranges::any_of(offered, [&](const auto& each) { return each.extensionName == extension; });
 }
 
-/// Half of what is free, since the guest's own textures are still to come.
+/// Half of the free memory, since the guest's own textures are still to come.
 VkDeviceSize defaultBudget(const Gpu& gpu) {
   const auto heaps = std::span(gpu.memory.memoryHeaps, gpu.memory.memoryHeapCount);
   const auto largest = std::ranges::max_element(heaps, {}, [](const VkMemoryHeap& heap) {
     return (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 ? heap.size : 0;
   });
-  // A physical device answers this whether or not the host has enabled the extension.
+  // A physical device answers this even if the caller has not enabled the extension.
   if (offers(gpu, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
     VkPhysicalDeviceMemoryBudgetPropertiesEXT now{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
     VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &now};
     gpu.vk.vkGetPhysicalDeviceMemoryProperties2(gpu.physical, &memory);
     const auto heap = largest - heaps.begin();
     const VkDeviceSize free = now.heapBudget[heap] - std::min(now.heapUsage[heap], now.heapBudget[heap]);
-    return std::max<VkDeviceSize>(free / 2, 1);  // C would take 0 for no limit
+    return std::max<VkDeviceSize>(free / 2, 1);  // the C API would take 0 for no limit
   }
   VkPhysicalDeviceProperties properties;
   gpu.vk.vkGetPhysicalDeviceProperties(gpu.physical, &properties);

@@ -7,7 +7,7 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// 4096 larger images would fill any device that has that limit.
+/// Larger images get an allocation each. A device that allows only 4096 allocations would be full before they ran out.
 constexpr VkDeviceSize kLargestShared = 8 << 20;
 constexpr VkDeviceSize kLargestBlock = 64 << 20;
 
@@ -99,7 +99,8 @@ private:
     return std::nullopt;
   }
 
-  /// Each shared block is as large as all before it, so that a few images take little, and many take few blocks.
+  /// Each new shared block is as large as all earlier ones together. So a few images take little memory, and many
+  /// images take few blocks.
   VkResult addBlock(uint32_t type, const Request& request) {
     const VkDeviceSize exact = request.needs.size;
     VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, request.chain,
@@ -116,7 +117,7 @@ private:
     return VK_SUCCESS;
   }
 
-  /// The last gap that fits, so that filling a block needs no search.
+  /// Takes the last gap that fits, so that filling a new block needs no search.
   const Range* takeFromAny(uint32_t type, const VkMemoryRequirements& needs) {
     for (auto block = blocks_.begin(); block != blocks_.end(); ++block) {
       if (!block->isShared || block->type != type || block->unused < needs.size) continue;

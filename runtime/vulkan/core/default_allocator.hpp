@@ -1,4 +1,4 @@
-// The allocator for hosts that bring none.
+// The allocator for callers that bring none.
 #pragma once
 
 #include "runtime/vulkan/core/gpu.hpp"

@@ -13,7 +13,7 @@ struct FormatRun {
   VkFormat unsignedInteger = VK_FORMAT_MAX_ENUM;  ///< the signed one follows it
 };
 
-// By number, since older headers lack them.
+// These are given by number, since older headers lack them.
 constexpr auto kA1B5G5R5 = static_cast<VkFormat>(1000470000);
 constexpr auto kA8 = static_cast<VkFormat>(1000470001);
 

@@ -9,12 +9,12 @@ namespace renderscale::vulkan {
 inline constexpr std::array<VkImageAspectFlags, 3> kAspects{VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT,
                                                             VK_IMAGE_ASPECT_STENCIL_BIT};
 
-/// Every format whose texels can't be taken one by one counts as compressed.
+/// Every format whose texels can't be copied one by one counts as compressed.
 Texels texelsOf(VkFormat format);
 VkImageAspectFlags aspectsOf(VkFormat format);
-/// As a copy lays these aspects out in buffers; 0 for a compressed format.
+/// The size of these aspects of a texel when they are copied to a buffer. It is 0 for a compressed format.
 uint32_t texelBytes(VkFormat format, VkImageAspectFlags aspects);
-/// With both aspects in one texel, depth comes first and stencil next, padded to a power of two, as in Direct3D.
+/// The size of a texel that holds both aspects, as in Direct3D: depth first, then stencil, padded to a power of two.
 uint32_t packedBytes(VkFormat format, VkImageAspectFlags aspects);
 
 /// The texels that are stored together: one, unless the format is compressed.
@@ -31,11 +31,11 @@ bool isKnown(VkFormat format);
 /// What a shader reads from a colour format.
 enum class Numbers : uint8_t { Real, Signed, Unsigned };
 Numbers numbersOf(VkFormat format);
-/// 16 and 24 are normalized, and 32 is a float. 0 if there is no depth.
+/// The bits of the format's depth, or 0 if it has none. Depths of 16 and 24 bits are normalized, and 32 is a float.
 uint32_t depthBits(VkFormat format);
-/// As a colour attachment, or as a depth and stencil one.
+/// The usage that makes an image of this format an attachment: colour, or depth and stencil.
 VkImageUsageFlags attachmentUsage(VkFormat format);
-/// The one with texels of this size, if there is one.
+/// The unsigned integer format with texels of this size, if there is one.
 VkFormat unsignedFormat(uint32_t bytes);
 
 }  // namespace renderscale::vulkan

@@ -1,4 +1,4 @@
-// The host's device, and objects on it that destroy themselves.
+// The caller's device, and objects on it that destroy themselves.
 #pragma once
 
 #include <type_traits>
@@ -20,7 +20,7 @@ uint32_t countOf(const Range& range) {
   return static_cast<uint32_t>(std::size(range));
 }
 
-/// Success, or else a misuse with this message.
+/// Success if the condition holds, and otherwise kMisuse with this message.
 inline Status require(bool condition, const char* message) { return condition ? Status() : Status{kMisuse, message}; }
 
 inline Status checkBegun(VkCommandBuffer commands) {
@@ -62,7 +62,7 @@ struct Resource {
   Owned<Handle> handle;
 };
 
-/// With a pool of its own.
+/// A descriptor set with a pool of its own.
 struct DescriptorSet {
   Owned<VkDescriptorPool> pool;
   VkDescriptorSet handle = VK_NULL_HANDLE;
@@ -130,12 +130,12 @@ public:
   }
 
   Status createImage(Resource<VkImage>& out, const VkImageCreateInfo& info, const char* purpose) const;
-  /// Of the first level, and of all layers.
+  /// The view shows the first level of all layers.
   Status createView(Owned<VkImageView>& out, VkImage image, VkFormat format, VkImageAspectFlags aspects,
                     uint32_t layers = 1) const;
   Status createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped,
                       const char* purpose = "renderscale tables") const;
-  /// For texelFetch.
+  /// A sampler for texelFetch.
   Status createSampler(Owned<VkSampler>& out) const;
   Status createKernel(Owned<VkPipeline>& out, std::span<const uint32_t> words, VkPipelineLayout layout,
                       const char* purpose) const;
@@ -147,9 +147,9 @@ public:
   void writeDescriptor(const DescriptorSet& set, const VkDescriptorSetLayoutBinding& binding,
                        const VkDescriptorBufferInfo* buffer, const VkDescriptorImageInfo* image = nullptr) const;
 
-  /// Between all writes of the first stages and all accesses of the second.
+  /// Makes all writes in the stages `before` visible to all accesses in the stages `after`.
   void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineStageFlags after) const;
-  /// For all of the image, and as a barrier between all commands.
+  /// Changes the layout of the whole image. It is also a barrier between all earlier and all later commands.
   void transition(VkCommandBuffer commands, VkImage image, VkFormat format, VkImageLayout from, VkImageLayout to) const;
 
   [[nodiscard]] VkFormatProperties formatProperties(VkFormat format) const;
@@ -161,7 +161,8 @@ public:
   Functions vk;
   VkPhysicalDeviceLimits limits{};
   VkPhysicalDeviceMemoryProperties memory{};
-  /// Whether the host's conditional rendering may be active in a transfer, where it would skip our shaders.
+  /// Whether the caller's conditional rendering may be active during a transfer, in which case it would skip our
+  /// shaders.
   bool mayBeConditional;
 
 private:

@@ -47,7 +47,7 @@ size_t indexOf(VkImageAspectFlags aspect) { return aspect == VK_IMAGE_ASPECT_STE
 
 }  // namespace
 
-/// Integers keep every bit of a colour, where floats could lose NaNs.
+/// A colour passes through an integer format, which keeps every bit. A float format could change NaNs.
 VkFormat SampleBridge::tileFormat(const Image& image) {
   if (texelsOf(image.format) == Texels::DepthStencil) return image.format;
   return unsignedFormat(texelBytes(image.format, VK_IMAGE_ASPECT_COLOR_BIT));
@@ -126,7 +126,7 @@ void SampleBridge::bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkI
   gpu_.vk.vkCmdBindDescriptorSets(commands, point, *layout_, 0, 1, &objects.set.handle, 0, nullptr);
 }
 
-/// Visits each as (its push constants, its corner in the image).
+/// Visits each tile as (its push constants, its corner in the image).
 template <class Visit>
 void SampleBridge::forEachTile(VkCommandBuffer commands, const SampleRect& samples, Visit visit) const {
   const Rect rect = samples.rect;

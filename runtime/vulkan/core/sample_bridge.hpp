@@ -1,7 +1,8 @@
 // Moves samples between a multisampled image and the scratch buffer, which no Vulkan copy can do.
 //
-// They pass through a small image of ours, a tile at a time, so the host's needs only transfer usage. A kernel reads
-// that image, and draws write it, one for each sample, so the device needs no optional feature.
+// The samples pass through a small multisampled image of ours, a tile at a time, so the caller's image needs only
+// transfer usage. A kernel reads our image. Draws write it, one for each sample, so that the device needs no optional
+// feature.
 #pragma once
 
 #include <list>
@@ -18,12 +19,13 @@ struct SampleRect {
   const Image& image;
   VkImageSubresourceLayers subresource;
   Rect rect;
-  /// In the buffer, each texel is a grid of this many samples. One of 1 by 1 reads sample 0, and writes them all.
+  /// In the buffer, each texel becomes a grid of this many samples. With 1 by 1, sample 0 is read, and all samples are
+  /// written.
   Extent grid;
   uint32_t start;  ///< in bytes
 };
 
-/// For one format and count of samples.
+/// A bridge serves one format and one count of samples.
 class SampleBridge {
 public:
   SampleBridge(const Gpu& gpu, const Image& image) : gpu_(gpu), format_(tileFormat(image)), samples_(image.samples) {}
@@ -70,7 +72,7 @@ class SampleBridges {
 public:
   SampleBridges(const Gpu& gpu, const Scratch& scratch) : gpu_(gpu), scratch_(scratch) {}
 
-  /// Null for a single-sampled image.
+  /// Returns null for a single-sampled image.
   Expected<const SampleBridge*> get(const Image& image);
 
 private:

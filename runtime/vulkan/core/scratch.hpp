@@ -1,4 +1,5 @@
-// One buffer in which the library's own kernels do all their work, so that recording them can't fail.
+// The one buffer in which the library's own kernels do all their work. It is allocated up front, so recording a
+// transfer can't run out of memory.
 #pragma once
 
 #include "runtime/vulkan/core/gpu.hpp"
@@ -7,7 +8,7 @@ namespace renderscale::vulkan {
 
 class Scratch {
 public:
-  // Its parts, in bytes. Each starts at a multiple of every texel size, as copies with images demand.
+  // The buffer's parts, in bytes. Each starts at a multiple of every texel size, which copies with images require.
   static constexpr uint32_t kMapBytes = 96 << 13;
   static constexpr uint32_t kBandBytes = 96 << 16;
   static constexpr uint32_t kSource = kMapBytes;
@@ -15,18 +16,19 @@ public:
 
   enum class Kernel : uint8_t { Resample, ScaleGroups, ScaleCounts };
 
-  /// Of the images through which copies pick texels, where a kernel might be skipped.
+  /// A sieve is a temporary image through which copy commands pick texels, where conditional rendering might skip a
+  /// kernel.
   static constexpr Extent kSieveSize{4096, 256};
 
   explicit Scratch(const Gpu& gpu) : gpu_(gpu) {}
   Status create();
 
   [[nodiscard]] VkBuffer buffer() const { return *buffer_.handle; }
-  /// For texels of 1, 2 or 4 bytes, if Gpu::mayBeConditional.
+  /// There are sieves for texels of 1, 2 and 4 bytes, but only if Gpu::mayBeConditional.
   [[nodiscard]] VkImage sieve(uint32_t texelBytes) const { return *sieves_[texelBytes / 2].handle; }
-  /// Comes before the transfers that fill the buffer.
+  /// Record this before the transfers that fill the buffer.
   void waitForLastUse(VkCommandBuffer commands) const;
-  /// Runs after those, and before the transfers that take the results out.
+  /// Record this after those transfers, and before the ones that take the results out.
   void run(VkCommandBuffer commands, Kernel kernel, std::span<const uint32_t> constants, uint32_t groups) const;
 
 private:

@@ -13,7 +13,7 @@ struct ScreenPipeline {
   uint32_t subpass = 0;
   VkFormat format = VK_FORMAT_UNDEFINED;  ///< for dynamic rendering, where there is no render pass
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
-  /// The one that it writes. Of a stencil, it sets the bits of the dynamic write mask.
+  /// The aspect that the pipeline writes. For a stencil, it sets the bits of the dynamic write mask.
   VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
   uint32_t constant = 0;  ///< the fragment shader's specialization constant 0
 };

@@ -1,4 +1,4 @@
-// Where a pipeline's scale tables are, and the descriptor set layouts for those in buffers.
+// Where a pipeline's scale tables are, and the descriptor set layouts for those that are in buffers.
 #pragma once
 
 #include <deque>
@@ -14,18 +14,20 @@ inline bool haveOnePlace(const Table& a, const Table& b) {
   return a.kind == b.kind && a.set == b.set && a.binding == b.binding && a.offset == b.offset;
 }
 inline bool isInBuffer(const Table& table) { return table.kind != TableKind::PushConstant; }
-/// Every device binds this much of a storage buffer, and the tables of all stages together stay within 32 bits.
+/// Every device can bind this much of a storage buffer, and the sizes of all stages' tables still add up within 32
+/// bits.
 inline constexpr uint32_t kMaxTableBytes = 1 << 27;
-/// Of a table that is too long, just more than the most.
+/// The size of a table. For one that is too long it returns just over kMaxTableBytes, so that it can't overflow.
 inline uint32_t bytesOf(const Table& table) {
   constexpr uint32_t kEntryBytes = sizeof(TableEntry);
   return std::min(table.entries, kMaxTableBytes / kEntryBytes + 1) * kEntryBytes;
 }
 
-/// One for each place, as long as the longest there, in the order of dynamic offsets.
+/// Lists the shaders' tables in the order of their dynamic offsets. Tables at one place become one, with the longest
+/// length.
 void gatherTables(std::span<const Report* const> shaders, std::vector<Table>& tables);
 
-/// Thread-safe. Uniform tables of every length share a layout, so that changing pipelines seldom needs a new set.
+/// Thread-safe. Uniform tables of all lengths share a layout, so that a change of pipeline seldom needs a new set.
 class TableLayouts {
 public:
   struct Layout {
@@ -37,7 +39,7 @@ public:
 
   explicit TableLayouts(const Gpu& gpu) : gpu_(gpu) {}
 
-  /// For the tables gathered from these shaders. Null if none is in a buffer.
+  /// The layout for the tables that were gathered from these shaders. It is null if none of them is in a buffer.
   Expected<const Layout*> get(std::span<const Report* const> shaders, std::span<const Table> tables);
   [[nodiscard]] bool fits(const Layout& layout, std::span<const Table> tables) const;
 

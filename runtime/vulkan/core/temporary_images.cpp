@@ -14,7 +14,7 @@ Expected<TemporaryImages::Temporary> TemporaryImages::get(VkFormat format, Resol
                           entry.image.layers);
       });
   if (found == entries_.end()) {
-    // Without a usage as an attachment, a device need not support any sample count.
+    // A device need not support multisampling for an image that has no attachment usage.
     VkImageCreateInfo info =
         flatImage(format, resolution.host, samples != VK_SAMPLE_COUNT_1_BIT ? attachmentUsage(format) : usage, samples);
     info.arrayLayers = layers;

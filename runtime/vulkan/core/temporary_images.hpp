@@ -19,7 +19,7 @@ public:
     VkImageView view = VK_NULL_HANDLE;  ///< if it has a usage beyond transfers
   };
 
-  /// Others get the same image, so each use starts with a transition from VK_IMAGE_LAYOUT_UNDEFINED.
+  /// Other callers get the same image, so each use must start with a transition from VK_IMAGE_LAYOUT_UNDEFINED.
   Expected<Temporary> get(VkFormat format, Resolution resolution, VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT,
                           VkImageUsageFlags usage = 0, uint32_t layers = 1);
   void dropUnused();

@@ -1,4 +1,5 @@
-// The host's frame counter, and the objects that wait on it to be destroyed. Thread-safe.
+// The caller's frame counter, and the objects that wait for their frame to finish before they are destroyed.
+// Thread-safe.
 #pragma once
 
 #include <atomic>
@@ -24,8 +25,8 @@ public:
   [[nodiscard]] uint64_t current() const { return current_; }
   [[nodiscard]] bool hasFinished(uint64_t frame) const { return frame < firstUnfinished_; }
 
-  /// Keeps the object until the current frame has finished. Destructors call this, so it can't fail: with no heap
-  /// left, the object is never destroyed, since the GPU may be using it.
+  /// Keeps the object until the current frame has finished. Destructors call this, so it must not fail. If the heap has
+  /// run out, the object is leaked, since the GPU may still be using it.
   template <class T>
   void retire(T object) {
     if (void* memory = ::operator new(sizeof(Kept<T>), std::nothrow)) return add(new (memory) Kept<T>(object));
@@ -34,7 +35,7 @@ public:
   }
   void callWhenFinished(std::function<void()> function) { add(new Call(function)); }
 
-  /// False if the counts make no sense.
+  /// Returns false if the counts make no sense.
   bool advance(uint64_t current, uint64_t firstUnfinished) {
     {
       const std::scoped_lock lock(mutex_);
@@ -70,7 +71,7 @@ private:
     newest_ = retired;
   }
 
-  /// The caller destroys it once the lock is gone, since that can call the host.
+  /// The object must be destroyed outside the lock, since that can run the emulator's callbacks.
   std::unique_ptr<Retired> takeOldest(bool onlyIfFinished) {
     const std::scoped_lock lock(mutex_);
     if (oldest_ == nullptr || (onlyIfFinished && !hasFinished(oldest_->frame))) return nullptr;

@@ -7,15 +7,16 @@ namespace renderscale::vulkan {
 Chain::~Chain() {
   const Functions& vk = queue_.vk;
   VkDevice device = queue_.device.handle;
-  // A hidden window may keep its images until the swapchain is gone, so the fences have a chance before and after.
+  // A hidden window may keep its images until the swapchain is destroyed. So wait for the fences before that and, if
+  // they time out, again after it.
   const auto settle = [&] { return !awaitsImage(kDisplayTimeout) && presentsEnd(kDisplayTimeout); };
   const bool settled = settle();
   for (const SwapchainImage& image : images_) vk.vkDestroyImageView(device, image.view, nullptr);
   vk.vkDestroySwapchainKHR(device, handle_, nullptr);
   if (!settled) settle();
-  // An idle queue doesn't show that a present is done with its semaphore, so these outlive the swapchain.
+  // An idle queue doesn't prove that a present is done with its semaphore, so these are destroyed after the swapchain.
   for (const SwapchainImage& image : images_) vk.vkDestroySemaphore(device, image.rendered, nullptr);
-  // So do the fences. No submission refers to them, and with the swapchain went all that could signal them.
+  // So are the fences. No submission refers to them, and with the swapchain gone, nothing can signal them.
   for (VkFence fence : presentFences_) vk.vkDestroyFence(device, fence, nullptr);
   vk.vkDestroyFence(device, fence_, nullptr);
 }
@@ -113,7 +114,7 @@ bool Chain::presentsEnd(Duration timeout) const {
 
 void Chain::notePresent(VkResult result) {
   note(result);
-  // Only these presents are queued, and so signal their fences.
+  // A present signals its fence only if it was queued, which these results mean.
   const bool queued = result >= VK_SUCCESS || result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_ERROR_SURFACE_LOST_KHR;
   if (queued || presentFence_ == VK_NULL_HANDLE) return;
   queue_.vk.vkDestroyFence(queue_.device.handle, presentFence_, nullptr);
@@ -121,7 +122,7 @@ void Chain::notePresent(VkResult result) {
 }
 
 void Chain::note(VkResult result) {
-  // After any error the state of the image and of its semaphore is in doubt, and a new chain is the sure way on.
+  // After any error, the state of the image and of its semaphore is uncertain, so only a new chain is safe.
   outOfDate_ = outOfDate_ || result < VK_SUCCESS;
   suboptimal_ = suboptimal_ || result == VK_SUBOPTIMAL_KHR;
   wasOptimal_ = wasOptimal_ || (!suboptimal_ && result == VK_SUCCESS && presented_[index_]);

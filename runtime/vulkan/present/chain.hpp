@@ -10,33 +10,34 @@
 
 namespace renderscale::vulkan {
 
-/// Images are acquired with a fence and no semaphore. A submission that waited on a semaphore would stop the whole
-/// queue for as long as the window is hidden, other windows too, and the wait would count as the GPU's work.
+/// Images are acquired with a fence, and not with a semaphore. A submission that waited on a semaphore would stop the
+/// whole queue for as long as the window is hidden, including other windows' work. The wait would also count as GPU
+/// time.
 ///
-/// Each image has its own semaphore for presenting. Only getting the image back shows that its last present is over,
-/// unless the device has present fences.
+/// Each image has its own semaphore for presenting. Without present fences, the only proof that a present is over, and
+/// its semaphore free, is that the image has been acquired again.
 class Chain {
 public:
   explicit Chain(const Queue& queue) : queue_(queue) {}
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
-  /// The queue must be done with it.
+  /// The queue must be done with the chain.
   ~Chain();
 
   Status create(const VkSwapchainCreateInfoKHR& info);
 
-  /// VK_SUCCESS once image() is there. After VK_TIMEOUT, the next call carries on with the same image.
+  /// Returns VK_SUCCESS once image() is available. After VK_TIMEOUT, the next call goes on waiting for the same image.
   VkResult acquire(Duration timeout);
   /// The first half of acquire(): asks for an image, and doesn't wait for the display to release it.
   VkResult request(Duration timeout);
-  /// Gives up the image. The result is good until the next call.
+  /// Gives up the image, and returns the info with which to present it. That is valid until the next call.
   VkPresentInfoKHR release();
-  /// Takes note of the result of presenting that.
+  /// Takes note of the result of that present.
   void notePresent(VkResult result);
 
-  /// Ends its use. It must not be awaiting an image.
+  /// Ends the chain's use. It must not be awaiting an image.
   void retire();
-  /// Whether the queue is done with a retired chain, and the display too if that can be known.
+  /// Waits until the queue is done with a retired chain, and the display too if that can be known. False on a timeout.
   [[nodiscard]] bool drains(Duration timeout) const;
 
   [[nodiscard]] const SwapchainImage* image() const { return stage_ == Stage::Ready ? &images_[index_] : nullptr; }
@@ -46,11 +47,13 @@ public:
   [[nodiscard]] VkFence acquireFence() const { return fence_; }
   [[nodiscard]] uint32_t imageCount() const { return static_cast<uint32_t>(images_.size()); }
 
-  /// Whether a present has come full circle. Presents keep their order, so then all of older chains' are over too.
+  /// Whether an image that was presented has been acquired again. Presents keep their order, so all presents of older
+  /// chains are then over too.
   [[nodiscard]] bool hasCycled() const { return cycled_; }
   [[nodiscard]] bool isOutOfDate() const { return outOfDate_; }
   [[nodiscard]] bool isSuboptimal() const { return suboptimal_; }
-  /// Whether it matched the surface for a whole frame. If not, a new one just like it won't either.
+  /// Whether the chain matched the surface for at least one whole frame. If it never did, an identical new one won't
+  /// either.
   [[nodiscard]] bool wasOptimal() const { return wasOptimal_; }
 
 private:
@@ -58,7 +61,7 @@ private:
 
   Status createImages(const VkSwapchainCreateInfoKHR& info);
   void note(VkResult result);
-  /// Null if the device has none, or none could be made.
+  /// It is null if the device has no present fences, or if none could be created.
   VkFence nextPresentFence();
   [[nodiscard]] bool presentsEnd(Duration timeout) const;
 

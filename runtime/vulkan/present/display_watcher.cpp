@@ -3,7 +3,8 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// A wait can't be interrupted, and a swapchain can't be retired during one. This is how long that is held up.
+/// A wait can't be interrupted, and a swapchain can't be retired during one. So waits are cut into slices of this
+/// length.
 constexpr Duration kSlice = std::chrono::milliseconds(2);
 
 }  // namespace
@@ -21,7 +22,7 @@ bool DisplayWatcher::attempt(const Pending& pending, const std::optional<Pending
   const Time ended = pacer_.now();
   if (result == VK_TIMEOUT) return began >= pending.giveUp;
 
-  // A later present ends this wait too, and then the time is not this frame's.
+  // A later frame's present also ends this wait, and then the time doesn't belong to this frame.
   const bool overtaken = next && next->wait({}) == VK_SUCCESS;
   if (result < VK_SUCCESS) {
     pacer_.discarded(pending.frame);

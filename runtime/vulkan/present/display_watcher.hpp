@@ -11,7 +11,7 @@ public:
   explicit DisplayWatcher(Pacer& pacer);
 
   void watch(FrameId frame, const PresentWait& swapchain, uint64_t presentId);
-  /// Waits, briefly at most, until all frames are shown.
+  /// Waits until all frames are shown, but only briefly.
   void catchUp() { watcher_.waitUntilEmpty(kDisplayTimeout); }
   /// Once this returns, no swapchain is being waited on.
   void stop() { watcher_.clear(); }

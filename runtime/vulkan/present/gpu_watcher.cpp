@@ -20,12 +20,12 @@ Status GpuWatcher::watch(FrameId frame, Work work) {
     return {};
   }
   queue_.vk.vkDestroyFence(queue_.device.handle, fence, nullptr);
-  report(frame, work);  // or it would wait in vain
+  report(frame, work);  // or the pacer would wait in vain
   return {result, "the frame's fence could not be submitted"};
 }
 
 bool GpuWatcher::attempt(const Pending& pending) {
-  // An error ends the wait too. The host hears of it from its next submission.
+  // An error also ends the wait. The caller will hear of it from its own next submission.
   if (queue_.wait(pending.fence, kDisplayTimeout) == VK_TIMEOUT) return false;
   report(pending.frame, pending.work);
   giveBack(pending.fence);
@@ -43,7 +43,8 @@ void GpuWatcher::report(FrameId frame, Work work) {
 VkResult GpuWatcher::takeFence(VkFence& fence) {
   const std::lock_guard lock(mutex_);
   if (spareFences_.empty()) {
-    spareFences_.reserve(++fencesMade_);  // the watcher's thread has no one to tell that the heap has run out
+    // Reserve the room here, since the watcher's thread could not report that the heap has run out.
+    spareFences_.reserve(++fencesMade_);
     return queue_.createFence(fence);
   }
   fence = spareFences_.back();

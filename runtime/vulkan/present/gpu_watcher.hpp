@@ -15,7 +15,7 @@ public:
   ~GpuWatcher();
 
   enum class Work : uint8_t { Frame, Part };
-  /// The work is all that the queue has been given so far.
+  /// Reports to the pacer once everything that the queue has been given so far has finished.
   Status watch(FrameId frame, Work work);
 
 private:

@@ -18,7 +18,7 @@ struct Presenter::State {
     pacer.discarded(lastFrame);
   }
 
-  /// Gives an unmarked frame its id. Waits as the mode asks.
+  /// Tells the pacer that the frame is submitted, and waits as the mode requires. An unmarked frame gets its id here.
   Status endFrame(FrameId& frame, DisplayState current) {
     const bool changed = std::exchange(display, current) != current;
     if (changed || lastFrame == 0) pacer.setDisplay(current);
@@ -32,7 +32,7 @@ struct Presenter::State {
     const PacingMode mode = pacer.status().mode;
     if (mode != PacingMode::WaitAtPresent && mode != PacingMode::JustInTime) return;
     const Time began = pacer.now();
-    // The present goes ahead however this ends: its semaphores make it safe, and it reports a lost device itself.
+    // The present goes ahead however this wait ends. Its semaphores make it safe, and it reports a lost device itself.
     if (queue.wait(acquired, kDisplayTimeout) == VK_SUCCESS) pacer.blockedSince(frame, began);
   }
 
@@ -54,7 +54,7 @@ struct Presenter::State {
     if (traits.imitatesFifo && pacer.status().signal == PacingSignal::PresentWait) displayWatcher.catchUp();
     const VkResult result = queue.present(info);
     pacer.blockedSince(frame, began);  // some drivers wait for the display here
-    // Another window's trouble is not this one's, but these errors reject a whole present.
+    // Another window's error doesn't concern this one, except for these errors, which reject the whole present.
     const bool rejected = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
                           result == VK_ERROR_DEVICE_LOST;
     const VkResult ourResult = info.swapchainCount > 1 && !rejected ? info.pResults[ours] : result;
@@ -120,14 +120,14 @@ Status Presenter::present(FrameId frame, const VkPresentInfoKHR& info, VkFence a
 
   const std::optional<uint64_t> hostsId = state.presentWait.hostsId(info, ours);
   const bool reported = state.presentWait.works() && (hostsId ? *hostsId != 0 : !state.traits.keepsIds);
-  // With no news of refreshes, an imitation has only the clock to go by, like a hidden window.
+  // Without reports of refreshes, imitated FIFO has only the clock to go by, just as a hidden window has.
   const DisplayState display{.presentWait = (state.vsync || state.traits.imitatesFifo) && reported,
                              .acquireFence = state.vsync,
                              .hidden = state.traits.imitatesFifo && !reported,
                              .images = state.images};
   const Status ended = state.endFrame(frame, display);
   if (acquired != VK_NULL_HANDLE) state.waitForImage(frame, acquired);
-  // Even after a failure, or the image and its semaphores would be left hanging.
+  // Present even after a failure, or the image and its semaphores would never be released.
   const VkResult result = state.presentAndWatch(frame, info, ours);
   if (result < VK_SUCCESS) return {result, "vkQueuePresentKHR failed"};
   return ended ? Status{result} : ended;

@@ -1,4 +1,4 @@
-// The host's device and queue, as presenting uses them.
+// The caller's device and queue, with the functions that presenting needs.
 #pragma once
 
 #include <mutex>
@@ -10,7 +10,7 @@
 
 namespace renderscale::vulkan {
 
-/// Each use of the queue takes the host's lock.
+/// Each use of the queue takes the caller's lock.
 class Queue {
 public:
   static Expected<Queue> load(const Device& device, PresentQueue queue) {
@@ -34,7 +34,7 @@ public:
     const std::lock_guard guard(*this);
     return vk.vkQueuePresentKHR(queue_.handle, &info);
   }
-  /// Its only failure is a lost device, which is as good as idle.
+  /// This fails only if the device is lost, which is as good as idle.
   void waitIdle() const {
     const std::lock_guard guard(*this);
     vk.vkQueueWaitIdle(queue_.handle);

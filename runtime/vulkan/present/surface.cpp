@@ -20,7 +20,8 @@ VkResult list(VkResult(VKAPI_PTR* get)(VkPhysicalDevice, VkSurfaceKHR, uint32_t*
 }
 
 VkSurfaceFormatKHR chooseFormat(const std::vector<VkSurfaceFormatKHR>& offered, VkSurfaceFormatKHR wish) {
-  // The other order of channels is the nearest thing. A change to or from sRGB would change the picture.
+  // The nearest substitute is the same format with its channels in the other order. A change to or from sRGB would
+  // change the picture.
   const auto inBgraOrder = [](VkFormat format) {
     if (format == VK_FORMAT_R8G8B8A8_UNORM) return VK_FORMAT_B8G8R8A8_UNORM;
     if (format == VK_FORMAT_R8G8B8A8_SRGB) return VK_FORMAT_B8G8R8A8_SRGB;
@@ -77,8 +78,8 @@ Expected<Grant> negotiate(const Queue& queue, VkSurfaceKHR surface, const Swapch
   const VkSurfaceFormatKHR format = chooseFormat(formats, options.format);
   const bool upright = (limits.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR) != 0;
   const VkCompositeAlphaFlagsKHR alphas = limits.supportedCompositeAlpha;
-  // A surface with no size of its own is Wayland's. Its FIFO waits for the compositor in vkQueuePresentKHR, which
-  // takes no timeout, and a compositor never asks a hidden window for a frame.
+  // A surface with no size of its own is Wayland's. There, FIFO waits inside vkQueuePresentKHR, which has no timeout,
+  // until the compositor asks for a frame. A compositor never asks a hidden window.
   const VkPresentModeKHR mode = choosePresentMode(modes, options.presentMode);
   const bool imitatesFifo = queuesForRefresh(mode) && limits.currentExtent.width == UINT32_MAX &&
                             std::ranges::count(modes, VK_PRESENT_MODE_MAILBOX_KHR) > 0;

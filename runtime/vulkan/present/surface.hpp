@@ -1,4 +1,4 @@
-// Fits the host's wishes to what a surface allows.
+// Fits the caller's options to what a surface allows.
 #pragma once
 
 #include <renderscale/vulkan/swapchain.hpp>

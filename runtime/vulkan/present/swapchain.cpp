@@ -10,9 +10,10 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// While a window is dragged, no chain lives long enough to prove its elders unused. This bounds their memory.
+/// While a window is being resized, no chain lives long enough to prove that the older ones are unused. This limits how
+/// many of them are kept.
 constexpr size_t kMostRetiredChains = 4;
-/// A window that is being resized may have changed again by the time that its new chain is there.
+/// A window that is being resized may have changed again by the time that its new chain is ready.
 constexpr int kAcquireAttempts = 3;
 
 bool operator==(VkExtent2D a, VkExtent2D b) { return a.width == b.width && a.height == b.height; }
@@ -32,9 +33,10 @@ struct Swapchain::State {
     queue.waitIdle();
   }
 
-  /// Makes a new chain if one is needed. There is none afterwards if the window is minimized, or there's no room.
+  /// Makes a new chain if one is needed. Afterwards there is no chain if the window is minimized, or if there was no
+  /// room for one.
   Status renew() {
-    // The host has yet to see an image that was requested ahead, so that one can go with its chain.
+    // The caller has not yet seen an image that was requested ahead, so that image can be dropped with its chain.
     const bool ahead = std::exchange(requestedAhead, false);
     if (chain && chain->holdsImage() && (!ahead || chain->awaitsImage())) return {};
     const bool unusable = !chain || chain->isOutOfDate() || optionsChanged;
@@ -81,15 +83,15 @@ struct Swapchain::State {
     ++info.generation;
   }
 
-  /// Destroys all but the newest `kept`, as far as the queue is done with them.
+  /// Destroys all retired chains but the newest `kept`, as far as the queue is done with them.
   void trimRetired(size_t kept, Duration timeout = {}) {
     while (retired.size() > kept && retired.front()->drains(timeout)) retired.pop_front();
   }
 
-  /// An image's fence may take a moment. A window that can't wait for it gives it the time until the next frame.
+  /// An image's fence may take a moment to signal. A window that must not wait asks for its image a frame ahead.
   void requestAhead() { requestedAhead = !chain->isOutOfDate() && chain->request({}) == VK_SUCCESS; }
 
-  /// Only a window that withholds its images counts as hidden, and not a GPU that is slow to finish them.
+  /// A window counts as hidden only if it withholds its images, and not if the GPU is just slow to finish them.
   [[nodiscard]] VkResult waitForImage(FrameId frame) const {
     if (pacer == nullptr || hidden) return chain->acquire({});
     const Time began = pacer->now();

@@ -1,4 +1,5 @@
-// A thread that waits for things in order. Vulkan gives no time for a fence or a present but that at which a wait ends.
+// A thread that waits for things in order. Vulkan doesn't say when a fence was signalled or a frame shown, so the only
+// way to learn that time is to be waiting when it comes.
 #pragma once
 
 #include <chrono>
@@ -15,7 +16,7 @@ namespace renderscale::vulkan {
 template <class Item>
 class Watcher {
 public:
-  /// Waits briefly for the item, and returns whether that is over. It is called again until it is.
+  /// Waits briefly for the item, and returns whether the wait is over. It is called again until it returns true.
   using Attempt = std::function<bool(const Item& item, const std::optional<Item>& next)>;
 
   explicit Watcher(Attempt attempt) : attempt_(std::move(attempt)), thread_([this] { run(); }) {}
@@ -35,7 +36,7 @@ public:
     changed_.wait_for(lock, timeout, [&] { return items_.empty(); });
   }
 
-  /// Returns what was left, once no attempt is in progress.
+  /// Removes and returns the remaining items, once no attempt is in progress.
   std::vector<Item> clear() {
     std::unique_lock lock(mutex_);
     clearing_ = true;

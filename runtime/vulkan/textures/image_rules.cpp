@@ -77,7 +77,7 @@ Status checkImage(const Gpu& gpu, const VkImageCreateInfo& info) {
   RENDERSCALE_TRY(require(InfoChain::isCopyable(info.pNext), kUnknownLink));
 
   VkImageCreateInfo asked = info;
-  // Some drivers don't count the formats of views when they answer.
+  // Some drivers answer for the image's own format only, and ignore the formats that its views may have.
   asked.usage = (has(info, VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) ? 0 : info.usage) | kTransferUsage;
   return require(gpu.supports(asked),
                  "the device has no image of this format, usage, size, or count of layers or samples");

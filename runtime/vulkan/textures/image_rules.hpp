@@ -1,4 +1,5 @@
-// Which images and views Textures can make. They are made later, and again and again, so a bad one is refused at once.
+// Checks whether Textures can make an image or a view. It makes them later, and again at each change of scale, so it
+// must refuse a bad one at once.
 #pragma once
 
 #include "runtime/vulkan/core/gpu.hpp"
@@ -6,7 +7,7 @@
 namespace renderscale::vulkan {
 
 Status checkImage(const Gpu& gpu, const VkImageCreateInfo& info);
-/// The view's range counts within the image.
+/// The view's range must count from the image's first level and layer.
 Status checkView(const VkImageCreateInfo& image, const VkImageViewCreateInfo& view);
 
 /// Whether the view's layers are slices of a 3D image.

@@ -22,7 +22,7 @@ VkImageViewCreateInfo wholeView(const VkImageCreateInfo& info) {
           .subresourceRange = {aspectsOf(info.format), 0, info.mipLevels, 0, info.arrayLayers}};
 }
 
-/// Those of an image's usages that a view of this format can have. A mutable image may have more, for other formats.
+/// The image's usages that a view of this format can have. A mutable image may have more, which serve other formats.
 VkImageUsageFlags viewUsage(const Gpu& gpu, const VkImageCreateInfo& image, VkFormat format) {
   constexpr VkFormatFeatureFlags kColor = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
   constexpr VkFormatFeatureFlags kDepth = VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
@@ -54,7 +54,8 @@ bool canFilter(const Gpu& gpu, const Image& image) {
          (gpu.formatProperties(image.format).optimalTilingFeatures & kNeeded) == kNeeded;
 }
 
-/// Gives each texel the value at its very centre, which at an even scale lies between host texels.
+/// Gives each texel the filtered value at its exact centre. At an even scale that centre lies between host texels, so
+/// picking one of them would shift the picture.
 Status filter(Recorder& recorder, const Image& from, const Image& to) {
   for (uint32_t level = 0; level < from.levels; ++level) {
     const VkImageSubresourceLayers layers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, from.layers};
@@ -232,7 +233,7 @@ Status ImageStore::replaceAll(Recorder& recorder) {
   leaveRenderPass();
   for (const Replacement& replacement : replacements_) {
     if (const Status status = fill(recorder, replacement); !status) {
-      core_.timeline.retire(std::move(replacements_));  // recorded commands name them
+      core_.timeline.retire(std::move(replacements_));  // recorded commands still use them
       return status;
     }
   }

@@ -1,4 +1,4 @@
-// The images and views behind texture ids, and the carrying out of conversions on them.
+// Holds the images and views behind texture ids, and carries out conversions on them.
 #pragma once
 
 #include <string>
@@ -24,10 +24,10 @@ public:
     return id.index < allocated_.size() && allocated_[id.index] == id.generation;
   }
 
-  // All that follows takes only ids that the store contains.
+  // The functions below take only ids that the store contains.
 
   [[nodiscard]] VkImageView view(TextureId id) const { return *slots_[id.index].view; }
-  /// With the range counted within the image.
+  /// The view's info, with a range that counts from the image's first level and layer.
   [[nodiscard]] const VkImageViewCreateInfo& viewInfo(TextureId id) const { return slots_[id.index].viewInfo; }
   [[nodiscard]] TextureId owner(TextureId id) const { return slots_[id.index].owner; }
   [[nodiscard]] const VkImageCreateInfo& imageInfo(TextureId id) const { return storageOf(id).info; }
@@ -37,16 +37,18 @@ public:
 
   void addImage(TextureId id, const VkImageCreateInfo& info, VkImageLayout layout);
   Status addView(TextureId id, TextureId parent, const VkImageViewCreateInfo& info);
-  /// Points an allocated texture's views into an allocated parent and drops its image, if `moveContent` succeeds.
+  /// If `moveContent` succeeds, points a texture's views into the parent and drops the texture's image. Both must be
+  /// allocated.
   Status makeView(TextureId id, TextureId parent, uint32_t level, uint32_t layer,
                   const std::function<Status()>& moveContent);
   void remove(TextureId id);
 
-  /// Does the conversions and allocates the used textures that have no image yet: all of that, or on failure nothing.
+  /// Carries out the conversions, and allocates the used textures that have no image yet. On failure it changes
+  /// nothing.
   Status update(Recorder& recorder, std::span<const Conversion> conversions, std::span<const TextureId> used,
                 const Policy& policy);
-  /// From now on, images that grow past native count as failed unless they leave some memory free. Otherwise pass after
-  /// pass would take the largest scale that still fits, until not even a native image does.
+  /// From now on, enlarging an image counts as a failure unless it leaves some memory free. Otherwise each pass would
+  /// take the largest scale that still fits, until there was no room even for a native image.
   void keepHeadroom() { keepsHeadroom_ = true; }
   void leaveRenderPass() const;
   void endFrame(const Policy& policy);

@@ -5,7 +5,7 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// 0 for a structure that we don't know, or that holds for only one size of the image.
+/// It is 0 for a structure that we don't know, or that is valid for only one size of the image.
 size_t sizeOf(VkStructureType type) {
   switch (type) {
     case VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO: return sizeof(VkExternalMemoryImageCreateInfo);

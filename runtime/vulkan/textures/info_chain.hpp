@@ -1,4 +1,5 @@
-// A copy of all that a create info points to, since images and views are made again at each change of scale.
+// A copy of everything that a create info points to. It is needed because images and views are created again at each
+// change of scale.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +12,7 @@ namespace renderscale::vulkan {
 class InfoChain {
 public:
   InfoChain() = default;
-  /// Each of these points the info to the copy. The chain must be one that isCopyable().
+  /// Both constructors point the info to the copy. isCopyable() must be true of its chain.
   explicit InfoChain(VkImageCreateInfo& info);
   explicit InfoChain(VkImageViewCreateInfo& info) { copyLinks(info.pNext); }
   InfoChain(InfoChain&&) noexcept = default;

@@ -1,5 +1,5 @@
-// Transfers on owned images: the policy hears of them, and then the Recorder's command runs between barriers.
-// Arguments are checked before the policy hears, since its conversions and bans can't be taken back.
+// Transfers on the images of Textures. Each tells the policy, and then records the Recorder's command between barriers.
+// The arguments are checked first, because what the policy has learnt from a call can't be taken back.
 #include "runtime/vulkan/commands/texel_form.hpp"
 #include "runtime/vulkan/core/formats.hpp"
 #include "runtime/vulkan/textures/image_rules.hpp"
@@ -8,8 +8,8 @@
 namespace renderscale::vulkan {
 namespace {
 
-/// Makes a part of a view count from its image's first level and layer. Where the view's layers are slices, their
-/// place goes to `z`, and their count to `depth`.
+/// Converts a part of a view into the same part of its image. If the view's layers are slices of a 3D image, the first
+/// slice goes to `z` and their count to `depth`.
 Status locate(const ImageStore& store, TextureId id, VkImageSubresourceLayers& part, int32_t& z, uint32_t& depth) {
   const VkImageSubresourceRange& view = store.viewInfo(id).subresourceRange;
   countLayers(part, view.layerCount);
@@ -49,7 +49,7 @@ void clearRange(const Gpu& gpu, VkCommandBuffer commands, const Image& image, co
   gpu.vk.vkCmdClearDepthStencilImage(commands, image.handle, image.layout, &value.depthStencil, 1, &range);
 }
 
-/// Vulkan clears only all slices at once, so a 2D image is cleared and copied to each.
+/// Vulkan can clear only all slices of a 3D image at once. So this clears a 2D image, and copies that to each slice.
 Status clearSlices(Core& core, VkCommandBuffer commands, const Image& image, const VkImageSubresourceRange& range,
                    const VkClearValue& value) {
   const Extent size = image.resolution.host.atLevel(range.baseMipLevel);
@@ -161,8 +161,8 @@ Status Textures::State::moveInto(Recorder& recorder, TextureId texture, TextureI
 
   const auto source = use(recorder, {&texture, 1}, [&] { return &policy.touch(texture, Touch::GpuRead); });
   if (!source) return source.error();
-  // A kernel that wrote both would give the parent the texture's scale. So would an alias, but that would outlast a
-  // failure; and as attachments, their sizes could lower it.
+  // The parent must get the texture's scale, so pretend to the policy that one kernel writes both. An alias would do
+  // that too, but would remain after a failure. As attachments of a draw, their different sizes could lower the scale.
   const bool isScaled = !(*source)->target.isNative();
   const Report kernel{.dispatch = Dispatch::Replicated,
                       .dispatchReason = Reason::SeveralImages,

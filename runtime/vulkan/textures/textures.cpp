@@ -8,7 +8,7 @@ namespace {
 constexpr const char* kBadScale = "a scale is outside 0.25 to 16, or an id names no texture";
 constexpr const char* kBadArray = "an id names no array";
 
-/// Whatever the host's options say, only some images can be converted, and only so far.
+/// Restricts the caller's options to the images that we can convert, and to the device's limits.
 PolicyOptions withinReach(const Context& context, const std::optional<PolicyOptions>& given) {
   const PolicyOptions device = context.policyOptions();
   PolicyOptions options = given.value_or(device);
@@ -22,7 +22,8 @@ PolicyOptions withinReach(const Context& context, const std::optional<PolicyOpti
   return options;
 }
 
-/// Makes a range that counts from the parent's count from the image's. False if it reaches outside the parent's.
+/// Converts a range that counts from the parent's start into one that counts from the image's. Returns false if it
+/// reaches outside the parent.
 bool nest(uint32_t& first, uint32_t& count, uint32_t parentFirst, uint32_t parentCount) {
   if (first >= parentCount) return false;
   const uint32_t remaining = parentCount - first;

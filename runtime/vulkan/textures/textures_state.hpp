@@ -20,10 +20,11 @@ struct Textures::State {
                    "an id names no texture");
   }
   Status check(TextureId id) const { return check({&id, 1}); }
-  /// Among them are those that name no texture.
+  /// The draws' ids that have no image yet, including any that name no texture.
   [[nodiscard]] std::vector<TextureId> idsWithoutImages(std::span<const Pass> draws) const;
 
-  /// Asks the policy and brings the images in line with it, at ever lower scales while memory runs out.
+  /// Asks the policy, and brings the images in line with its decision. If memory runs out, it tries again at lower
+  /// scales.
   template <class Decide>
   Expected<const Decision*> use(Recorder& recorder, std::span<const TextureId> ids, Decide decide) {
     RENDERSCALE_TRY(checkBegun(recorder.commands()));
@@ -40,7 +41,7 @@ struct Textures::State {
 
   [[gnu::noinline]] Expected<const Decision*> prepareFully(Recorder& recorder, const Pass& pass);
 
-  /// Records a transfer between barriers. Either id may be none.
+  /// Records a transfer between barriers. One of the ids may be the default, for a buffer.
   template <class Record>
   Status transfer(Recorder& recorder, TextureId from, TextureId to, Record record);
   template <class Region, class Record, class... Options>
@@ -49,13 +50,13 @@ struct Textures::State {
   template <class Record>
   Status withBuffer(Recorder& recorder, TextureId id, VkBuffer buffer, Touch how, Regions<VkBufferImageCopy> regions,
                     Record record);
-  /// The images' part of makeView(). The level and layer count within the parent's image.
+  /// The part of makeView() that deals with images. The level and layer count within the parent's image.
   Status moveInto(Recorder& recorder, TextureId texture, TextureId parent, uint32_t level, uint32_t layer);
 
   Core& core;
   Policy policy;
   ImageStore store;
-  std::vector<Rect> touched;  ///< by the transfer at hand, and kept for its memory
+  std::vector<Rect> touched;  ///< the rectangles of the current transfer, kept to reuse the memory
   RegionLists regionLists;
 };
 
