@@ -58,7 +58,7 @@ Vector<EntryPoint> entryPoints(const Module& module) {
   return entries;
 }
 
-Vector<SourceLine> sourceLines(const Module& module, llvm::ArrayRef<Offset> instructions) {
+Vector<SourceLine> sourceLines(const Module& module, std::span<const Offset> instructions) {
   Vector<SourceLine> lines(module.pool());
   Id file = 0;
   uint32_t line = 0;

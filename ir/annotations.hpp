@@ -74,6 +74,6 @@ struct SourceLine {
 };
 
 /// The source lines of instructions, which must be in the module's order.
-Vector<SourceLine> sourceLines(const Module& module, llvm::ArrayRef<Offset> instructions);
+Vector<SourceLine> sourceLines(const Module& module, std::span<const Offset> instructions);
 
 }  // namespace renderscale::ir

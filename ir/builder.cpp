@@ -1,6 +1,6 @@
 #include "ir/builder.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace renderscale::ir {
 namespace {
@@ -119,7 +119,7 @@ Value Builder::constant(Shape shape, double number) {
 Value Builder::constant(llvm::ArrayRef<Value> lanes) {
   const Shape shape = lanes[0].shape.times(lanes.size());
   std::array<Id, 6> operands{type(shape), newId()};
-  llvm::transform(lanes, operands.begin() + 2, [](Value lane) { return lane.id; });
+  std::ranges::transform(lanes, operands.begin() + 2, [](Value lane) { return lane.id; });
   declare(Op::OpConstantComposite, Words(operands).take_front(2 + lanes.size()));
   return {this, operands[1], shape};
 }
@@ -198,8 +198,8 @@ Value Builder::call(std::string_view itsName, Shape result, std::initializer_lis
   const size_t count = arguments.size();
   assert(count <= kMaxHelperParameters);
   std::array<Id, 1 + kMaxHelperParameters> operands{};
-  llvm::transform(arguments, operands.begin() + 1, [](const Argument& argument) { return argument.value.id; });
-  const Helper* known = llvm::find_if(helpers_, [&](const Helper& helper) { return helper.name == itsName; });
+  std::ranges::transform(arguments, operands.begin() + 1, [](const Argument& argument) { return argument.value.id; });
+  const Helper* known = std::ranges::find_if(helpers_, [&](const Helper& helper) { return helper.name == itsName; });
   if (known != helpers_.end()) {
     operands[0] = known->function;
   } else {

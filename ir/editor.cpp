@@ -1,5 +1,6 @@
 #include "ir/editor.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <tuple>
 
@@ -149,7 +150,7 @@ void Editor::updateEntryPoints() {
       list(input.variable);
     }
     // Before SPIR-V 1.4 the list holds only inputs and outputs.
-    if (module_.isAtLeast(1, 4)) llvm::for_each(sharedVariables_, list);
+    if (module_.isAtLeast(1, 4)) std::ranges::for_each(sharedVariables_, list);
     replace(entry);
     emit(Op::OpEntryPoint, operands);
     if (module_.fault()) return;

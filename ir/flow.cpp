@@ -178,7 +178,7 @@ NodeId Flow::pending(Form form, Lane value, Point point) {
 }
 
 void Flow::link(NodeId from, NodeId to, Point point) {
-  assert(!isLeaf(to) && (nodes_[to].inputCount == 0 || inputs(to).end() == edges_.end()) && "inputs lie in one run");
+  assert(!isLeaf(to) && (inputs(to).empty() || &inputs(to).back() == &edges_.back()) && "inputs lie in one run");
   if (nodes_[to].inputCount++ == 0) nodes_[to].firstInput = edges_.size();
   edges_.push({from, point, to, std::exchange(nodes_[from].firstUse, edges_.size() + 1)});
   --budget_;

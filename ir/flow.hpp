@@ -86,7 +86,7 @@ public:
   [[nodiscard]] Lanes& lanes() const { return lanes_; }
   [[nodiscard]] uint32_t size() const { return nodes_.size(); }
   const Node& operator[](NodeId node) const { return nodes_[node]; }
-  [[nodiscard]] llvm::ArrayRef<Edge> inputs(NodeId node) const {
+  [[nodiscard]] std::span<const Edge> inputs(NodeId node) const {
     return {edges_.begin() + nodes_[node].firstInput, nodes_[node].inputCount};
   }
   [[nodiscard]] NodeId input(NodeId node, size_t index) const { return inputs(node)[index].from; }

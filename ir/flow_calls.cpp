@@ -1,6 +1,6 @@
 // Which calls feed a parameter's cell: only those on whose work a traced value depends. Or one small helper that
 // serves both a coordinate and the colours would draw the whole shader into the graph.
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 #include "ir/flow.hpp"
 
@@ -51,7 +51,8 @@ void Flow::openParameter(NodeId cell, Instruction parameter) {
     return;
   }
   for (const Edge& write : sources_) addSource(cell, write);
-  const auto earlier = llvm::count_if(all, [&](Instruction other) { return other.offset() < parameter.offset(); });
+  const auto earlier =
+      std::ranges::count_if(all, [&](Instruction other) { return other.offset() < parameter.offset(); });
   const Parameter opened{cell, as::Call::kFirstArgumentWord + static_cast<uint32_t>(earlier),
                          std::exchange(lastParameterOf_[function.result()], parameters_.size() + 1),
                          isLocal(module_, parameter)};

@@ -1,5 +1,7 @@
 #include "ir/module.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/views.hpp"
@@ -29,7 +31,8 @@ GLSLstd450 Module::glslOpcode(Instruction instruction) const {
 }
 
 Function Module::functionAround(Offset offset) const {
-  const Function* found = llvm::partition_point(functions_, [&](Function function) { return function.end <= offset; });
+  const Function* found =
+      std::ranges::partition_point(functions_, [&](Function function) { return function.end <= offset; });
   return found != functions_.end() && found->begin <= offset ? *found : Function{};
 }
 

@@ -124,18 +124,18 @@ public:
   }
 
   // What the scan noted, each in the module's order.
-  [[nodiscard]] llvm::ArrayRef<Offset> globalVariables() const { return globals_; }
-  [[nodiscard]] llvm::ArrayRef<Offset> uniqueTypes() const { return uniqueTypes_; }
-  [[nodiscard]] llvm::ArrayRef<Offset> loads() const { return loads_; }
+  [[nodiscard]] std::span<const Offset> globalVariables() const { return globals_; }
+  [[nodiscard]] std::span<const Offset> uniqueTypes() const { return uniqueTypes_; }
+  [[nodiscard]] std::span<const Offset> loads() const { return loads_; }
   /// Instructions in the roles Effect and Foreign.
-  [[nodiscard]] llvm::ArrayRef<Offset> effects() const { return effects_; }
-  [[nodiscard]] llvm::ArrayRef<Offset> imageInstructions() const { return imageInstructions_; }
-  [[nodiscard]] llvm::ArrayRef<Offset> atomics() const { return atomics_; }
+  [[nodiscard]] std::span<const Offset> effects() const { return effects_; }
+  [[nodiscard]] std::span<const Offset> imageInstructions() const { return imageInstructions_; }
+  [[nodiscard]] std::span<const Offset> atomics() const { return atomics_; }
   /// Barriers and subgroup operations.
-  [[nodiscard]] llvm::ArrayRef<Offset> cooperation() const { return cooperation_; }
+  [[nodiscard]] std::span<const Offset> cooperation() const { return cooperation_; }
   /// Those in functions whose meaning we don't know, from unknown extended sets too.
-  [[nodiscard]] llvm::ArrayRef<Offset> foreign() const { return foreign_; }
-  [[nodiscard]] llvm::ArrayRef<Function> functions() const { return functions_; }
+  [[nodiscard]] std::span<const Offset> foreign() const { return foreign_; }
+  [[nodiscard]] std::span<const Function> functions() const { return functions_; }
   /// The function that holds an instruction; empty for a global one.
   [[nodiscard]] Function functionAround(Offset offset) const;
   [[nodiscard]] Function functionNamed(Id id) const { return functionAround(find(id).offset()); }

@@ -1,6 +1,7 @@
 // The one pass over the words that builds a module's index. Opcodes follow no pattern that a processor can predict,
 // so its loops have no branch that depends on a common one.
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/Support/SwapByteOrder.h>
 
 #include "ir/views.hpp"
@@ -97,7 +98,7 @@ Module::Module(std::span<const Word> words, Pool& pool)
 
 bool Module::readHeader() {
   if (!words_.empty() && words_[0] == llvm::ByteSwap_32(spv::MagicNumber)) {
-    llvm::transform(words_, swapped_.extend(words_.size()), llvm::ByteSwap_32);
+    std::ranges::transform(words_, swapped_.extend(words_.size()), llvm::ByteSwap_32);
     words_ = swapped_;
   }
   if (!words_.empty() && words_[0] != spv::MagicNumber) {

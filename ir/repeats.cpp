@@ -1,6 +1,6 @@
 #include "ir/repeats.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace renderscale::ir {
 namespace {
@@ -12,7 +12,8 @@ bool mayBeInLoop(const Module& module, Offset offset, Function function) {
     return label.is(Op::OpLabel) && label.offset() > function.begin && label.offset() < offset;
   };
   for (const Instruction later : module.between(offset, function.end)) {
-    if (within(later.op(), Op::OpBranch, Op::OpSwitch) && llvm::any_of(later.from(1), isEarlierBlock)) return true;
+    if (within(later.op(), Op::OpBranch, Op::OpSwitch) && std::ranges::any_of(later.from(1), isEarlierBlock))
+      return true;
   }
   return false;
 }

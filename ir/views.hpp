@@ -10,7 +10,7 @@ struct View : Instruction {
   View(const Instruction& instruction) : Instruction(instruction) {}
 
 protected:
-  [[nodiscard]] Word at(uint32_t index) const { return (*this)[index]; }
+  [[nodiscard, gnu::always_inline]] Word at(uint32_t index) const { return (*this)[index]; }
 };
 
 // Types and labels.

@@ -49,7 +49,7 @@ void Writes::visitList(uint32_t list, Visit visit) {
 
 /// A binary search with no branch to mispredict.
 uint32_t Writes::effectsBefore(Offset offset) const {
-  const llvm::ArrayRef<Offset> effects = module_.effects();
+  const std::span<const Offset> effects = module_.effects();
   size_t count = 0;
   for (size_t rest = effects.size(); rest > 1; rest -= rest / 2)
     count += (effects[count + rest / 2 - 1] < offset) * (rest / 2);
@@ -93,7 +93,7 @@ void Writes::listWritesIn(Function function) {
   listOfId_.resize(module_.idBound());
   targets_.resize(module_.effects().size());
   lastListed_ = function;
-  const llvm::ArrayRef<Offset> effects = module_.effects();
+  const std::span<const Offset> effects = module_.effects();
   uint32_t firstOfBlock = entries_.size();
   uint32_t blocks = 0;
   // The first block runs before all others.
@@ -205,7 +205,7 @@ std::optional<Writes::Stored> Writes::laneOf(as::Store store, uint32_t lane) con
 /// Whether the code from a store to a reader can be entered only through the store. Branches from further down widen
 /// that code to the end of their loop, which must leave the lane alone. `next` is the first effect from the reader on.
 bool Writes::isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const {
-  const llvm::ArrayRef<Offset> effects = module_.effects();
+  const std::span<const Offset> effects = module_.effects();
   for (uint32_t at = next; branches.first > store; ++at) {
     if (at == effects.size() || effects[at] > branches.last) return true;
     const Instruction effect = module_.at(effects[at]);

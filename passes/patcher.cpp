@@ -1,5 +1,6 @@
 // The pipeline: index, analyse, plan, lay out the table, rewrite.
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/ScopeExit.h>
 
 #include <renderscale/patch.hpp>
@@ -36,7 +37,7 @@ std::optional<Error> planAndRewrite(const Module& module, const Options& options
 
   // A patched module still has what it was patched for, so only such modules need the search.
   const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
-  if (!plan.features().empty() || llvm::any_of(findings.images.uses, stores)) {
+  if (!plan.features().empty() || std::ranges::any_of(findings.images.uses, stores)) {
     if (const Offset marker = findMarker(module)) {
       return errorAt(ErrorCode::AlreadyPatched, marker, "the module is already patched; start from the original");
     }

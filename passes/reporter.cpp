@@ -1,6 +1,5 @@
 #include "passes/reporter.hpp"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {

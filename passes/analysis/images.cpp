@@ -1,6 +1,7 @@
 #include "passes/analysis/images.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
@@ -133,7 +134,7 @@ Vector<NodeId> listEscaped(const Module& module, Flow& flow) {
 
 /// Such as an atomic on an image of a descriptor heap, which no variable declares.
 bool hasAtomicOnUnknownImage(const Module& module) {
-  return llvm::any_of(module.atomics(), [&](Offset offset) {
+  return std::ranges::any_of(module.atomics(), [&](Offset offset) {
     const Instruction atomic = module.at(offset);
     const Instruction pointer = module.find(atomic[pointerWordOf(atomic)]);
     return pointer.role() == Role::Foreign && storageOf(module.typeOf(pointer)) == spv::StorageClass::Image;
@@ -165,7 +166,7 @@ void giveUpMixed(Images& images) {
   const auto isMixed = [](const ImageUse& use) {
     return use.samples() && use.isUnnormalized() && use.origins.traits.has(Trait::Normalized);
   };
-  if (llvm::none_of(images.uses, isMixed)) return;
+  if (std::ranges::none_of(images.uses, isMixed)) return;
   const auto mixed = images.perDescriptor<int>([&](uint32_t use) { return isMixed(images.uses[use]); });
   for (const uint32_t index : llvm::seq(0U, mixed.size())) {
     if (mixed[index] != 0) giveUp(images.descriptors[index], Reason::MixedCoordinates);
@@ -175,7 +176,9 @@ void giveUpMixed(Images& images) {
 /// Variables that alias one binding stand for the same images, so one's reason holds for all. But a shader may declare
 /// each shape on one binding and use the one that is bound, and merely sampling a cube asks nothing of a 2D image.
 void shareReasons(Images& images) {
-  if (llvm::none_of(images.descriptors, [](const Descriptor& descriptor) { return descriptor.reason; })) return;
+  if (std::ranges::none_of(images.descriptors,
+                           [](const Descriptor& descriptor) { return descriptor.reason.has_value(); }))
+    return;
   Map<Binding, Reason> reasons(images.uses.pool());
   Set<Binding> flat(images.uses.pool());
   for (const Descriptor& descriptor : images.descriptors) {
@@ -205,7 +208,7 @@ Instruction pointerToImage(const Shader& shader, Id image) {
 }
 
 std::optional<uint32_t> Images::indexOf(Instruction variable) const {
-  const Descriptor* found = llvm::partition_point(
+  const Descriptor* found = std::ranges::partition_point(
       descriptors, [&](const Descriptor& other) { return other.variable.offset() < variable.offset(); });
   if (found == descriptors.end() || found->variable.offset() != variable.offset()) return std::nullopt;
   return static_cast<uint32_t>(found - descriptors.begin());
@@ -223,12 +226,12 @@ Images findImages(const Shader& shader) {
   listUses(shader, images);
   const Vector<NodeId> escaped = listEscaped(shader.module, images.flow);
   const auto isTraced = [](const ImageUse& use) { return use.source != Flow::kUndefined; };
-  if (!escaped.empty() || llvm::any_of(images.uses, isTraced)) {
+  if (!escaped.empty() || std::ranges::any_of(images.uses, isTraced)) {
     images.flow.complete([&](NodeId node) { describe(shader, images.flow, node); });
     images.origins = images.flow.forward<Origins>(
         [&](NodeId node, const Vector<Origins>& known) { return originsOf(shader, images, node, known); });
   }
-  images.hasUnknownImage = hasAtomicOnUnknownImage(shader.module) || llvm::any_of(escaped, [&](NodeId node) {
+  images.hasUnknownImage = hasAtomicOnUnknownImage(shader.module) || std::ranges::any_of(escaped, [&](NodeId node) {
                              return images.origins[node].traits.has(Trait::Unknown);
                            });
   for (ImageUse& use : images.uses) {

@@ -1,6 +1,6 @@
 #include "passes/analysis/shader.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace renderscale::passes {
 
@@ -12,7 +12,7 @@ namespace {
 /// search.
 uint32_t lookAroundFor(const Module& module) {
   const auto stores = [&](Offset offset) { return module.at(offset).is(Op::OpImageWrite); };
-  return llvm::any_of(module.imageInstructions(), stores) ? 1024 : 24;
+  return std::ranges::any_of(module.imageInstructions(), stores) ? 1024 : 24;
 }
 
 }  // namespace

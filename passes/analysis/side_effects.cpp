@@ -1,5 +1,7 @@
 #include "passes/analysis/side_effects.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "passes/analysis/built_ins.hpp"
@@ -23,7 +25,8 @@ bool mayBeBuffer(const Module& module, Id pointer) {
 bool mayWriteBuffers(const Shader& shader) {
   const Module& module = shader.module;
   return module.hasForeign() || module.declares(spv::Capability::PhysicalStorageBufferAddresses) ||
-         llvm::any_of(module.globalVariables(), [&](Offset at) { return shader.isStorageBuffer(module.at(at)); });
+         std::ranges::any_of(module.globalVariables(),
+                             [&](Offset at) { return shader.isStorageBuffer(module.at(at)); });
 }
 
 /// An instruction with no result is there for its effect. On a resource of an unknown type, such as a tensor, that
@@ -31,7 +34,7 @@ bool mayWriteBuffers(const Shader& shader) {
 bool mayWriteResource(const Module& module, Instruction foreign) {
   if (foreign.is(Op::OpPtrAccessChain) || foreign.is(Op::OpExtInst)) return false;
   const bool hasResult = foreign.size() > 2 && module.find(foreign.result()).offset() == foreign.offset();
-  return llvm::any_of(foreign.from(1), [&](Word id) {
+  return std::ranges::any_of(foreign.from(1), [&](Word id) {
     const as::Load value = module.find(id);
     if (value.offset() >= foreign.offset()) return false;
     if (isBuffer(storageOf(module.typeOf(value)))) return true;
@@ -53,7 +56,7 @@ bool isAnyUsed(const Module& module, const Set<Id>& results) {
     if (instruction.is(Op::OpLine)) continue;
     const uint32_t firstOperand = instruction.is(Op::OpExtInst) ? as::ExtInst(instruction).firstWord()
                                                                 : module.traits(instruction.op()).resultWord + 1U;
-    if (llvm::any_of(instruction.from(firstOperand), [&](Word id) { return results.has(id); })) return true;
+    if (std::ranges::any_of(instruction.from(firstOperand), [&](Word id) { return results.has(id); })) return true;
   }
   return false;
 }
@@ -66,7 +69,7 @@ SideEffects findSideEffects(const Shader& shader) {
   // Other stages run as often as they did.
   if (!shader.stages.hasAny({Stage::Fragment, Stage::Compute})) return effects;
   effects.hasUnknown =
-      llvm::any_of(module.foreign(), [&](Offset at) { return mayWriteResource(module, module.at(at)); });
+      std::ranges::any_of(module.foreign(), [&](Offset at) { return mayWriteResource(module, module.at(at)); });
   for (const Offset offset : module.atomics()) {
     const Instruction atomic = module.at(offset);
     const bool isShared = storageOf(module.typeOf(atomic[pointerWordOf(atomic)])) == StorageClass::Workgroup;
@@ -139,8 +142,8 @@ bool cooperates(const Shader& shader) {
            (builtIn != BuiltIn::Max && !llvm::is_contained(kKernelIds, builtIn));
   };
   const auto mayCooperate = [&](Offset offset) { return !module.at(offset).is(Op::OpPtrAccessChain); };
-  return llvm::any_of(module.globalVariables(), isShared) || !module.cooperation().empty() ||
-         !module.atomics().empty() || llvm::any_of(module.foreign(), mayCooperate) ||
+  return std::ranges::any_of(module.globalVariables(), isShared) || !module.cooperation().empty() ||
+         !module.atomics().empty() || std::ranges::any_of(module.foreign(), mayCooperate) ||
          module.declares(spv::Capability::ComputeDerivativeGroupQuadsNV) ||
          module.declares(spv::Capability::ComputeDerivativeGroupLinearNV);
 }

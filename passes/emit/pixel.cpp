@@ -1,6 +1,7 @@
 #include "passes/emit/pixel.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"
@@ -170,7 +171,8 @@ void Pixel::writeReplicatedPrologue(EntryPoint entry) {
 
 void Pixel::writePrologues() {
   const Module& module = shader_.module;
-  if (setting_.dispatch != Dispatch::Scaled && llvm::none_of(variables_, [](Variable used) { return !!used; })) return;
+  if (setting_.dispatch != Dispatch::Scaled && std::ranges::none_of(variables_, [](Variable used) { return !!used; }))
+    return;
   Set<Id> done(module.pool());
   for (const EntryPoint entry : shader_.entries) {
     const bool isKernel = stageOf(entry) == Stage::Compute && setting_.dispatch != Dispatch::Native;

@@ -1,15 +1,16 @@
 #include "passes/findings/findings.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
 namespace {
 
 Coordinates traceWhatHasPhases(const Shader& shader, const Images& images, const Grid& grid) {
-  const bool kernelStores = shader.stages.has(Stage::Compute) && llvm::any_of(images.uses, [&](const ImageUse& use) {
-                              return isScalableStore(shader, use);
-                            });
+  const bool kernelStores =
+      shader.stages.has(Stage::Compute) &&
+      std::ranges::any_of(images.uses, [&](const ImageUse& use) { return isScalableStore(shader, use); });
   return traceCoordinates(shader, images, grid, [&](uint32_t index) {
     const ImageUse& use = images.uses[index];
     if (!use.isFlat() || use.exempt) return false;
@@ -26,7 +27,7 @@ Vector<std::optional<Reason>> reasonsOf(const Shader& shader, const Images& imag
   Vector<std::optional<Reason>> reasons(shader.module.pool());
   Set<Binding> keptNative(shader.module.pool());
   const auto stores = [&](const ImageUse& use) { return isScalableStore(shader, use); };
-  if (scaling.storeReason && llvm::any_of(images.uses, stores)) {
+  if (scaling.storeReason && std::ranges::any_of(images.uses, stores)) {
     const auto stored = images.perDescriptor<int>([&](uint32_t use) { return stores(images.uses[use]); });
     for (const uint32_t index : llvm::seq(0U, stored.size())) {
       if (stored[index] != 0) keptNative.add(images.descriptors[index].binding);

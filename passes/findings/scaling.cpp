@@ -1,5 +1,7 @@
 #include "passes/findings/scaling.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
@@ -16,7 +18,7 @@ constexpr ptrdiff_t kMaxSharedTargets = 32;
 constexpr std::array kTileBuiltIns{BuiltIn{4492}, BuiltIn{4493}, BuiltIn{4494}};
 
 bool readsTiles(const Shader& shader) {
-  return llvm::any_of(kTileBuiltIns, [&](BuiltIn builtIn) { return shader.decorations.mentions(builtIn); });
+  return std::ranges::any_of(kTileBuiltIns, [&](BuiltIn builtIn) { return shader.decorations.mentions(builtIn); });
 }
 
 class Chooser {
@@ -60,11 +62,11 @@ private:
   static bool isWritten(const Descriptor& descriptor) { return descriptor.usage.has(Usage::Write); }
 
   [[nodiscard]] bool storesAtOwnPosition() const {
-    return llvm::all_of(stores_, [&](uint32_t store) { return coordinates_.isOwnPosition(store); });
+    return std::ranges::all_of(stores_, [&](uint32_t store) { return coordinates_.isOwnPosition(store); });
   }
 
   [[nodiscard]] bool storesFollowFragment() const {
-    return llvm::all_of(stores_, [&](uint32_t store) {
+    return std::ranges::all_of(stores_, [&](uint32_t store) {
       const Position position = coordinates_.position[store];
       return mirrorOf(coordinates_, position[0], 0) && mirrorOf(coordinates_, position[1], 1);
     });
@@ -72,7 +74,7 @@ private:
 
   [[nodiscard]] std::optional<uint32_t> onlyTarget() const {
     const Origins first = images_.uses[stores_[0]].origins;
-    const bool isOnly = llvm::all_of(stores_, [&](uint32_t store) {
+    const bool isOnly = std::ranges::all_of(stores_, [&](uint32_t store) {
       return images_.uses[store].origins.descriptor == first.descriptor && images_.uses[store].instruction.level() == 0;
     });
     if (!isOnly || !first.isOne() || isArray(pointeeOf(shader_.module, images_.descriptors[first.descriptor].variable)))
@@ -90,11 +92,12 @@ private:
       const Instruction type = pointeeOf(shader_.module, descriptor.variable);
       if (isArray(type) && isArray(as::SequenceType(type).element())) return Reason::NativeImage;
     }
-    const bool shared = llvm::any_of(stores_, [&](uint32_t store) { return !images_.uses[store].origins.isOne(); });
+    const bool shared =
+        std::ranges::any_of(stores_, [&](uint32_t store) { return !images_.uses[store].origins.isOne(); });
     if (!shared) return std::nullopt;
     const auto isExempt = [](const Descriptor& descriptor) { return isWritten(descriptor) && descriptor.exempt; };
-    if (llvm::any_of(images_.descriptors, isExempt)) return Reason::SwitchedOff;
-    if (llvm::count_if(images_.descriptors, isWritten) > kMaxSharedTargets) return Reason::SeveralImages;
+    if (std::ranges::any_of(images_.descriptors, isExempt)) return Reason::SwitchedOff;
+    if (std::ranges::count_if(images_.descriptors, isWritten) > kMaxSharedTargets) return Reason::SeveralImages;
     return std::nullopt;
   }
 
@@ -115,16 +118,16 @@ private:
   [[nodiscard]] std::optional<Reason> whyKernelStaysNative() const {
     const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
     const auto storesFlat = [&](const ImageUse& use) { return stores(use) && use.isFlat(); };
-    if (llvm::none_of(images_.uses, storesFlat)) return Reason::NoImageStore;
+    if (std::ranges::none_of(images_.uses, storesFlat)) return Reason::NoImageStore;
     if (images_.hasUnknownImage) return Reason::UnknownImage;
     if (const auto reason = whyImagesStayNative()) return reason;
-    if (!shader_.wants(Feature::Dispatch) || llvm::count_if(images_.uses, stores) != stores_.size()) {
+    if (!shader_.wants(Feature::Dispatch) || std::ranges::count_if(images_.uses, stores) != stores_.size()) {
       return Reason::SwitchedOff;
     }
     if (shader_.stages.hasAny({Stage::Fragment, Stage::Mesh})) return Reason::SeveralEntryPoints;
     if (readsTiles(shader_)) return Reason::TilePosition;
     const auto escapes = [](const Descriptor& descriptor) { return descriptor.reason == Reason::UnknownInstruction; };
-    if (llvm::any_of(images_.descriptors, escapes)) return Reason::UnknownInstruction;
+    if (std::ranges::any_of(images_.descriptors, escapes)) return Reason::UnknownInstruction;
     return whyNotOnce(shader_, effects_);
   }
 
@@ -139,15 +142,15 @@ private:
     const auto isWrittenArray = [](const Descriptor& descriptor) {
       return isWritten(descriptor) && descriptor.count != 1;
     };
-    const bool several = llvm::count_if(images_.descriptors, isWritten) > 1 ||
-                         (stores_.size() > 1 && llvm::any_of(images_.descriptors, isWrittenArray));
+    const bool several = std::ranges::count_if(images_.descriptors, isWritten) > 1 ||
+                         (stores_.size() > 1 && std::ranges::any_of(images_.descriptors, isWrittenArray));
     return several ? std::optional(Reason::SeveralImages) : std::nullopt;
   }
 
   /// Whether a use may be at several places in one invocation.
   [[nodiscard]] bool mayMove(uint32_t use) const {
     const Flow& flow = coordinates_.flow;
-    return !coordinates_.isOwnPosition(use) && llvm::any_of(coordinates_.position[use], [&](NodeId lane) {
+    return !coordinates_.isOwnPosition(use) && std::ranges::any_of(coordinates_.position[use], [&](NodeId lane) {
       return mayRepeat(shader_.module, shader_.writes, flow[flow.origin(lane)].point);
     });
   }
@@ -162,7 +165,7 @@ private:
     const auto readsWritten = [&](const Descriptor& descriptor) {
       return descriptor.usage.has(Usage::Read) && written.has(descriptor.binding);
     };
-    if (llvm::none_of(images_.descriptors, readsWritten)) return false;
+    if (std::ranges::none_of(images_.descriptors, readsWritten)) return false;
     if (cooperates(shader_) || mayMove(stores_[0])) return true;
     return llvm::any_of(llvm::seq(0U, images_.uses.size()), [&](uint32_t index) {
       const ImageUse& use = images_.uses[index];

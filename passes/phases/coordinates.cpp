@@ -1,5 +1,7 @@
 #include "passes/phases/coordinates.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
@@ -125,7 +127,7 @@ void refineWhereItMatters(Coordinates& coordinates, const Images& images) {
 }  // namespace
 
 bool Coordinates::isOwnPosition(size_t use) const {
-  return llvm::all_of(std::array{0U, 1U}, [&](uint32_t axis) {
+  return std::ranges::all_of(std::array{0U, 1U}, [&](uint32_t axis) {
     const Facts lane = facts[position[use][axis]];
     return isCertainly(lane, Fact::IsPixel) && axisOf(lane) == axis;
   });
@@ -136,8 +138,8 @@ PositionKey Coordinates::keyOf(size_t use) const {
   if (isOwnPosition(use)) return {~0U, ~0U};
   // All constants share a node, and a cell with several writes changes, so those say nothing.
   const auto isOneValue = [&](NodeId node) { return !Flow::isLeaf(node) && flow[node].form != Form::Cell; };
-  return llvm::all_of(origin, isOneValue) ? PositionKey{origin[0], origin[1]}
-                                          : PositionKey{0, static_cast<uint32_t>(use)};
+  return std::ranges::all_of(origin, isOneValue) ? PositionKey{origin[0], origin[1]}
+                                                 : PositionKey{0, static_cast<uint32_t>(use)};
 }
 
 Flags<uint32_t> lanesOf(const Module& module, const Spot& spot) {

@@ -1,6 +1,7 @@
 #include "passes/phases/shifts.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"
@@ -41,7 +42,7 @@ Value Shifts::moved(Instruction user, Id operand, Value value, Flags<uint32_t> l
   for (const uint32_t lane : lanes) {
     parts[lane] = movedLane(flow().traced(user, {operand, lane}), lane % 2, [&] { return value[lane]; });
   }
-  if (llvm::none_of(parts, [](Value part) { return !!part; })) return value;
+  if (std::ranges::none_of(parts, [](Value part) { return !!part; })) return value;
   for (const uint32_t lane : llvm::seq<uint32_t>(0, value.shape.lanes)) {
     if (!parts[lane]) parts[lane] = value[lane];
   }
@@ -68,11 +69,11 @@ Value Shifts::recompute(NodeId operation, uint32_t axis) {
   const as::Operation instruction = instructionOf(flow(), operation);
   const uint32_t lane = flow()[operation].value.index;
   const Words operands = instruction.from(3);
-  const bool isOneLane = llvm::all_of(instruction.arguments(), [&](Id id) {
+  const bool isOneLane = std::ranges::all_of(instruction.arguments(), [&](Id id) {
     return isLanewise(module, instruction, id) || instruction.is(Op::OpVectorTimesScalar);
   });
   std::array<Word, kMaxOperandWords> words{};
-  llvm::copy(operands, words.begin());
+  std::ranges::copy(operands, words.begin());
   for (const size_t index : llvm::seq(operands.size() - instruction.arguments().size(), operands.size())) {
     const Id id = operands[index];
     const Shape shape = shapeOf(module.typeOf(id));

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 #include "ir/operators.hpp"

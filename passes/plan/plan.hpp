@@ -31,7 +31,7 @@ public:
   void addUse(uint32_t use, void (*apply)(Rewriter&, const Site&));
   void remove(Flags<Feature> features);
 
-  [[nodiscard]] llvm::ArrayRef<Site> sites() const { return sites_; }
+  [[nodiscard]] std::span<const Site> sites() const { return sites_; }
   [[nodiscard]] Flags<Feature> features() const { return features_; }
   [[nodiscard]] Flags<Feature> featuresOf(uint32_t use) const { return featuresOfUse_[use]; }
   /// For each descriptor.

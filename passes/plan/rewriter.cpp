@@ -1,5 +1,7 @@
 #include "passes/plan/rewriter.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
@@ -15,7 +17,8 @@ bool someLackSlots(const Findings& findings) {
   const auto lacksSlot = [&](uint32_t index) {
     return !findings.isScaled(index) && !images.descriptors[index].usage.empty();
   };
-  return llvm::any_of(images.uses, isShared) && llvm::any_of(llvm::seq(0U, images.descriptors.size()), lacksSlot);
+  return std::ranges::any_of(images.uses, isShared) &&
+         llvm::any_of(llvm::seq(0U, images.descriptors.size()), lacksSlot);
 }
 
 Pixel::Setting pixelSetting(const Findings& findings, const TableLayout& layout) {

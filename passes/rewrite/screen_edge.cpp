@@ -1,7 +1,8 @@
 // Games of the Direct3D 9 era move their quads by half a pixel. One from -0.49 to 63.51 covers all 64 native columns,
 // but at scale 4 it ends at 254.04 and leaves two bare. So such vertices move to the edges of the native pixels that
 // they cover. Unless it is at a corner, a vertex must be flat, with w = 1, or a 3D scene would tremble.
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 #include <renderscale/scale.hpp>
@@ -78,7 +79,7 @@ void moveAtReturn(Rewriter& rewriter, const Site& site) {
 /// The table is to be part of a buffer that this shader doesn't declare, so nothing says what kind of buffer that is.
 bool lacksBuffer(const Shader& shader) {
   const auto* place = std::get_if<TableInBuffer>(&shader.options.table);
-  return place != nullptr && llvm::none_of(shader.module.globalVariables(), [&](Offset offset) {
+  return place != nullptr && std::ranges::none_of(shader.module.globalVariables(), [&](Offset offset) {
            const Id id = shader.module.at(offset).result();
            return shader.decorations.has(id, spv::Decoration::Binding) && shader.bindingOf(id) == place->binding;
          });
@@ -101,7 +102,7 @@ void planScreenEdge(const Findings& findings, Plan& plan) {
   for (const EntryPoint entry : shader.entries) {
     if (entry.model() != spv::ExecutionModel::Vertex || !done.add(entry.function())) continue;
     const Words variables = entry.variables();
-    const Word* output = llvm::find_if(variables, [&](Id id) { return positions.has(id); });
+    const Word* output = std::ranges::find_if(variables, [&](Id id) { return positions.has(id); });
     if (output == variables.end()) continue;
     const Function function = module.functionNamed(entry.function());
     for (const Instruction instruction : module.between(function.begin, function.end)) {

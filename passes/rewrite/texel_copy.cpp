@@ -1,9 +1,9 @@
 // Where one texel maps to one pixel, as for sprites and copies, an offset of less than half a texel doesn't show at
 // scale 1, and nothing beyond the outermost texel centres is read. Host pixels lie further out, and would drift and
 // bleed. Only the derivatives can tell such a mapping, so the shader tests for it.
+#include <algorithm>
 #include <cmath>
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"
@@ -80,7 +80,7 @@ bool mayCopy(const Findings& findings, uint32_t index, const ImageUse& use) {
   const bool isOurs = options.slots.empty() && (std::holds_alternative<DefaultTable>(options.table) ||
                                                 std::holds_alternative<TableAtBinding>(options.table));
   const auto isIts = [&](const Slot& slot) { return slot.binding == descriptor.binding; };
-  return within(descriptor.count, 1U, kMaxElements) && (isOurs || llvm::any_of(options.slots, isIts));
+  return within(descriptor.count, 1U, kMaxElements) && (isOurs || std::ranges::any_of(options.slots, isIts));
 }
 
 enum class Nudge : uint8_t { None, Certain, IfCopy };

@@ -1,5 +1,4 @@
 // A fetch or image load addresses the host texel at its coordinate's phase: at scale 4, texel 10 at phase 0.6 is 42.
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"

@@ -1,5 +1,7 @@
 #include "passes/table/layout.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
@@ -67,7 +69,7 @@ public:
 
   TableLayout take() { return std::move(layout_); }
 
-  Problem assignSlots(llvm::ArrayRef<Descriptor> descriptors, llvm::ArrayRef<bool> needsEntry) {
+  Problem assignSlots(std::span<const Descriptor> descriptors, std::span<const bool> needsEntry) {
     // Variables that alias one binding share its entries.
     PerBinding lengths(module_.pool());
     for (const auto& [descriptor, isNeeded] : llvm::zip(descriptors, needsEntry)) {
@@ -164,7 +166,7 @@ private:
       if (length && earlier == 0) used.push(slot);
       next = std::max(next, uint64_t{slot.slot} + length.value_or(1));
     }
-    llvm::sort(used, [](Slot a, Slot b) { return a.slot < b.slot; });
+    std::ranges::sort(used, [](Slot a, Slot b) { return a.slot < b.slot; });
     for (size_t i = 1; i < used.size(); ++i) {
       if (used[i].slot - used[i - 1].slot >= lengths.find(used[i - 1].binding)) continue;
       return "slot " + to_string(used[i].slot) + " of " + text(used[i].binding) + " is taken by " +
@@ -242,8 +244,8 @@ private:
 
 }  // namespace
 
-std::variant<TableLayout, Error> layOutTable(const Shader& shader, llvm::ArrayRef<Descriptor> descriptors,
-                                             llvm::ArrayRef<bool> needsEntry) {
+std::variant<TableLayout, Error> layOutTable(const Shader& shader, std::span<const Descriptor> descriptors,
+                                             std::span<const bool> needsEntry) {
   Planner planner(shader);
   Problem problem = planner.assignSlots(descriptors, needsEntry);
   if (!problem) problem = std::visit(planner, shader.options.table);

@@ -19,7 +19,7 @@ struct TableLayout {
 };
 
 /// `needsEntry` has an element for each descriptor. An error has ErrorCode::BadOptions.
-std::variant<TableLayout, Error> layOutTable(const Shader& shader, llvm::ArrayRef<Descriptor> descriptors,
-                                             llvm::ArrayRef<bool> needsEntry);
+std::variant<TableLayout, Error> layOutTable(const Shader& shader, std::span<const Descriptor> descriptors,
+                                             std::span<const bool> needsEntry);
 
 }  // namespace renderscale::passes

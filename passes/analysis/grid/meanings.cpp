@@ -1,6 +1,7 @@
 #include "passes/analysis/grid/meanings.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
@@ -8,7 +9,8 @@ namespace {
 
 // Derivatives have the lowest spot bits, and the other spots the rest but one. That one stays on all that is computed
 // from the pixel's whole position, until it becomes a pattern.
-constexpr SpotBits kStepped = 1U << 31;
+constexpr uint32_t kSteppedBit = 31;
+constexpr SpotBits kStepped = 1U << kSteppedBit;
 constexpr uint32_t kDerivativeBits = 10;
 constexpr SpotBits kOfDerivatives = (1U << kDerivativeBits) - 1;
 
@@ -48,8 +50,9 @@ SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, 
   if (lanes == 0 || !hasFragments_) return 0;
   uint32_t& index = candidateAt_[{instruction.offset(), word}];
   if (index == 0) {
-    const uint32_t bit = which == Operator::Derivative ? derivatives_++ % kDerivativeBits
-                                                       : kDerivativeBits + candidates_.size() % (31 - kDerivativeBits);
+    const uint32_t bit = which == Operator::Derivative
+                             ? derivatives_++ % kDerivativeBits
+                             : kDerivativeBits + candidates_.size() % (kSteppedBit - kDerivativeBits);
     candidates_.push({{instruction, word}, which, 1U << bit, 0, {}});
     index = candidates_.size();
   }
@@ -308,7 +311,8 @@ void Meanings::report(Grid& grid) const {
     grid.spots.push(candidate.spot);
     grid.spots.back().assumption = *assumption;
   }
-  taps_.report(grid, llvm::any_of(grid.spots, [](const Spot& spot) { return spot.assumption == Assumption::Parity; }));
+  taps_.report(grid,
+               std::ranges::any_of(grid.spots, [](const Spot& spot) { return spot.assumption == Assumption::Parity; }));
 }
 
 }  // namespace renderscale::passes

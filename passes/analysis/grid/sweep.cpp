@@ -43,7 +43,7 @@ LaneMarks marksOfInput(const Shader& shader, as::Variable variable) {
 bool hasNegativeWeight(const Module& module, Id constant) {
   const as::Operation table = module.find(constant);
   if (!table.is(Op::OpConstantComposite) || !isArray(module.typeOf(table))) return false;
-  return llvm::any_of(table.arguments().take_front(32), [&](Id weight) {
+  return std::ranges::any_of(table.arguments().take_front(32), [&](Id weight) {
     return module.find(weight).is(Op::OpConstant) && numericConstant(module, weight, 0).value_or(0) < 0;
   });
 }
@@ -136,7 +136,7 @@ private:
       if (decoration.is(Op::OpDecorate) && decoration.kind() == spv::Decoration::NonUniform)
         marked.add(decoration.target());
     }
-    return llvm::any_of(pickedDescriptors_, [&](Offset offset) {
+    return std::ranges::any_of(pickedDescriptors_, [&](Offset offset) {
       const as::AccessChain chain = module_.at(offset);
       return !marked.has(chain.result()) && !marked.has(chain.indices()[0]);
     });
@@ -147,7 +147,7 @@ private:
     return value;
   }
 
-  void store(const Frame& frame, as::Store write) {
+  [[gnu::always_inline]] void store(const Frame& frame, as::Store write) {
     const Place place = Place::of(traces_[write.pointer()]);
     if (!place.isVariable()) return;
     Trace value = write.is(Op::OpStore) ? traces_.valueOf(write.value()) : traces_.load(write.value());
@@ -170,7 +170,7 @@ private:
     meanings_.operate(defined, instruction, which, {operand(0), operand(1), operand(2)});
   }
 
-  [[gnu::noinline]] Trace call(const Frame& frame, as::Call call) {
+  Trace call(const Frame& frame, as::Call call) {
     if (frame.depth < kMaxCallDepth && (entered_.add(call.function()) || budget_ > 0)) {
       const Frame inner{.depth = frame.depth + 1, .isConditional = frame.isInBranch()};
       return run(module_.functionNamed(call.function()), call.arguments(), inner);
@@ -235,11 +235,11 @@ private:
   }
 
   /// For what is neither a move nor arithmetic.
-  [[gnu::noinline]] void visitRare(const Frame& frame, as::Operation instruction) {
+  void visitRare(const Frame& frame, as::Operation instruction) {
     Trace value;
     if (instruction.role() == Role::Image) {
-      const llvm::ArrayRef<Offset> all = module_.imageInstructions();
-      const auto use = static_cast<uint32_t>(llvm::lower_bound(all, instruction.offset()) - all.begin());
+      const std::span<const Offset> all = module_.imageInstructions();
+      const auto use = static_cast<uint32_t>(std::ranges::lower_bound(all, instruction.offset()) - all.begin());
       value = meanings_.useImage(
           use, [&](Id id) -> const Trace& { return traces_[id]; }, frame.isInBranch());
     } else if (instruction.is(Op::OpControlBarrier)) {
@@ -330,8 +330,9 @@ private:
 /// Only what may run at host resolution meets the finer grid.
 bool mayAssume(const Shader& shader, const Images& images) {
   if (shader.stages.has(Stage::Fragment)) return true;
-  return shader.stages.has(Stage::Compute) &&
-         llvm::any_of(images.uses, [](const ImageUse& use) { return use.is(ImageAction::Write) && use.isFlat(); });
+  return shader.stages.has(Stage::Compute) && std::ranges::any_of(images.uses, [](const ImageUse& use) {
+           return use.is(ImageAction::Write) && use.isFlat();
+         });
 }
 
 }  // namespace

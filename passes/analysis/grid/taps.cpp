@@ -1,8 +1,8 @@
 #include "passes/analysis/grid/taps.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
 namespace renderscale::passes {
@@ -45,7 +45,7 @@ TapBits Taps::tapAt(Group& group, Recipe place) {
 Trace Taps::read(uint32_t use, Recipe texture, const Trace& coordinate, bool mayCopy) {
   const ImageUse& read = images_.uses[use];
   const ImageInstruction instruction = read.instruction;
-  Group* group = llvm::find_if(groups_, [&](const Group& other) { return other.texture == texture; });
+  Group* group = std::ranges::find_if(groups_, [&](const Group& other) { return other.texture == texture; });
   if (group == groups_.end()) {
     if (next_ == 0) return {.marks = LaneMarks({Mark::Texel, Mark::Sharp})};
     groups_.push({texture});

@@ -1,7 +1,8 @@
 // The trace of each id, and how traces move through composites, pointers and variables.
 #pragma once
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
+
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/analysis/grid/meanings.hpp"
@@ -77,7 +78,7 @@ public:
     return trace;
   }
 
-  Trace load(Id pointer) {
+  [[gnu::always_inline]] Trace load(Id pointer) {
     const Trace& address = (*this)[pointer];
     const Place place = Place::of(address);
     Trace value = place.isVariable() ? (*this)[place.root] : address;
@@ -142,8 +143,8 @@ public:
     const uint32_t count = shader_.lanes.count(module_.typeOf(shuffle.first()));
     Trace value;
     LaneMarks marks;
-    if (llvm::any_of(picks, [&](Word pick) { return pick < count; })) absorb(value, shuffle.first());
-    if (llvm::any_of(picks, [&](Word pick) { return pick >= count; })) absorb(value, shuffle.second());
+    if (std::ranges::any_of(picks, [&](Word pick) { return pick < count; })) absorb(value, shuffle.first());
+    if (std::ranges::any_of(picks, [&](Word pick) { return pick >= count; })) absorb(value, shuffle.second());
     for (uint32_t lane = 0; const Word pick : picks) {
       const Id from = pick < count ? shuffle.first() : shuffle.second();
       marks.set(kAllLanes << lane++ * 16, LaneMarks((*this)[from].marks[pick < count ? pick : pick - count]));

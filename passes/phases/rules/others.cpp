@@ -1,5 +1,5 @@
 // Any other arithmetic, and what is read from memory, gets the pixel's own phase unless all its inputs are uniform.
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 #include "passes/phases/rules/rule.hpp"
 
@@ -43,7 +43,7 @@ const Rule kArithmeticRule{computed, compute};
 
 Facts Case::noRuleFits() const {
   const auto isNoId = [](Facts input) { return input.hasAny({Fact::Untraced, Fact::Continuous}); };
-  return {Fact::Whole, kernel.isKernel && llvm::none_of(inputs, isNoId) ? Fact::Swizzled : Fact::Untraced};
+  return {Fact::Whole, kernel.isKernel && std::ranges::none_of(inputs, isNoId) ? Fact::Swizzled : Fact::Untraced};
 }
 
 }  // namespace renderscale::passes

@@ -12,7 +12,7 @@ struct Case {
   const Flow& flow;
   const KernelTraits& kernel;
   NodeId node;
-  llvm::ArrayRef<Facts> inputs;
+  std::span<const Facts> inputs;
 
   [[nodiscard]] Step step() const { return stepOf(flow, node); }
   [[nodiscard]] bool isFloat() const { return shapeOf(flow, node).isFloat(); }
