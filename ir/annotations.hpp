@@ -15,7 +15,7 @@ public:
   /// The kinds must be core ones, numbered below 64.
   Decorations(const Module& module, std::initializer_list<spv::Decoration> kinds);
 
-  /// The decoration's first operand, or 0 if it takes none.
+  /// If the target has the decoration, returns its first operand, or 0 if it has no operand.
   [[nodiscard]] std::optional<Word> find(Id target, spv::Decoration kind, uint32_t member = kWhole) const {
     return hasAny(kind) ? values_.find(key(target, word(kind), member)) : std::nullopt;
   }
@@ -23,15 +23,15 @@ public:
     return find(target, kind, member).has_value();
   }
   [[nodiscard]] bool hasAny(spv::Decoration kind) const { return (found_ >> word(kind) & 1) != 0; }
-  /// spv::BuiltIn::Max for what is no built-in.
+  /// It is spv::BuiltIn::Max if the target is not a built-in.
   [[nodiscard]] spv::BuiltIn builtIn(Id target, uint32_t member = kWhole) const {
     return static_cast<spv::BuiltIn>(find(target, spv::Decoration::BuiltIn, member).value_or(word(spv::BuiltIn::Max)));
   }
-  /// Whether anything is this built-in.
+  /// Whether anything in the module is decorated as this built-in.
   [[nodiscard]] bool mentions(spv::BuiltIn builtIn) const {
     return word(builtIn) < kCommonBuiltIns ? commonBuiltIns_.has(builtIn) : rareBuiltIns_.has(builtIn);
   }
-  /// A bit for each descriptor set below 32 that is named.
+  /// A bit for each descriptor set below 32 that a decoration names.
   [[nodiscard]] uint32_t descriptorSets() const { return descriptorSets_; }
   /// The constant that is gl_WorkGroupSize, or 0.
   [[nodiscard]] Id workgroupSize() const { return workgroupSize_; }

@@ -1,4 +1,5 @@
-// GLSL's operators and functions on generated values. A number or a scalar beside a vector stands for each lane.
+// GLSL's operators and functions, for generated values. As in GLSL, a number or a scalar that meets a vector applies to
+// each lane.
 #pragma once
 
 #include "ir/builder.hpp"
@@ -12,7 +13,7 @@ public:
   Operand(double number) : number_(number) {}
 
   [[nodiscard]] const Value& value() const { return value_; }
-  /// The operand with as many lanes as `model`, and a number as its kind of scalar.
+  /// Returns the operand with as many lanes as `model`. A number also takes on the model's scalar type.
   [[nodiscard]] Value like(Value model) const;
 
 private:
@@ -32,7 +33,7 @@ Value operator&(Operand a, Operand b);  ///< of booleans
 Value less(Operand a, Operand b);
 Value equal(Operand a, Operand b);
 Value all(Value lanes);
-/// Two numbers count as floats.
+/// If both choices are plain numbers, they count as floats.
 Value select(Value condition, Operand then, Operand otherwise);
 
 Value min(Operand a, Operand b);
@@ -55,7 +56,7 @@ inline Value toFloat(Value x) { return convert(x, Scalar::Float); }
 inline Value toInt(Value x) { return convert(x, Scalar::Int); }
 inline Value toUInt(Value x) { return convert(x, Scalar::UInt); }
 
-/// Gives a new value the name that it has if the module is turned into source. One that is used once needs none.
+/// Names a new value, for when the module is translated to source code. A value that is used only once needs no name.
 Value named(std::string_view name, Value value);
 
 /// The lanes of all parts, in one vector.

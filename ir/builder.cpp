@@ -27,7 +27,7 @@ Value Value::xy() const {
 
 Value Value::zw() const { return builder->compute(Op::OpVectorShuffle, shape.times(2), {id, id, 2, 3}); }
 
-// Pointer types and constants may be declared again, so the module's own need no lookup.
+// SPIR-V allows pointer types and constants to be declared twice, so the module's own need not be looked up.
 Builder::Builder(const Module& module)
     : Editor(module),
       pointers_(module.pool()),

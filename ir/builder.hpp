@@ -23,8 +23,9 @@ class Builder;
 
 /// A 32-bit scalar or vector in generated code; arithmetic.hpp has the operators.
 ///
-/// Each operation writes its instruction at once, and C++ leaves the order of arguments open. So that every compiler
-/// gives the same words, let at most one argument of a call write code, or put them in braces.
+/// Each operation writes its instruction at once, but C++ doesn't fix the order in which arguments are evaluated. In
+/// `min(a + 1, b + 1)`, two compilers could write the additions in different orders. So that the output is the same
+/// with every compiler, let at most one argument of a call write code, or put the arguments in braces.
 struct Value {
   Builder* builder = nullptr;
   Id id = 0;
@@ -51,8 +52,8 @@ public:
     if (types_[slotOf(shape)] == 0) writeType(shape, shape.lanes > 1 ? type(shape.times(1)) : 0, &Editor::declare);
     return types_[slotOf(shape)];
   }
-  /// The same for a cursor among the module's declarations, before type() has been called: one that comes later, or
-  /// not at all, is declared there.
+  /// Like type(), for a cursor among the module's declarations. If the module declares the type only later, or not at
+  /// all, it is declared at the cursor. Call it before any call of type().
   Id typeAtCursor(Shape shape);
   Id pointerTo(Id pointee, spv::StorageClass storage);
   /// The same number in each lane.
@@ -67,10 +68,10 @@ public:
     return id;
   }
   Value compute(Op op, Shape shape, Words operands) { return {this, compute(op, type(shape), operands), shape}; }
-  /// A value of the module, converted to 32 bits a lane. Integers come as signed ones.
+  /// Returns one of the module's values, converted to 32 bits for each lane. Integers become signed.
   Value import(Id id) { return import(id, module().typeOf(id)); }
   Value import(Id id, Instruction itsType);
-  /// The way back: the value converted to one of the module's types.
+  /// The reverse of import(): converts a value to one of the module's types.
   Id exportAs(as::Named resultType, Value value);
 
   Variable privateVariable(std::string_view itsName, Value initial);
@@ -78,8 +79,8 @@ public:
   Value load(Variable variable) { return compute(Op::OpLoad, variable.shape, variable.id); }
   void store(Variable variable, Value value) { emit(Op::OpStore, {variable.id, value.id}); }
 
-  /// A value that `make` writes once, at the start of the function that holds the cursor. `key` is an id that stands
-  /// for it. In a prologue or a new function, it is written at the cursor.
+  /// Calls `make` once for each function, and puts its code at the start of the function that holds the cursor. `key`
+  /// is any id that identifies the value. In a prologue or a new function, the code goes at the cursor instead.
   Value oncePerFunction(Id key, Shape shape, llvm::function_ref<Value()> make);
 
   struct Parameter {
@@ -102,7 +103,7 @@ public:
   void when(Value condition, llvm::function_ref<void()> body);
   /// As select(), but `otherwise` runs only if it is needed.
   Value choose(Value condition, Value then, llvm::function_ref<Value()> otherwise);
-  /// Runs `body` while `holds` is true of a counter. It gets the counter, and returns the next.
+  /// Runs `body` for as long as `holds` is true of a counter. `body` gets the counter, and returns its next value.
   void loop(Value first, llvm::function_ref<Value(Value)> holds, llvm::function_ref<Value(Value)> body);
 
 private:

@@ -1,5 +1,5 @@
-// Changes to the module's own instructions, which several passes may make to one in turn. Each sees the operands and
-// the result as the passes before it left them.
+// Changes to the module's own instructions. Several rewrites may change one instruction in turn, and each sees the
+// operands and the result as the earlier ones left them.
 #pragma once
 
 #include "ir/builder.hpp"
@@ -10,16 +10,17 @@ class Changes {
 public:
   explicit Changes(Builder& builder);
 
-  /// Word `index` of an instruction as it stands.
+  /// Word `index` of an instruction, with the changes so far.
   [[nodiscard]] Word word(Instruction instruction, uint32_t index) const;
   void setWord(Instruction instruction, uint32_t index, Word value);
-  /// Gives it another opcode and other operands.
+  /// Gives the instruction another opcode and other operands.
   void become(Instruction instruction, Op op, Words operands);
-  /// For a pass that writes something else in its place, at the cursor, and defines its result.
+  /// Removes the instruction. The caller must write a replacement at the cursor, which defines the same result id.
   void drop(Instruction instruction);
   [[nodiscard]] bool isDropped(Instruction instruction) const;
 
-  /// Has the instruction's id name what `convert` makes of its result.
+  /// Gives the instruction a new result id, and passes that to `convert`. The old id then names what `convert` returns,
+  /// so all existing users get the converted value.
   void convertResult(Instruction instruction, llvm::function_ref<Id(Id)> convert);
 
   /// Writes the changed instructions.

@@ -5,7 +5,7 @@
 namespace renderscale::ir {
 namespace {
 
-// Past this depth, an earlier instruction's companion is promised and made later, so the stack stays small.
+// Past this depth of recursion, a companion gets only its id now and its code later, so that the stack stays small.
 constexpr int kMaxDepth = 32;
 
 }  // namespace
@@ -93,7 +93,7 @@ void Companions::keep(const Promise& promised) {
   const Shape shape = describe(field).shape;
   if (flow_[node].form == Form::Cell) {
     for (const Edge& write : flow_.inputs(node)) {
-      if (write.point == Point()) continue;  // an initializer, which the shadow's own matches
+      if (write.point == Point()) continue;  // an initializer; the shadow has a matching one of its own
       builder_.moveTo(write.point);
       builder_.store({id, shape}, of(write.from, field));
     }

@@ -1,5 +1,8 @@
-// Carries extra values alongside a module's own. A phi gets a phi, a variable a shadow variable, and a parameter or
-// result a Private one, which is enough because shaders don't recurse. Drivers promote the shadows to registers.
+// A companion is an extra value that travels beside one of the module's own, such as the phase of a coordinate. This
+// class writes the code that carries companions along the flow graph.
+//
+// A phi gets a second phi for its companion, and a variable gets a second "shadow" variable. A parameter or a result
+// gets a Private variable, which is enough because shaders don't recurse. Drivers promote the shadows to registers.
 #pragma once
 
 #include "ir/builder.hpp"
@@ -7,8 +10,8 @@
 
 namespace renderscale::ir {
 
-/// A subclass has one or more *fields*, each a scalar that a lane can carry, and says how operations change them.
-/// Code is written only for what is asked for, and for what that needs.
+/// A subclass defines one or more fields, each a scalar that a lane can carry, and says how operations change them.
+/// Code is written only for the companions that are asked for, and for those that they depend on.
 class Companions {
 public:
   using Field = uint32_t;
@@ -18,9 +21,9 @@ public:
   Companions(const Companions&) = delete;
   Companions& operator=(const Companions&) = delete;
 
-  /// A node's companion, for use at the cursor.
+  /// Returns a node's companion, for use at the cursor. It may return an id whose definition finish() will write.
   Value of(NodeId node, Field field);
-  /// Writes the phis and the stores to shadows that of() has promised.
+  /// Writes what of() has put off: phis, and stores to shadow variables.
   void finish();
 
 protected:
@@ -32,10 +35,10 @@ protected:
     double ofConstants;
   };
   [[nodiscard]] virtual Description describe(Field field) const = 0;
-  /// The companion if it needs no tracing, as for all Undefined, Constant and Unknown nodes. Writes no code at the
-  /// cursor.
+  /// Returns the companion if it is known without following the node's inputs, as it must be for Undefined, Constant
+  /// and Unknown nodes. It must write no code at the cursor.
   virtual Value shortcut(NodeId node, Field field) = 0;
-  /// Writes the companion of an Operation, right after it.
+  /// Writes the code for an Operation's companion, right after that operation.
   virtual Value compute(NodeId operation, Field field) = 0;
 
   [[nodiscard]] const Flow& flow() const { return flow_; }
@@ -53,7 +56,7 @@ private:
     Id id;
   };
 
-  /// The id of a companion, or of a cell's shadow; 0 until it is made.
+  /// The id of a node's companion, or of a cell's shadow variable. It is 0 until that is made.
   Id& made(NodeId node, Field field);
   Value make(NodeId node, Field field);
   Id promise(NodeId node, Field field, Id id);

@@ -57,7 +57,8 @@ Offset Editor::pastVariables(Function function) {
   return start;
 }
 
-/// A few words can ask for thousands, so the limits can't wait for write().
+/// A few words of input can ask for thousands of words of output, so the limits are checked here and not only in
+/// write().
 void Editor::jumpTo(Point point) {
   if (idBound_ > kMaxIdBound || code_.size() > kMaxAddedWords) [[unlikely]]
     tooMuch();
@@ -156,7 +157,7 @@ void Editor::updateEntryPoints() {
     if (module_.fault()) return;
   }
   if (redirections_.empty()) return;
-  // The name goes with the role, or a translation to source would have two functions called main.
+  // The name moves to the new entry function, or a translation to source would have two functions called main.
   for (const as::Name name : module_.section(Section::Names)) {
     if (!name.is(Op::OpName) || redirected(name.target()) == name.target()) continue;
     replace(name);
@@ -170,8 +171,8 @@ void Editor::updateEntryPoints() {
   }
 }
 
-/// By point, and then as they were made. Companions jump back and forth, so comparing many edits is slower than a radix
-/// sort.
+/// Sorts by point, and then in the order of writing. Companions leave the edits far from sorted, so for many edits a
+/// radix sort is faster than comparing.
 void Editor::sortEdits() {
   if (edits_.size() < 48) {
     std::ranges::sort(edits_, {}, [](const Edit& edit) { return uint64_t{edit.point.key_} << 32 | edit.begin; });

@@ -1,5 +1,5 @@
-// Collects changes to a module and splices them in at the end. It alone knows the order of sections, that phis and
-// variables come first, and what interface lists hold.
+// Collects changes to a module, and splices them in at the end. Only this class knows the order of sections, that phis
+// and variables must come first, and what interface lists must hold.
 #pragma once
 
 #include "ir/annotations.hpp"
@@ -7,13 +7,13 @@
 
 namespace renderscale::ir {
 
-/// A place for new instructions. Those given the same point keep the order in which they were made.
+/// A place for new instructions. Instructions at the same point keep the order in which they were written.
 class Point {
 public:
   Point() = default;
   static Point after(Instruction instruction) { return Point(instruction.end(), Rank::After); }
   static Point before(Instruction instruction) { return Point(instruction.offset(), Rank::Before); }
-  /// Between an instruction and all that comes after() it.
+  /// Straight after an instruction, before anything that is placed after() it.
   static Point resultOf(Instruction instruction) { return Point(instruction.offset(), Rank::Result); }
 
   [[nodiscard]] Offset offset() const { return key_ / kRanks; }
@@ -42,7 +42,7 @@ public:
   Point prologueOf(Function function) { return {pastVariables(function), Point::Rank::Prologue}; }
   /// Right after any prologue.
   Point startOf(Function function) { return {pastVariables(function), Point::Rank::Start}; }
-  /// Where a new function goes, all of it.
+  /// A place for one whole new function.
   Point newFunction() { return {module_.endOf(Section::Functions) + ++newFunctions_, Point::Rank::After}; }
 
   [[nodiscard]] Point cursor() const { return cursor_; }
@@ -69,10 +69,11 @@ public:
   void useEverywhere(Id variable) { sharedVariables_.push(variable); }
   /// Says that an entry point's function now uses an input.
   void useInput(Id entryFunction, Id variable) { inputs_.push({entryFunction, variable}); }
-  /// Starts the entry points of one function at another.
+  /// Makes the entry points that started at one function start at another.
   void redirectEntry(Id from, Id to) { redirections_[from] = to; }
 
-  /// The edits spliced into `input`: the module's own words, or others with the same instructions in the same places.
+  /// Returns `input` with the edits spliced in. `input` is the module's own words, or a variant of them in which every
+  /// instruction has the same place and size.
   Vector<Word> write(Words input);
 
 private:

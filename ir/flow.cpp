@@ -5,7 +5,7 @@
 namespace renderscale::ir {
 namespace {
 
-// After this many moves a lane gets a node, so that long chains are walked once.
+// After this many moves, a lane gets a node anyway, so that a long chain is walked only once.
 constexpr int kMaxMoves = 16;
 constexpr uint32_t kMaxChoices = 256;
 
@@ -13,8 +13,8 @@ constexpr uint32_t kBlockLanes = 4;
 
 }  // namespace
 
-// Copies of large arrays can ask for far more nodes than the module has words. The budget keeps time and memory
-// linear; what lies past it is Unknown.
+// Copies of large arrays can ask for far more nodes than the module has words. The budget keeps time and memory linear
+// in the module's size, and whatever lies beyond it becomes Unknown.
 Flow::Flow(const Module& module, Lanes& lanes, Writes& writes)
     : module_(module),
       lanes_(lanes),
@@ -111,12 +111,12 @@ Flow::Source Flow::sourceOf(Instruction user, Lane operand) const {
   for (int moves = 0;; ++moves) {
     const Instruction definition = module_.definition(operand.id);
     if (!definition) return {};
-    // Only a phi may look ahead. So every cycle in the graph passes through a Phi or a Cell.
+    // Only a phi may use an id that is defined later. So every cycle in the graph passes through a Phi or a Cell.
     if (definition.offset() >= user.offset() && !user.is(Op::OpPhi)) {
       module_.fail(user.offset(), "id " + std::to_string(operand.id) + " is used before it is defined");
       return {};
     }
-    // These have cells, and are no values.
+    // A function or a local variable is not a value. Its content has cells instead.
     if (definition.is(Op::OpFunction) || (definition.is(Op::OpVariable) && isLocal(module_, definition))) return {};
     if (module_.isGlobal(definition) && !definition.is(Op::OpVariable)) {
       return {.lane = {}, .leaf = definition.is(Op::OpUndef) ? kUndefined : kConstant, .constant = operand};
@@ -141,8 +141,8 @@ NodeId Flow::traced(Instruction user, Lane operand) const {
   return node != 0 ? node : kUnknown;
 }
 
-/// An id's first few lanes, which are nearly always all, are found without hashing. Only a parameter has both a
-/// value and cells.
+/// Nearly every id has only a few lanes, so those are found without hashing. A parameter is the only id that has both a
+/// value and cells, so its cells are kept apart.
 NodeId& Flow::nodeFor(Form form, Lane lane) const {
   const bool isSecondUse = form == Form::Cell && module_.find(lane.id).is(Op::OpFunctionParameter);
   if (lane.index >= kBlockLanes || isSecondUse) return otherLanes_[{lane.id * 2 + isSecondUse, lane.index}];

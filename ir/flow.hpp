@@ -1,6 +1,11 @@
-// Where values come from, lane by lane. The graph grows backwards from the lanes that a pass asks about, through all
-// that only moves values: composites, selects, phis, local variables and calls. The pass says what the other
-// instructions depend on.
+// A graph of where values come from. It works lane by lane, where a lane is one scalar or image inside a value.
+//
+// A pass asks about a few lanes, such as the x and y of a fetch's coordinate, and the graph grows backwards from those.
+// Flow itself follows everything that only moves values: composites, selects, phis, local variables and calls. For any
+// other instruction it asks the pass what the result depends on.
+//
+// For example, after `int x = a; if (c) x = b + 1;`, a load of x is a Read of a Cell. The Cell has two inputs, one for
+// each store: a, and an Operation whose inputs are b and a Constant.
 #pragma once
 
 #include "ir/editor.hpp"
@@ -29,24 +34,24 @@ using NodeId = uint32_t;
 enum class Form : uint16_t { RENDERSCALE_FORMS(RENDERSCALE_FORM) };
 #undef RENDERSCALE_FORM
 
-/// Whether a node is any one of its inputs, and computes nothing.
+/// Whether a node just passes on one of its inputs, and computes nothing.
 constexpr bool isJoin(Form form) {
   return Flags{Form::Copy, Form::Phi, Form::Cell, Form::Read, Form::Select, Form::Pick}.has(form);
 }
 
 struct Node {
   Lane value{};
-  Point point{};  ///< the earliest at which the value and all that it needs exist
+  Point point{};  ///< the earliest place in the code at which the value and everything that it needs exist
   uint32_t firstInput = 0;
   uint32_t inputCount = 0;
   uint32_t firstUse = 0;
   Form form = Form::Operation;
-  uint16_t step = 0;  ///< for the pass to say what an Operation does
+  uint16_t step = 0;  ///< the pass's own number for what an Operation does
 };
 
 struct Edge {
   NodeId from = 0;
-  Point point{};  ///< where a Cell is written
+  Point point{};  ///< for an input of a Cell, the place of that write
   NodeId to = 0;
   uint32_t nextUse = 0;
 };
@@ -57,29 +62,30 @@ public:
   static constexpr NodeId kConstant = 1;
   static constexpr NodeId kUnknown = 2;
 
-  /// All graphs share these three.
+  /// The three leaves above exist in every graph.
   static constexpr bool isLeaf(NodeId node) { return node <= kUnknown; }
 
   Flow(const Module& module, Lanes& lanes, Writes& writes);
 
-  /// The node for a lane of one of `user`'s operands, each time that it runs. Passes start the graph with this.
+  /// Returns the node for a lane of one of `user`'s operands, covering every call that can reach `user`. Passes start
+  /// the graph with this.
   NodeId ask(Instruction user, Lane operand) {
     needEveryRunOf(user);
     return trace(user, operand);
   }
-  /// The same for an instruction that is in the graph, as often as it matters there.
+  /// The same for an instruction that is already in the graph. It covers only the calls that the graph depends on.
   NodeId trace(Instruction user, Lane operand);
-  /// The same if it has been traced, and otherwise kUnknown.
+  /// Returns that node if it has been traced already, and otherwise kUnknown.
   [[nodiscard]] NodeId traced(Instruction user, Lane operand) const;
 
-  /// The lane of a constant that an operand is certain to be, or none with id 0.
+  /// If an operand is certain to be a constant, returns that constant's lane. Otherwise the result has the id 0.
   [[nodiscard]] Lane constantBehind(Instruction user, Lane operand) const { return sourceOf(user, operand).constant; }
 
-  /// Follows all traced lanes to their sources. `describe` gets each Operation, and may call define() on it. It also
-  /// gets each OpSelect first, which stays a Select unless it is defined.
+  /// Follows all traced lanes back to their sources. It calls `describe` for each Operation, which may call define() on
+  /// it. It also offers each OpSelect, which stays a Select unless `describe` defines it.
   void complete(llvm::function_ref<void(NodeId)> describe);
   void define(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
-  /// An Operation for an intermediate result inside another.
+  /// Adds an Operation for an intermediate result of another, such as the product in a fused multiply-add.
   NodeId addStep(NodeId operation, uint8_t step, llvm::ArrayRef<NodeId> inputs);
 
   [[nodiscard]] const Module& module() const { return module_; }
@@ -90,20 +96,20 @@ public:
     return {edges_.begin() + nodes_[node].firstInput, nodes_[node].inputCount};
   }
   [[nodiscard]] NodeId input(NodeId node, size_t index) const { return inputs(node)[index].from; }
-  /// The argument with which a parameter's cell is written by one call.
+  /// Whether this input of a parameter's cell is the argument of this call.
   [[nodiscard]] static bool isArgumentOf(const Edge& edge, Instruction call) {
     return edge.point == Point::before(call);
   }
-  /// The node behind any that have only one source.
+  /// Follows nodes that only pass on their single input, and returns the first that does more.
   [[nodiscard]] NodeId origin(NodeId node) const;
 
-  /// Spreads sets of facts from inputs to users until nothing changes. `factsOf(node, table)` gives those of
-  /// Undefined, Constant, Unknown and Operation nodes; any other has the union of its inputs'.
+  /// Spreads sets of facts from inputs to users until nothing changes. `factsOf(node, table)` gives the facts of an
+  /// Undefined, Constant, Unknown or Operation node. Any other node gets the union of its inputs' facts.
   template <class Facts, class FactsOf>
   Vector<Facts> forward(FactsOf factsOf) const {
     Vector<Facts> facts(module_.pool(), size());
     for (NodeId leaf = 0; isLeaf(leaf); ++leaf) facts[leaf] = factsOf(leaf, facts);
-    // Sources come before their users, as far as the order of discovery tells.
+    // The graph was built backwards, so visiting the newest nodes first mostly puts sources before their users.
     spread(true, [&](NodeId node, auto revisit) {
       if (!isLeaf(node) && !isJoin(nodes_[node].form) && !absorb(facts[node], factsOf(node, facts))) return;
       for (uint32_t use = nodes_[node].firstUse; use != 0; use = edges_[use - 1].nextUse) {
@@ -139,7 +145,7 @@ private:
     return !(facts == before);
   }
 
-  /// Visits each node, the shared leaves first, and again those that a visit asks for.
+  /// Visits each node once, the leaves first, and then again any node that a visit asks for.
   template <class Visit>
   void spread(bool newestFirst, Visit visit) const {
     Vector<bool> isDone(module_.pool(), size());
@@ -154,7 +160,7 @@ private:
     while (!again.empty()) run(again.pop());
   }
 
-  /// Where a lane leads through instructions that need no node: a lane that does, or one of the shared leaves.
+  /// Where a lane ends up after following the instructions that need no node: at a lane that needs one, or at a leaf.
   struct Source {
     Lane lane;
     NodeId leaf = kUnknown;
@@ -178,11 +184,12 @@ private:
   void expandCell(NodeId node);
   void addWrite(NodeId node, Instruction write, uint32_t pointerWord);
 
-  // In flow_calls.cpp. A parameter's cell is open until the graph is complete, since more calls may come to matter.
+  // These are in flow_calls.cpp. A parameter's cell stays open until the graph is complete, since more calls may turn
+  // out to matter.
   struct Parameter {
     NodeId cell;
     uint32_t argumentWord;
-    uint32_t previous;  ///< of the same function, counted from 1
+    uint32_t previous;  ///< the previous parameter of the same function, counted from 1
     bool byPointer;
   };
   void needCall(as::Call call);
@@ -200,11 +207,11 @@ private:
   Vector<NodeId> pending_;
   Vector<Edge> sources_;  // of the node being expanded
   Vector<Parameter> parameters_;
-  Vector<Edge> arguments_;             // of open cells, as lists from Node::firstInput through Edge::nextUse
-  Set<Id> needed_;                     // calls, and the functions whose calls all are
-  Map<Id, uint32_t> lastParameterOf_;  // a function, counted from 1
+  Vector<Edge> arguments_;             // the inputs of open cells, as lists from Node::firstInput through Edge::nextUse
+  Set<Id> needed_;                     // the calls that matter, and the functions of which every call matters
+  Map<Id, uint32_t> lastParameterOf_;  // for each function, its latest entry in parameters_, counted from 1
   Function lastNeeded_;
-  // The node of each lane, or 0. Looking one up makes its place.
+  // The node of each lane, or 0. Looking a lane up creates its entry.
   mutable Vector<uint32_t> blockOfId_;
   mutable Vector<NodeId> blocks_;
   mutable Map<Lane, NodeId> otherLanes_;

@@ -1,5 +1,5 @@
-// Which calls feed a parameter's cell: only those on whose work a traced value depends. Or one small helper that
-// serves both a coordinate and the colours would draw the whole shader into the graph.
+// Chooses the calls whose arguments feed a parameter's cell. Only calls that a traced value depends on count. Otherwise
+// one small helper that serves both a coordinate and the colours would pull the whole shader into the graph.
 #include <algorithm>
 
 #include "ir/flow.hpp"

@@ -1,5 +1,6 @@
-// The part of the flow graph that passes through variables and calls. A cell joins all writes to its lane, in any
-// order. A pointer parameter has cells of its own, copied in before each call and out after it.
+// The part of the flow graph that passes through variables and calls. A cell joins all writes to one lane of a
+// variable, whatever their order. A pointer parameter has cells of its own, which are copied in before each call and
+// out after it.
 #include "ir/flow.hpp"
 
 namespace renderscale::ir {
@@ -16,7 +17,7 @@ NodeId Flow::read(const Site& site, uint32_t lane) {
   if (range.count == 0) return kUnknown;
 
   const auto readLane = [&](uint32_t at) {
-    // A plain load has been offered its last store already.
+    // For a plain load, movedFrom() has already looked for the last store.
     if (!site.instruction.is(Op::OpLoad) || range.termCount != 0) {
       const auto [store, storedLane] = writes_.lastStore(site.instruction, root, at);
       if (store != 0) return trace(module_.at(store), {as::Store(module_.at(store)).value(), storedLane});
@@ -38,7 +39,7 @@ void Flow::addWrite(NodeId node, Instruction write, uint32_t pointerWord) {
   const Point point = isCall ? Point::after(write) : Point::before(write);
   if (range.count == 0) return sources_.push({kUnknown, point});
 
-  // Which values of the indices make the write cover this lane, and with which of its own lanes.
+  // Work out which values of the indices make the write cover this lane, and which of the written lanes lands there.
   if (target.index < range.first) return;
   uint32_t lane = target.index - range.first;
   std::array<uint32_t, 2> choices{};

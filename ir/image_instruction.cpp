@@ -4,7 +4,8 @@ namespace renderscale::ir {
 namespace {
 
 constexpr std::optional<ImageOpcode> imageOpcode(Op op) {
-  // Both runs of sampling opcodes count through explicit level, comparison and projection as three bits.
+  // In both runs of sampling opcodes, the low three bits of the position mean explicit level, comparison and
+  // projection.
   const auto sampling = [op](Op first, bool sparse) {
     const Word variant = word(op) - word(first);
     return ImageOpcode{ImageAction::Sample, (variant & 2) != 0, (variant & 4) != 0, sparse};

@@ -14,7 +14,7 @@ struct ImageOpcode {
   bool sparse = false;
 };
 
-/// Queries whose answer doesn't depend on the image's size don't count.
+/// A query whose answer doesn't depend on the image's size doesn't count.
 bool isImageOpcode(Op op);
 
 using ImageOperand = spv::ImageOperandsMask;

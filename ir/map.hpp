@@ -1,4 +1,4 @@
-// Hash tables on recycled memory. They can't be iterated, so no output depends on their order.
+// Hash tables on recycled memory. They can't be iterated, so that no output can depend on their order.
 #pragma once
 
 #include <optional>

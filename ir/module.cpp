@@ -43,7 +43,7 @@ Vector<Instruction> Module::parametersAround(Instruction instruction) const {
   for (const Instruction next : between(function.begin, function.end)) {
     if (next.is(Op::OpLabel)) break;
     if (next.is(Op::OpFunctionParameter)) parameters.push(next);
-    // SPIR-V allows 255, and each may come with a line.
+    // SPIR-V allows 255 parameters, and each may come with an OpLine.
     if (++count < 1024) continue;
     exceed(function.begin, "a function has too many parameters");
     break;
@@ -70,7 +70,7 @@ void Module::exceed(Offset offset, std::string_view cause) const {
 
 void Module::undefined(Id id) const {
   if (fault_ || (hasForeign_ && id < idBound())) return;
-  // Reads don't say where they come from, so name the first instruction that could be the user.
+  // A read doesn't say which instruction it was for, so the message names the first one that could use the id.
   Offset user = 0;
   for (const Instruction instruction : between(beginOf(Section::Declarations), endOf(Section::Functions))) {
     if (user == 0 && llvm::is_contained(instruction.from(1), id)) user = instruction.offset();

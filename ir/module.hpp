@@ -1,5 +1,6 @@
-// A read-only index over the caller's words. Every read is checked here: a bad one records the module's first
-// fault and yields 0 or an inert instruction, so that passes need no checks of their own.
+// A read-only index over the caller's words. Every read is checked here, so passes need no checks of their own. A bad
+// read records a fault, unless there is one already, and yields 0 or an "inert" instruction. That is an instruction
+// which converts to false, and which is safe to go on reading from.
 #pragma once
 
 #include <optional>
@@ -98,16 +99,16 @@ public:
   [[nodiscard]] bool isAtLeast(Word major, Word minor) const { return words_[1] >= (major << 16 | minor << 8); }
 
   [[nodiscard]] Instruction at(Offset offset) const { return {*this, offset}; }
-  /// For a word that may not be an id at all.
+  /// The definition of a word that may not be an id at all. If it has none, the result is inert, and there is no fault.
   [[nodiscard]] Instruction find(Word id) const { return at(id < idBound() ? definitions_[id] : 0); }
-  /// Inert if an unknown instruction may define the id.
+  /// The definition of an id. It is inert if an unknown instruction may be what defines it.
   [[nodiscard, gnu::always_inline]] Instruction definition(Id id) const {
     const Instruction found = find(id);
     if (!found && id != 0) [[unlikely]]
       undefined(id);
     return found;
   }
-  /// The type of a value; inert for ids that are no values.
+  /// The type of a value. It is inert for an id that is not a value.
   [[nodiscard, gnu::always_inline]] Instruction typeOf(Instruction value) const {
     return value && traits(value.op()).resultWord != 1 ? value.operand(1) : at(0);
   }
@@ -123,7 +124,7 @@ public:
     return instruction.offset() < beginOf(Section::Functions);
   }
 
-  // What the scan noted, each in the module's order.
+  // Lists that the scan has made, each in the module's order.
   [[nodiscard]] std::span<const Offset> globalVariables() const { return globals_; }
   [[nodiscard]] std::span<const Offset> uniqueTypes() const { return uniqueTypes_; }
   [[nodiscard]] std::span<const Offset> loads() const { return loads_; }
@@ -133,14 +134,14 @@ public:
   [[nodiscard]] std::span<const Offset> atomics() const { return atomics_; }
   /// Barriers and subgroup operations.
   [[nodiscard]] std::span<const Offset> cooperation() const { return cooperation_; }
-  /// Those in functions whose meaning we don't know, from unknown extended sets too.
+  /// The instructions in functions whose meaning we don't know, including those of unknown extended sets.
   [[nodiscard]] std::span<const Offset> foreign() const { return foreign_; }
   [[nodiscard]] std::span<const Function> functions() const { return functions_; }
   /// The function that holds an instruction; empty for a global one.
   [[nodiscard]] Function functionAround(Offset offset) const;
   [[nodiscard]] Function functionNamed(Id id) const { return functionAround(find(id).offset()); }
 
-  /// The OpFunctionParameters of the function that holds or is an instruction.
+  /// The OpFunctionParameters of the function that holds the instruction, or that the instruction begins.
   [[nodiscard]] Vector<Instruction> parametersAround(Instruction instruction) const;
 
   /// The id of GLSL.std.450, or 0.

@@ -1,5 +1,5 @@
-// The one pass over the words that builds a module's index. Opcodes follow no pattern that a processor can predict,
-// so its loops have no branch that depends on a common one.
+// The single pass over the words that builds a module's index. Opcodes come in no pattern that a processor can predict,
+// so the loops here avoid any branch that depends on a common opcode.
 #include <algorithm>
 
 #include <llvm/Support/SwapByteOrder.h>
@@ -9,7 +9,7 @@
 namespace renderscale::ir {
 namespace {
 
-// The scan makes room in its lists once for this many words.
+// The scan reserves room in its lists for this many words at a time.
 constexpr Offset kStride = 512;
 
 /// Appends to a list without branching, for one stride.
@@ -32,7 +32,7 @@ private:
 
 }  // namespace
 
-/// Steps through instructions and records their results. Those with none are recorded under id 0.
+/// Steps through instructions, and records where each result is defined. One with no result is recorded under id 0.
 class Module::Indexer {
 public:
   explicit Indexer(Module& module)
@@ -174,7 +174,7 @@ bool Module::reject(Offset offset) const {
   return true;
 }
 
-/// An id that is 0 or defined twice leaves fewer definitions than there were results.
+/// Finds a result id that is 0 or defined twice: either leaves fewer definitions than there were results.
 bool Module::checkDefinitions(uint32_t results) {
   definitions_[0] = 0;
   uint32_t defined = 0;
@@ -188,7 +188,7 @@ bool Module::checkDefinitions(uint32_t results) {
   return true;
 }
 
-/// For opcodes newer than our headers: where a type leads, a result follows.
+/// For an opcode that is newer than our headers, guess that if the first operand is a type, the second is a result.
 void Module::defineForeignResults() {
   const auto define = [&](Instruction unknown) {
     if (unknown.role() != Role::Foreign || unknown.size() < 3 || traits(find(unknown.type()).op()).resultWord != 1)
@@ -249,7 +249,7 @@ bool Module::checkCompleteness() {
   return !fault_;
 }
 
-/// Instructions from sets that we don't know are as foreign as unknown opcodes.
+/// An instruction of an unknown extended set is treated like an unknown opcode.
 void Module::readImports() {
   Set<Id> unknownSets(pool());
   for (const as::Import import : section(Section::Imports)) {

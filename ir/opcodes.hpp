@@ -42,7 +42,7 @@ enum class Section : uint8_t {
   Functions,
 };
 
-/// Which instructions the scan notes; the common ones first.
+/// The kind of an instruction, which decides the list that the scan notes it in. The common kinds come first.
 enum class Role : uint8_t {
   None,
   Variable,
@@ -69,7 +69,7 @@ constexpr bool isCommon(Role role) { return role <= Role::Effect; }
 inline constexpr Word kOpcodeRows = 8192;
 const std::array<OpcodeTraits, kOpcodeRows>& opcodeTraits();
 
-/// For enumerators that lie in one run.
+/// Whether a value lies in an inclusive range, such as a run of enumerators.
 template <class Enum>
 constexpr bool within(Enum value, Enum first, Enum last) {
   return value >= first && value <= last;

@@ -5,7 +5,7 @@
 
 namespace renderscale::ir {
 
-/// Calls `visit` with each access chain or copy from the pointer back to its root, and returns the root.
+/// Walks from a pointer back to its root, calling `visit` with each access chain or copy, and returns the root.
 template <class Visit>
 Instruction walkToRoot(const Module& module, Id pointer, Visit visit) {
   as::AccessChain link = module.definition(pointer);
@@ -45,7 +45,7 @@ Id componentOf(const Module& module, Id pointer);
 
 /// The lanes of its root that a pointer covers.
 struct LaneRange {
-  /// An index that is not constant. It adds `stride` lanes a step.
+  /// An index that is not constant. Each step of it moves the range by `stride` lanes.
   struct Term {
     Id index = 0;
     uint32_t stride = 0;

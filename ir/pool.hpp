@@ -1,4 +1,5 @@
-// Containers on recycled memory, so that passes can build plain tables and still not allocate once warm.
+// Containers on recycled memory. With them, passes can build plain tables and still not allocate, once the pool has
+// served a few modules.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +18,8 @@
 
 namespace renderscale::ir {
 
-/// Hands out blocks whose sizes are powers of two, and keeps those that come back. Huge ones are neither rounded nor
-/// kept: one outsized module should not cost twice its memory, or cost it for good.
+/// Hands out blocks whose sizes are powers of two, and keeps those that are returned. Huge blocks are neither rounded
+/// up nor kept, so that one outsized module doesn't take twice its memory, or hold that memory for ever.
 class Pool {
 public:
   Pool() = default;
@@ -131,7 +132,7 @@ private:
 
   Pool* pool_;
   T* data_ = nullptr;
-  // Wider than the elements that are stored most, so that the compiler knows that those stores leave them alone.
+  // These are wider than the most common elements, so the compiler knows that storing an element can't change them.
   size_t size_ = 0;
   size_t bytes_ = 0;
 };

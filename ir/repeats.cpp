@@ -5,7 +5,7 @@
 namespace renderscale::ir {
 namespace {
 
-/// In whatever order the blocks come, a cycle through an offset must branch back over it.
+/// Whatever the order of the blocks, a cycle through this offset needs a branch from after it to before it.
 bool mayBeInLoop(const Module& module, Offset offset, Function function) {
   const auto isEarlierBlock = [&](Word id) {
     const Instruction label = module.find(id);

@@ -6,7 +6,7 @@
 
 namespace renderscale::ir {
 
-/// False only if the point is in no loop, and at most one chain of calls, in none either, leads to it.
+/// It is false only if the point is in no loop, and at most one chain of calls leads to it, none of them in a loop.
 bool mayRepeat(const Module& module, Writes& writes, Point point);
 
 }  // namespace renderscale::ir

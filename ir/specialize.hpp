@@ -7,8 +7,9 @@
 
 namespace renderscale::ir {
 
-/// A copy of the words, for analysis only, in which those constants and what follows from them are plain ones, and code
-/// that they switch off does nothing. Every instruction keeps its place and size. `valueOf` gets a constant's SpecId.
+/// Returns a copy of the words, for analysis only. In it, those constants and all that follow from them are ordinary
+/// constants, and code that they switch off does nothing. Every instruction keeps its place and size, so edits that are
+/// planned on the copy fit the original. `valueOf` gets a constant's SpecId.
 Vector<Word> specialize(const Module& module, llvm::function_ref<std::optional<Word>(Word)> valueOf);
 
 }  // namespace renderscale::ir

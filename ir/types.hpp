@@ -40,7 +40,7 @@ inline bool isAggregate(Instruction type) {
   return isArray(type) || type.is(Op::OpTypeStruct) || type.is(Op::OpTypeMatrix);
 }
 
-/// The value of an integer constant that specialization can't change; the low word, if it has two.
+/// The value of an integer constant that specialization can't change. For a 64-bit constant it is the low word.
 inline std::optional<uint32_t> integerConstant(Instruction constant) {
   if (constant.is(Op::OpConstantNull)) return 0;
   return constant.is(Op::OpConstant) ? std::optional(as::Operation(constant).argument(0)) : std::nullopt;
@@ -82,12 +82,13 @@ struct Part {
   uint32_t index = 0;
 };
 
-/// A value's *lanes* are its scalars and images, in order, with all nesting flattened.
+/// A value's lanes are its scalars and images, in order, with all nesting flattened. A struct of a vec2 and a float[3]
+/// has five lanes.
 class Lanes {
 public:
   explicit Lanes(const Module& module) : module_(module), counts_(module.pool()), firstLanes_(module.pool()) {}
 
-  /// 0 for a type that is huge, or whose size is not known.
+  /// It is 0 for a type that is huge, or whose size is not known.
   [[nodiscard]] uint32_t count(Instruction type) {
     if (type.is(Op::OpTypeVector)) return as::SequenceType(type).count() <= 4 ? as::SequenceType(type).count() : 0;
     return isAggregate(type) ? countAggregate(type) : !!type;

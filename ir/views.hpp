@@ -1,5 +1,5 @@
-// Names for the operands of instructions: `as::Load(instruction).pointer()`. A view doesn't check its opcode, and
-// reads through it are as safe as any other. image_instruction.hpp has the view of the image opcodes.
+// Names for the operands of instructions, as in `as::Load(instruction).pointer()`. A view doesn't check its opcode, but
+// reads through it are checked like any other. The view of the image opcodes is in image_instruction.hpp.
 #pragma once
 
 #include "ir/module.hpp"
@@ -197,7 +197,7 @@ struct Merge : View {
 struct Branch : View {
   using View::View;
   [[nodiscard]] Id condition() const { return at(1); }
-  /// With any literals between them.
+  /// The target labels, with any literals that lie between them.
   [[nodiscard]] Words targets() const { return from(2); }
 };
 

@@ -3,12 +3,12 @@
 namespace renderscale::ir {
 namespace {
 
-// Writes of a few lanes at a fixed place are also listed by their first lane, so that each register of a large array
-// finds its own.
+// A write of a few lanes at a fixed place is also listed under its first lane. Each element of a large array of
+// registers then finds its own writes without a search.
 constexpr uint32_t kNarrowLanes = 4;
 constexpr uint32_t kWideWrites = ~0U;
 
-// An effect's target is the id of the root that it stores to, if any, with these marks.
+// For each effect, targets_ holds the id of the root that it stores to, if any, and these marks.
 constexpr Id kIdMask = kMaxIdBound;
 constexpr Id kUnlisted = 0;
 constexpr Id kNothing = 1U << 27;
@@ -17,7 +17,7 @@ constexpr Id kToOperands = 1U << 29;
 constexpr Id kToGlobal = 1U << 30;
 constexpr Id kThroughParameter = 1U << 31;
 
-/// A parameter can stand for a global variable, or for what another parameter points to.
+/// A pointer parameter can point to a global variable, or to the same place as another parameter.
 Id aliasesOf(const Module& module, Instruction root) {
   if (!root.is(Op::OpVariable)) return kThroughParameter | kToGlobal;
   return module.isGlobal(root) ? kThroughParameter : 0;
@@ -181,7 +181,7 @@ void Writes::forEachReturn(Instruction function, Visit visit) {
   visitList(returnsOf_[function.result()], visit);
 }
 
-/// For an effect that is no store to the root itself.
+/// Whether an effect that doesn't store to the root itself may still write it, for example through a parameter.
 bool Writes::mayWrite(uint32_t effect, Instruction root) const {
   if ((targets_[effect] & aliasesOf(module_, root)) != 0) return true;
   if ((targets_[effect] & kToOperands) == 0) return false;
@@ -202,8 +202,9 @@ std::optional<Writes::Stored> Writes::laneOf(as::Store store, uint32_t lane) con
   return Stored{store.offset(), lane - range.first};
 }
 
-/// Whether the code from a store to a reader can be entered only through the store. Branches from further down widen
-/// that code to the end of their loop, which must leave the lane alone. `next` is the first effect from the reader on.
+/// Whether the code from a store to a reader can be entered only through the store. A branch from further down extends
+/// that code to the end of its loop, and the loop must then leave the lane alone. `next` is the first effect at or
+/// after the reader.
 bool Writes::isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const {
   const std::span<const Offset> effects = module_.effects();
   for (uint32_t at = next; branches.first > store; ++at) {

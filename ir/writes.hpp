@@ -18,7 +18,7 @@ public:
   /// Gets an instruction, and which of its words is the pointer.
   using Visit = llvm::function_ref<void(Instruction, uint32_t)>;
 
-  /// lastStore() looks at up to `lookAround` effects for each read.
+  /// lastStore() gives up after looking at `lookAround` effects for one read.
   Writes(const Module& module, Lanes& lanes, uint32_t lookAround);
 
   /// Visits the writes to a local variable or pointer parameter that may cover a lane, and perhaps some others.
@@ -52,7 +52,7 @@ private:
   void noteBranch(Instruction branch);
   [[nodiscard]] Span branchesTo(Instruction label) const;
   [[nodiscard]] bool mayWrite(uint32_t effect, Instruction root) const;
-  /// None if the store leaves the lane alone, and an empty one if it may or may not.
+  /// Returns nothing if the store leaves the lane alone, and an empty Stored if that is uncertain.
   [[nodiscard]] std::optional<Stored> laneOf(as::Store store, uint32_t lane) const;
   [[nodiscard]] bool isSealed(Offset store, uint32_t next, Span branches, Instruction root, uint32_t lane) const;
   void add(uint32_t& list, Offset instruction, uint32_t pointerWord);
@@ -69,7 +69,8 @@ private:
   uint32_t lookAround_;
   // A list is the index of its newest entry, counted from 1.
   Vector<Entry> entries_;
-  Vector<uint32_t> listOfId_;  // a variable's or parameter's writes, or a function's calls; for a label, its span
+  // For a variable or parameter, the list of its writes. For a function, that of its calls. For a label, its span.
+  Vector<uint32_t> listOfId_;
   Vector<Span> spans_;
   Map<Part, uint32_t> listOfLane_;
   Set<Id> sortedByLane_;

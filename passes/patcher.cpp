@@ -27,15 +27,15 @@ std::optional<Error> faultOf(const Module& module) {
   return errorAt(isTooLarge ? ErrorCode::TooLarge : ErrorCode::Malformed, fault->offset, fault->cause);
 }
 
-/// Fills the report and, if the module changes, a builder. The analyses' tables end here, before the output needs
-/// its memory.
+/// Fills the report and, if the module changes, a builder. The analyses' tables are freed on return, before the output
+/// needs its memory.
 std::optional<Error> planAndRewrite(const Module& module, const Options& options, Reporter& reporter,
                                     std::optional<Builder>& builder) {
   const Shader shader(module, options);
   const Findings findings(shader);
   Plan plan = planRewrites(findings);
 
-  // A patched module still has what it was patched for, so only such modules need the search.
+  // A patched module still has the instructions that it was patched for, so only a module with some needs this search.
   const auto stores = [](const ImageUse& use) { return use.is(ImageAction::Write); };
   if (!plan.features().empty() || std::ranges::any_of(findings.images.uses, stores)) {
     if (const Offset marker = findMarker(module)) {
@@ -66,10 +66,10 @@ Vector<Word> specialized(const Module& module, const Options& options) {
 }  // namespace
 
 struct Patcher::State {
-  /// Leaves `words` as the result's.
+  /// On success, `words` is changed to point to the result.
   std::optional<Error> patch(std::span<const uint32_t>& words, const Options& chosen) {
     if (words.size_bytes() > kMaxModuleBytes) return Error{ErrorCode::TooLarge, "the module is larger than 64 MiB"};
-    // The last output goes back to the pool, unless it is what the caller passes.
+    // The last output goes back to the pool, unless the caller has passed it in as the input.
     if (words.data() != output.begin()) output = Vector<Word>(pool);
 
     const Module module(words, pool);
@@ -80,7 +80,7 @@ struct Patcher::State {
     return patch(Module({view.begin(), view.size()}, pool), module.words(), words, chosen);
   }
 
-  /// Works out the changes on `module`, and makes them to `input`.
+  /// Works out the changes on `module`, which may be a specialized copy, and makes them to `input`.
   std::optional<Error> patch(const Module& module, Words input, std::span<const uint32_t>& words,
                              const Options& chosen) {
     if (module.fault()) return faultOf(module);

@@ -19,7 +19,7 @@ Flags<Usage> effectOf(const Findings& findings, const Plan& plan, uint32_t index
   const ImageUse& use = findings.images.uses[index];
   const Flags<Usage> rewritten = when(plan.featuresOf(index).has(Feature::TexelCopy), Usage::Copy) |
                                  when(plan.featuresOf(index).has(Feature::Unnormalized), Usage::Unnormalized);
-  // The rest would hold for all of an array's elements.
+  // The other usages would apply to every element of an array, so an array doesn't get them.
   if (!findings.isScaled(use) ||
       (use.origins.isOne() && findings.images.descriptors[use.origins.descriptor].count != 1))
     return rewritten;

@@ -173,8 +173,9 @@ void giveUpMixed(Images& images) {
   }
 }
 
-/// Variables that alias one binding stand for the same images, so one's reason holds for all. But a shader may declare
-/// each shape on one binding and use the one that is bound, and merely sampling a cube asks nothing of a 2D image.
+/// Variables on one binding stand for the same images, so a reason that one of them has holds for all. There is one
+/// exception. A shader may declare a variable for each shape and use the one that is bound, so merely sampling the cube
+/// doesn't keep the 2D image native.
 void shareReasons(Images& images) {
   if (std::ranges::none_of(images.descriptors,
                            [](const Descriptor& descriptor) { return descriptor.reason.has_value(); }))

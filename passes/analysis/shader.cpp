@@ -8,8 +8,8 @@ using spv::Decoration;
 
 namespace {
 
-/// Phases are exact without knowing which store a load gets. Proving where an image store goes is worth a longer
-/// search.
+/// Phases come out exact without knowing which store a load gets, so a short search will do. Proving where an image
+/// store goes is worth a longer one.
 uint32_t lookAroundFor(const Module& module) {
   const auto stores = [&](Offset offset) { return module.at(offset).is(Op::OpImageWrite); };
   return std::ranges::any_of(module.imageInstructions(), stores) ? 1024 : 24;

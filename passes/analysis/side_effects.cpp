@@ -16,7 +16,7 @@ bool isBuffer(StorageClass storage) {
          storage == StorageClass::PhysicalStorageBuffer || storage == StorageClass::AtomicCounter;
 }
 
-/// A pointer of a type that we don't know may be one.
+/// A pointer of an unknown type may point to a buffer.
 bool mayBeBuffer(const Module& module, Id pointer) {
   const StorageClass storage = storageOf(module.typeOf(pointer));
   return isBuffer(storage) || storage == StorageClass::Max;
@@ -117,7 +117,8 @@ std::optional<Reason> whyNotOnce(const Shader& shader, const SideEffects& effect
   }
   if (isAnyUsed(module, results)) return Reason::Atomics;
 
-  // The other copies would read it before or after the write, by chance. One buffer may be at two bindings.
+  // The other copies would read the buffer before or after the write, by chance. Any storage buffer counts, since one
+  // buffer may be bound at two bindings.
   const auto readsWritten = [&](Id pointer) {
     if (!mayBeBuffer(module, pointer)) return false;
     const Instruction root = rootOf(module, pointer);

@@ -1,4 +1,5 @@
-// What a shader does besides writing images and outputs, which decides whether it can run more often than it did.
+// Finds what a shader does besides writing images and outputs. That decides whether it can safely run more often than
+// it did.
 #pragma once
 
 #include "passes/analysis/shader.hpp"
@@ -13,10 +14,10 @@ struct SideEffects {
 
 SideEffects findSideEffects(const Shader& shader);
 
-/// Why running the buffer writes once for each host pixel would not do, if it wouldn't.
+/// The reason, if any, why the buffer writes can't simply run once for each host pixel.
 std::optional<Reason> whyNotRepeated(const Shader& shader, const SideEffects& effects);
 
-/// Why leaving the buffer writes to one copy of each group would not do, if it wouldn't.
+/// The reason, if any, why the buffer writes can't be left to one copy of each group.
 std::optional<Reason> whyNotOnce(const Shader& shader, const SideEffects& effects);
 
 /// Whether a kernel's result could depend on which invocations share a group.

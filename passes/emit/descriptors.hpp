@@ -1,4 +1,4 @@
-// Which descriptor an image value came from, at run time.
+// Writes code that tells at run time which descriptor an image value came from.
 #pragma once
 
 #include "ir/companions.hpp"

@@ -30,7 +30,7 @@ constexpr std::array<PartVariable, word(Pixel::Part::GroupCount) + 1> kParts{{
     {"rs_groupCount", kIVec2, 0},
 }};
 
-/// For counts below a million, which floats divide far more cheaply than integers.
+/// Divides in floats, which GPUs do far faster than integers. It is exact for counts below a million.
 Value divide(Value count, Value by) { return toInt((toFloat(count) + 0.5) / by); }
 
 }  // namespace
@@ -64,7 +64,8 @@ void Pixel::set(Part part, llvm::function_ref<Value()> make) {
   if (const Variable target = variables_[word(part)]) builder_.store(target, make());
 }
 
-/// The x and y of a built-in as the device gives it. An entry point may have only one variable for each.
+/// The x and y of a built-in, as the device gives it. An entry point may have only one variable for each built-in, so
+/// this uses the shader's own if there is one.
 Value Pixel::input(EntryPoint entry, BuiltIn builtIn, Shape shape) {
   const Module& module = shader_.module;
   const auto loadAs = [&](Id pointer, as::Named type) {
@@ -106,7 +107,7 @@ void Pixel::writeFragmentPrologue(EntryPoint entry) {
   const Value native = named("rs_position", nativePosition(host, scale));
   set(Part::FragCoord, [&] { return native; });
   set(Part::Phase, [&] { return fract(native); });
-  // Under sample shading a fragment is off centre at scale 1 too, and must stay where it is.
+  // Under sample shading, a fragment is off centre even at scale 1, and must stay where it is.
   set(Part::ToCentre, [&] {
     const Value toCentre = 0.5 - fract(native);
     return select(equal(scale, 1), 0, toCentre);
@@ -121,7 +122,7 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
     const Value host = named("rs_hostId", input(entry, BuiltIn::GlobalInvocationId, kUVec3));
     const Value native = named("rs_position", nativePosition(toFloat(host) + 0.5, scale));
     const Value id = toInt(native);
-    // An entry with scale 1 need not hold the counts, and then no invocation is past the grid.
+    // An entry with scale 1 need not hold the group counts, but then no invocation is past the grid.
     const Value target = table_.target();
     const Value count = target.zw();
     const Value isNative = named("rs_isNative", equal(target.xy(), 1));
@@ -148,14 +149,15 @@ void Pixel::writeScaledEntry(EntryPoint entry) {
 void Pixel::writeReplicatedPrologue(EntryPoint entry) {
   const Value scale = table_.targetScale();
   const Value copies = named("rs_side", ceil(scale));
-  // Copies of a group are neighbours, so they find each other's texels in the cache.
+  // The copies of a group are launched as neighbours, so they find each other's texels in the cache.
   const Value launched = named("rs_hostGroup", input(entry, BuiltIn::WorkgroupId, kUVec3));
   const Value group = named("rs_group", divide(launched, copies));
   const Value copy = named("rs_which", launched - group * toInt(copies));
   const Value local = named("rs_local", input(entry, BuiltIn::LocalInvocationId, kUVec3));
   const Value id = named("rs_id", group * groupSize(entry) + local);
   set(Part::Phase, [&] {
-    // Copy n has the nth host texel of any native one, or the last if there are fewer. Below scale 1 there may be none.
+    // Copy n takes the nth host texel of each native one, or the last if there are fewer. Below scale 1 there may be
+    // none.
     const Value least = named("rs_least", max(scale, 1));
     const Value last = least - 0.5;
     const Value ofCopy = min(toFloat(copy) + 0.5, last) / least;

@@ -1,5 +1,6 @@
-// What the running invocation knows about its own pixel. Each entry point's prologue puts it in Private variables,
-// whose initial values suit a stage with no pixels, so shared functions needn't know their stage.
+// What the running invocation knows about its own pixel. A prologue in each entry point stores that in Private
+// variables. Their initial values suit a stage that has no pixels, so functions that several stages share need not know
+// their stage.
 #pragma once
 
 #include "passes/analysis/built_ins.hpp"
@@ -12,12 +13,12 @@ public:
   /// Each has two lanes, for x and y.
   enum class Part : uint8_t {
     Phase,
-    ToCentre,      ///< from a fragment to the centre of its native pixel, in native pixels; 0 at scale 1
+    ToCentre,      ///< the way from a fragment to the centre of its native pixel, in native pixels; 0 at scale 1
     HostPosition,  ///< in a fragment shader or a scaled kernel
     Copy,          ///< which copy of a replicated group this is
     Copies,
     HasPixels,
-    FragCoord,  ///< this and the rest are the native built-ins
+    FragCoord,  ///< this part and the following ones are the built-ins with their native values
     GlobalId,
     LocalId,
     GroupId,
@@ -28,8 +29,8 @@ public:
     Dispatch dispatch = Dispatch::Native;
     /// The table entry with the scale of the grid that fragments or a scaled kernel cover.
     uint32_t gridSlot = 0;
-    /// Whether all invocations of a replicated group have one phase, that of their copy. Otherwise each has the exact
-    /// phase of the texel at its global id, which differs at fractional scales.
+    /// Whether all invocations of a replicated group share one phase, that of their copy. Otherwise each has the exact
+    /// phase of the host texel that it stores to. The two differ only at fractional scales.
     bool phaseIsOfCopy = false;
   };
 
@@ -44,10 +45,11 @@ public:
 
   [[nodiscard]] bool phaseIsOfCopy() const { return setting_.phaseIsOfCopy; }
   Value gridScale() { return table_.scale(setting_.gridSlot); }
-  /// The tolerance, or none at all where the target is not enlarged, for a rule that must then do nothing.
+  /// Returns the tolerance, or at most 0 if the target is not enlarged. A test against it then always fails at scale 1.
   Value toleranceIfEnlarged(double tolerance);
 
-  /// Sets the parts that were asked for. A scaled kernel also gets its exit for invocations past the native grid.
+  /// Writes the code that sets the parts which were used. A scaled kernel also gets an exit for invocations that lie
+  /// past the native grid.
   void writePrologues();
 
 private:

@@ -6,14 +6,16 @@ using namespace ir;
 
 namespace {
 
-// A centre exactly on an edge belongs to the texel after it. A scale that is smaller by this much, 4 units in the last
-// place, moves each edge back by more than all rounding adds up to; Vulkan allows a division 2.5 of them.
+// A centre that lies exactly on an edge belongs to the texel after it, but rounding could put it on either side. So the
+// scale is made smaller by 4 units in the last place. That moves each edge back by more than all rounding errors
+// together, of which Vulkan allows a division 2.5 units.
 constexpr double kNudged = 1 - 1.0 / (1 << 21);
 
-// In host texels. Below scale 1, keeping this far inside a native texel outweighs the rounding of a position.
+// In host texels. Below scale 1, a read stays this far inside its native texel, which is more than a position can be
+// rounded by.
 constexpr double kMargin = 1.0 / 128;
 
-/// A whole scale has no centre on an edge, so it stays exact.
+/// At an integer scale no centre lies on an edge, so the scale stays exact.
 Value nudged(Value scale) {
   const Value smaller = scale * kNudged;
   return max(smaller, floor(scale));
@@ -45,7 +47,7 @@ Value firstOwnedTexel(Value texel, Value scale) {
                              [](llvm::ArrayRef<Value> in) { return ceil(in[0] * (in[1] * kNudged) - 0.5); });
 }
 
-// Half a host texel inside the edges are the centres of the first and the last that it owns.
+// Clamping the position to half a host texel inside the native texel's edges keeps it to the host texels that it owns.
 Value hostTexel(Value texel, Value phase, Value scale) {
   const auto body = [](llvm::ArrayRef<Value> in) {
     const Value width = named("width", nudged(in[2]));

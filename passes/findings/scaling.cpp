@@ -82,13 +82,13 @@ private:
     return first.descriptor;
   }
 
-  /// The written images of a pass share one scale, so one that can't grow holds back all.
+  /// The written images of a pass share one scale, so one that can't be scaled keeps all of them native.
   [[nodiscard]] std::optional<Reason> whyImagesStayNative() const {
     for (const Descriptor& descriptor : images_.descriptors) {
       if (descriptor.usage.has(Usage::Atomic)) return Reason::ImageAtomics;
       if (!isWritten(descriptor)) continue;
       if (descriptor.reason) return Reason::NativeImage;
-      // A store is written again in a function of its own, which indexes the descriptor just once.
+      // A store moves into a function of its own, which can index only one level of an array.
       const Instruction type = pointeeOf(shader_.module, descriptor.variable);
       if (isArray(type) && isArray(as::SequenceType(type).element())) return Reason::NativeImage;
     }
@@ -103,7 +103,7 @@ private:
 
   [[nodiscard]] std::optional<Reason> whyFragmentsStayNative() const {
     if (const auto reason = whyImagesStayNative()) return reason;
-    // Whole there, gl_FragCoord could name the right texel or keep the host's detail, but not both.
+    // With integer pixel centres, gl_FragCoord could name the right texel or keep the host's detail, but not both.
     if (shader_.decorations.mentions(spv::BuiltIn::FragCoord) &&
         shader_.anyEntryHas(spv::ExecutionMode::PixelCenterInteger))
       return Reason::WholePixelCentres;
@@ -111,7 +111,8 @@ private:
     if (grid_.takesSteppedDerivative && shader_.wants(Feature::FragCoord) && shader_.wants(Feature::Derivative))
       return Reason::SteppedDerivative;
     if (const auto reason = whyNotRepeated(shader_, effects_)) return reason;
-    // A primitive may cover only part of a native pixel, or below scale 1 none of it.
+    // A primitive may cover only part of a native pixel, or below scale 1 none of it, so a scattered store could miss
+    // texels.
     return storesFollowFragment() ? std::nullopt : std::optional(Reason::ScatteredStore);
   }
 
@@ -136,7 +137,7 @@ private:
     if (!effects_.bufferWrites.empty()) return Reason::BufferWrite;
     if (cooperates(shader_)) return Reason::Cooperation;
     if (!storesAtOwnPosition()) return Reason::ComputedPosition;
-    // A scaled group holds parts of several native ones.
+    // A scaled group would hold parts of several native groups.
     if (coordinates_.kernel.needsUniformGroups) return Reason::GroupDescriptor;
     // Images of different sizes round their scales differently, so one grid of host texels may not cover them all.
     const auto isWrittenArray = [](const Descriptor& descriptor) {
@@ -155,8 +156,8 @@ private:
     });
   }
 
-  /// At fractional scales a copy without a texel of its own reads another copy's. That is harmless only if what it
-  /// read can end nowhere but in that same texel, which it does not store.
+  /// At a fractional scale, a copy that has no host texel of its own reads another copy's. That is harmless only if the
+  /// value can end up nowhere but in that same texel, which this copy doesn't store to.
   [[nodiscard]] bool copiesWouldRace() const {
     Set<Binding> written(images_.uses.pool());
     for (const Descriptor& descriptor : images_.descriptors) {

@@ -21,7 +21,8 @@ KernelTraits kernelTraits(const Shader& shader, const Grid& grid, const Flow& fl
   return kernel;
 }
 
-/// The facts of a leaf or an Operation, from those that `factsOfInput` gives. None until all inputs have some.
+/// The facts of a leaf or an Operation, from those that `factsOfInput` gives. It has none until all its inputs have
+/// some.
 template <class FactsOfInput>
 Facts applyRule(const Flow& flow, const KernelTraits& kernel, NodeId node, FactsOfInput factsOfInput) {
   const Form form = flow[node].form;
@@ -41,7 +42,8 @@ Facts applyRule(const Flow& flow, const KernelTraits& kernel, NodeId node, Facts
     if (input.empty()) return {};
     any |= input;
   }
-  // What is read comes from memory, whatever its address came from; but copies may disagree on that address.
+  // A value that is read comes from memory, whatever its address came from. But an address that came from an image
+  // still counts for a buffer, since the copies of a group may disagree on it.
   const Facts sources = step == Step::ImageRead    ? Facts()
                         : step == Step::BufferRead ? any & Fact::FromImage
                         : step == Step::Saturate   ? inputs[0] & kSources
@@ -49,8 +51,8 @@ Facts applyRule(const Flow& flow, const KernelTraits& kernel, NodeId node, Facts
   return ruleFor(step).facts({flow, kernel, node, {inputs, count}}) | sources;
 }
 
-/// A function's parameter has the facts of all calls, so a helper that converts x, y and a uniform alike hides which
-/// is which. This works out the facts of its result again for each call.
+/// A function's parameter has the facts of all its calls together. If one helper converts x, y and a uniform, its
+/// result seems to be any of the three. This class works out the facts of such a result again for each call.
 class Refiner {
 public:
   explicit Refiner(Coordinates& coordinates)
@@ -69,7 +71,7 @@ private:
   static constexpr int kMaxDepth = 64;
   static constexpr int kWorkPerCall = 64;
 
-  /// Past a bound, the facts of all calls are still true.
+  /// When it reaches a limit on depth or work, it falls back on the facts of all calls, which are still true.
   Facts factsOf(NodeId node, const Context* context, int depth) {
     Facts& known = coordinates_.facts[node];
     if (Flow::isLeaf(node) || depth > kMaxDepth) return known;
@@ -136,7 +138,7 @@ bool Coordinates::isOwnPosition(size_t use) const {
 PositionKey Coordinates::keyOf(size_t use) const {
   const Position origin{flow.origin(position[use][0]), flow.origin(position[use][1])};
   if (isOwnPosition(use)) return {~0U, ~0U};
-  // All constants share a node, and a cell with several writes changes, so those say nothing.
+  // All constants share one node, and a cell with several writes changes its value, so those nodes identify nothing.
   const auto isOneValue = [&](NodeId node) { return !Flow::isLeaf(node) && flow[node].form != Form::Cell; };
   return std::ranges::all_of(origin, isOneValue) ? PositionKey{origin[0], origin[1]}
                                                  : PositionKey{0, static_cast<uint32_t>(use)};

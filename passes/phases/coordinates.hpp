@@ -1,4 +1,4 @@
-// The graph behind the shader's coordinates, with the facts of each node.
+// The flow graph behind the shader's coordinates, with the facts of each node.
 #pragma once
 
 #include "passes/analysis/built_ins.hpp"
@@ -12,14 +12,15 @@ namespace renderscale::passes {
 struct KernelTraits {
   bool isKernel = false;
   GroupSize groupSize;
-  bool idsAreIndices = false;       ///< it runs along x alone, and so packs both axes into that id
-  bool needsUniformGroups = false;  ///< what is the same in a whole group must stay so
+  bool idsAreIndices = false;       ///< it runs along x alone, so that one id must hold both axes
+  bool needsUniformGroups = false;  ///< a value that is the same in a whole group must stay so
 };
 
 /// The nodes of a coordinate's x and y.
 using Position = std::array<NodeId, 2>;
 
-/// The same for two uses whose coordinates one piece of code gives, though perhaps in different runs of it.
+/// Two image uses have the same key if the same instructions compute their coordinates, though perhaps in different
+/// iterations or calls.
 struct PositionKey {
   uint32_t x;
   uint32_t y;
@@ -33,7 +34,7 @@ struct Coordinates {
   Flow flow;
   KernelTraits kernel;
   Vector<Facts> facts;        ///< for each node
-  Vector<Position> position;  ///< for each image use; constants for those that are not traced
+  Vector<Position> position;  ///< for each image use; it is constant for a use that is not traced
 
   [[nodiscard]] Facts factsOf(Position lanes) const { return facts[lanes[0]] | facts[lanes[1]]; }
   [[nodiscard]] bool isOwnPosition(size_t use) const;
@@ -47,7 +48,7 @@ struct Coordinates {
 /// The lanes of a spot that its operand really has, if they are 32 bits wide.
 Flags<uint32_t> lanesOf(const Module& module, const Spot& spot);
 
-/// Traces the grid's spots, and x and y of the uses whose indices `select` accepts.
+/// Traces the grid's spots, and the x and y of each image use whose index `select` accepts.
 Coordinates traceCoordinates(const Shader& shader, const Images& images, const Grid& grid,
                              llvm::function_ref<bool(uint32_t)> select);
 

@@ -1,5 +1,8 @@
-// What may be true of a value behind a coordinate, whichever path it took. The facts decide which phase rules can
-// apply, and so how little code the phases need; and whether a store is at the pixel's own position.
+// Facts say what may be true of a value behind a coordinate, on any path that leads to it. They decide which phase
+// rules can apply, so code is written only for those. They also show whether a store is at the pixel's own position.
+//
+// In this folder, a value is "whole" if it is the same throughout a native pixel but differs between native pixels, as
+// ivec2(gl_FragCoord.xy) is. Such a value has a phase. It may be held in a float.
 #pragma once
 
 #include <optional>
@@ -44,18 +47,18 @@ inline constexpr Facts kIdentities{Fact::IsFragCoord, Fact::IsPixelAsFloat, Fact
                                    Fact::IsQuotient,  Fact::IsTileStart,    Fact::IsOther};
 inline constexpr Facts kFromIds{Fact::FromX, Fact::FromY, Fact::FromIndex};
 inline constexpr Facts kSources = kFromIds | Fact::FromInvocation | Fact::FromImage | Fact::FromElsewhere;
-/// All that a rule which keeps the phase hands on.
+/// The facts that a rule hands on if it keeps the phase.
 inline constexpr Facts kPhaseFacts = kHistory | Fact::Multiplied;
 
 inline constexpr Facts kConstant{Fact::Uniform, Fact::Centre};
 
-/// The one axis of the pixel's position that a value comes from.
+/// The axis of the pixel's position that a value comes from, if there is exactly one.
 inline std::optional<uint32_t> axisOf(Facts facts) {
   if ((facts & kFromIds) == Fact::FromX) return 0;
   return (facts & kFromIds) == Fact::FromY ? std::optional(1U) : std::nullopt;
 }
 
-/// Whether it is this on every path, and on one axis.
+/// Whether the value has this identity on every path, and always on the same axis.
 inline bool isCertainly(Facts facts, Fact identity) { return (facts & kIdentities) == identity && axisOf(facts); }
 
 }  // namespace renderscale::passes

@@ -1,4 +1,5 @@
-// Coordinates that follow the fragment's position on one axis, moved and perhaps mirrored, as `y * flip + height` does.
+// Recognizes a coordinate that is the fragment's position on one axis, moved and perhaps mirrored, as in `y * flip +
+// height`.
 #pragma once
 
 #include "passes/phases/coordinates.hpp"
@@ -7,14 +8,15 @@ namespace renderscale::passes {
 
 struct Mirror {
   bool isNegated = false;
-  /// A product with a uniform value, which is its input `uniform`. It may turn out to be neither 1 nor -1.
+  /// A multiplication by a uniform value, if there is one. `uniform` says which input that value is. At run time it may
+  /// turn out to be neither 1 nor -1.
   NodeId product = Flow::kUndefined;
   uint32_t uniform = 0;
-  /// The step that makes it whole, if the arithmetic comes before that.
+  /// The step that makes the coordinate an integer, if the arithmetic comes before that.
   NodeId floor = Flow::kUndefined;
 };
 
-/// None for any other coordinate. All the values that it names exist wherever the coordinate does.
+/// Returns nothing for any other coordinate. The nodes in the result are available wherever the coordinate is.
 std::optional<Mirror> mirrorOf(const Coordinates& coordinates, NodeId node, uint32_t axis);
 
 }  // namespace renderscale::passes

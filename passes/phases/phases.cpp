@@ -69,9 +69,9 @@ Value Phases::shortcut(NodeId node, Field field) {
   return knownPlace(facts, aspect);
 }
 
-/// A phase or a direction that is the same on all paths.
+/// Returns a phase or a direction if the facts show it to be the same on all paths.
 Value Phases::knownPlace(Facts facts, Aspect aspect) {
-  // The bits of a float make no coordinate, unless a constant may come instead.
+  // A continuous value can reach a coordinate only as raw bits, which is senseless unless a constant may come instead.
   if (!facts.has(Fact::Whole))
     return (facts & kKinds) == Fact::Continuous && isPhase(aspect) ? ownPhase(aspect) : ofConstants(aspect);
   const Facts history = facts & kHistory;
@@ -125,7 +125,7 @@ Value Phases::kindOf(NodeId operation) {
 }
 
 Value Phases::fromImage(NodeId operation) {
-  // What is read at a fixed place is the same for all copies.
+  // A texel that is read at a fixed place is the same for all copies.
   if (stepOf(flow(), operation) == Step::ImageRead) return min(of(operation, Aspect::Kind), 1);
   Value any;
   for (const Edge& edge : flow().inputs(operation)) {
@@ -139,7 +139,8 @@ Value Phases::fromImage(NodeId operation) {
 Value Phases::fallBack(NodeId operation, Aspect aspect) {
   if (isPhase(aspect)) return ownPhase(aspect);
   if (aspect != Aspect::Stride) return ofConstants(aspect);
-  // What was multiplied stays so. An id that is a linear index has no one stride; any above 1 will do.
+  // A value that was multiplied keeps its stride. An id that is a linear index has no single stride, so use any above
+  // 1.
   Value stride = builder().constant(kFloat, flow().inputs(operation).empty() ? 2 : 1);
   for (const Edge& edge : flow().inputs(operation)) {
     if (factsOf(edge.from).has(Fact::Multiplied)) stride = max(stride, of(edge.from, aspect));

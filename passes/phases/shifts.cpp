@@ -23,7 +23,7 @@ bool Shifts::isRecomputed(NodeId node) const {
          !writesSecondResult(flow().module(), instructionOf(flow(), node));
 }
 
-/// Empty if the lane doesn't move.
+/// The result is empty if the lane doesn't move.
 Value Shifts::movedLane(NodeId node, uint32_t axis, llvm::function_ref<Value()> original) {
   // Recompilers keep floats in integer registers.
   const auto onlyMoves = [&] {
@@ -59,7 +59,7 @@ Value Shifts::compute(NodeId operation, Field field) {
   const Lane result = flow()[operation].value;
   const Value original = builder().import(result.id)[result.index];
   const Value again = of(operation, kMoved + axis);
-  // An infinity less itself would be no number.
+  // An infinity minus itself would be NaN.
   const Value difference = again - original;
   return select(equal(again, original), 0, difference);
 }
@@ -96,7 +96,7 @@ Value Shifts::recompute(NodeId operation, uint32_t axis) {
   return again[lane];
 }
 
-/// A driver must round the copy as it does the original, or scale 1 would not give the same bits.
+/// A driver must round the copy just as it rounds the original, or scale 1 would not give the same bits.
 void Shifts::keepPrecision(Instruction original, Id copy) {
   using spv::Decoration;
   if (!precise_)
@@ -116,18 +116,19 @@ Value IdShifts::fromPhase(NodeId operation, uint32_t axis) {
   if (!factsOf(operation).has(Fact::Swizzled)) axis = axisOf(factsOf(operation)).value_or(axis);
   const Value phase = phases_.phase(operation, axis);
   if (factsOf(operation).hasAny({Fact::Divided, Fact::Rescaled, Fact::Fraction})) {
-    // Such a phase is off centre at scale 1 too, where no bit may change.
+    // Such a phase differs from 0.5 even at scale 1, where no bit may change.
     const Value shift = phase - 0.5;
     return select(all(equal(table_.targetScale(), 1)), 0, shift);
   }
   if (!pixel_.phaseIsOfCopy()) return phase - 0.5;
-  // At a fractional scale the copy's texel lies elsewhere in each native one.
+  // At a fractional scale, a copy's host texel has a different phase in each native texel.
   const Value texel = phases_.result(operation);
   return exactPhase(texel, phase, table_.targetScale()[axis]) - 0.5;
 }
 
-// A texel position split into a whole part and a weight moves as a whole. The floor of something coarser is a mosaic
-// that the shader wants, and its fraction a tiling that should stay smooth.
+// A shader may split a position into floor(x) and fract(x). If x moves by a texel or more for each pixel, these are a
+// texel and a filter weight, and the floor takes the shift. If x moves more slowly, the floor is a mosaic that the
+// shader wants, and must stay put. The fraction is then a tiling, and takes the shift so that it stays smooth.
 Value IdShifts::shiftAt(NodeId operation, uint32_t axis) {
   const Step step = stepOf(flow(), operation);
   if (step == Step::ToFloat) return fromPhase(operation, axis);
@@ -164,7 +165,8 @@ Value Centres::shiftAt(NodeId operation, uint32_t /*axis*/) {
   const auto fixed = component != 0 ? integerConstant(module.find(component)) : lane;
   if (!root.is(Op::OpVariable) || !isPlainFloat(shapeOf(type)) || fixed.value_or(~0U) >= shapeOf(type).lanes)
     return bySlope(builder().import(load.result())[lane]);
-  // Derivatives are undefined in a branch that the quad doesn't take as one, so the input is read again at the top.
+  // Derivatives are undefined in a branch that only part of the quad takes, so the input is read again at the top of
+  // the function.
   return builder().oncePerFunction(root.result(), shapeOf(type), [&] {
     return bySlope(builder().load({root.result(), shapeOf(type)}));
   })[*fixed];

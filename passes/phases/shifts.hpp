@@ -1,5 +1,6 @@
-// What a float would be if the invocation stood somewhere else. The arithmetic behind it is written again on moved
-// operands, so it is followed exactly. Through variables, phis and calls goes its *shift*, the difference.
+// Computes what a float would be if the invocation stood at another position. The arithmetic behind the float is
+// written a second time with moved operands, so the result is exact. Where the float passes through a variable, a phi
+// or a call, a companion carries its "shift", which is the moved value minus the original.
 #pragma once
 
 #include "passes/phases/phases.hpp"
@@ -8,7 +9,8 @@ namespace renderscale::passes {
 
 class Shifts : public Companions {
 public:
-  /// These lanes of a traced float operand as they would be; the others as they are in `value`, the operand itself.
+  /// Returns the operand with these lanes moved. It must be a traced float operand. The other lanes come from `value`,
+  /// which is the operand as it is now.
   Value moved(Instruction user, Id operand, Value value, Flags<uint32_t> lanes);
 
 protected:
@@ -17,7 +19,7 @@ protected:
   ~Shifts() = default;
 
   [[nodiscard]] Facts factsOf(NodeId node) const { return coordinates_.facts[node]; }
-  /// `axis` is that of the coordinate which it goes into.
+  /// `axis` is the axis of the coordinate that the node goes into.
   Value shiftOf(NodeId node, uint32_t axis) { return of(node, kShift + axis); }
   Value noShift() { return ofConstants(kShift); }
 
@@ -27,7 +29,7 @@ protected:
   virtual Value shiftAt(NodeId operation, uint32_t axis) = 0;
 
 private:
-  // Each is followed by its twin for y. Only operations have the second.
+  // Each field is for x, and the next number is the same for y. Only operations have kMoved.
   enum : Field { kShift = 0, kMoved = 2 };
 
   [[nodiscard]] Description describe(Field /*field*/) const override { return {"rs_shift", kFloat, 0}; }
@@ -43,8 +45,8 @@ private:
   std::optional<Decorations> precise_;
 };
 
-/// A kernel sees whole native ids, so what it samples at them would be flat across each native texel. This moves each
-/// id i to i + phase - 0.5.
+/// A kernel sees only native ids, so a sample at `(id + 0.5) / size` would be the same for all host texels of a native
+/// one. This moves each id i to i + phase - 0.5, which puts such a sample at the centre of the host texel.
 class IdShifts final : public Shifts {
 public:
   IdShifts(const Coordinates& coordinates, Builder& builder, Phases& phases, Pixel& pixel, ScaleTable& table)
@@ -61,13 +63,13 @@ private:
   ScaleTable& table_;
 };
 
-/// Moves a fragment to the centre of its native pixel, where the original ran.
+/// Moves a fragment to the centre of its native pixel, which is where the original shader ran.
 class Centres final : public Shifts {
 public:
   Centres(const Coordinates& coordinates, Builder& builder, Pixel& pixel, ScaleTable& table)
       : Shifts(coordinates, builder), pixel_(pixel), table_(table) {}
 
-  /// How much a value changes on the way there, by its derivatives.
+  /// How much a value changes between here and that centre, given its derivatives.
   Value shiftBySlope(Value across, Value down);
 
 private:

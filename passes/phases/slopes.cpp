@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kNotKnown = std::numeric_limits<double>::quiet_NaN();
 
-/// Nothing times anything is still nothing.
+/// Zero times an unknown number is zero, and not NaN.
 double times(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
 
 std::optional<Slopes> sum(std::optional<Slopes> a, std::optional<Slopes> b) {
@@ -92,7 +92,7 @@ private:
     if (!a || Flags{Step::Reinterpret, Step::Saturate, Step::ToFloat}.has(step)) return a;
     if (step == Step::Negate) return scaled(a, -1);
     if (step == Step::Fract || step == Step::Modulo) return a->isUniform() ? std::nullopt : a;
-    // The pixel's whole position is its centre less a half.
+    // The pixel's integer position is its centre minus a half.
     if (step == Step::Floor && a->steepest() == 1) return sum(a, Slopes{.offset = -0.5});
     if (!kBinarySteps.has(step)) return std::nullopt;
     const auto b = ofInput(node, 1);
@@ -124,7 +124,7 @@ double periodOf(const Coordinates& coordinates, const Spot& spot, uint32_t lane)
   const Module& module = coordinates.flow.module();
   const Operator which = operatorOf(module, spot.instruction);
   if (which == Operator::Wave) return 2 * std::numbers::pi;
-  // A pattern made from a whole number takes at least two of them.
+  // A pattern that is made from integers needs at least two of them to repeat.
   if (which != Operator::Modulo && which != Operator::Mask) return which == Operator::Fract ? 1 : 2;
   const Lane constant = coordinates.flow.constantBehind(spot.instruction, {spot.instruction[spot.word + 1], lane});
   const double modulus = numericConstant(module, constant.id, constant.index).value_or(kNotKnown);

@@ -6,24 +6,25 @@
 
 namespace renderscale::passes {
 
-/// slope[0] * x + slope[1] * y + offset, perhaps less some multiple of a modulus. What is not known is NaN.
+/// The value is slope[0] * x + slope[1] * y + offset, perhaps minus a multiple of some modulus. Unknown numbers are
+/// NaN.
 struct Slopes {
   std::array<double, 2> slope{};
   double offset = 0;
-  /// Whether x and y are the first two lanes of an interpolated input, and not counted in pixels.
+  /// If true, x and y are the first two lanes of an interpolated input, and not a position in pixels.
   bool isInterpolated = false;
 
   [[nodiscard]] bool isUniform() const { return slope[0] == 0 && slope[1] == 0; }
-  /// The one axis that it depends on.
+  /// The axis that the value depends on, if there is exactly one.
   [[nodiscard]] std::optional<uint32_t> axis() const;
-  /// The larger slope's size, in units for each pixel; NaN if only a derivative can tell.
+  /// The magnitude of the larger slope, for each pixel. It is NaN if only a derivative can tell.
   [[nodiscard]] double steepest() const;
 };
 
-/// None if the value has another form, or different ones on different paths.
+/// Returns nothing if the value doesn't have that form, or has different forms on different paths.
 std::optional<Slopes> slopesOf(const Coordinates& coordinates, NodeId node);
 
-/// After how much the instruction at a spot repeats: a modulus, 1 for fract, a turn for a sine. NaN if it is not known.
+/// The period of the instruction at a spot: its modulus, 1 for fract, or 2 pi for a sine. It is NaN if it is not known.
 double periodOf(const Coordinates& coordinates, const Spot& spot, uint32_t lane);
 
 }  // namespace renderscale::passes

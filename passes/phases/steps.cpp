@@ -35,7 +35,7 @@ Step arithmeticStep(const Module& module, as::Operation instruction) {
     case Operator::Clamp: return Step::Limit;
     case Operator::Threshold: return Step::Threshold;
     case Operator::Interpolate: return Step::Interpolated;
-    // It sets a level or a size, which neighbouring pixels share.
+    // A derivative usually picks a level or a size, which neighbouring pixels share.
     case Operator::Derivative: return Step::Uniform;
     case Operator::ExtractBits:
     case Operator::Mix:
@@ -129,7 +129,8 @@ private:
     return constant.id != 0 ? numericConstant(shader_.module, constant.id, constant.index) : std::nullopt;
   }
 
-  /// Translators clamp a float to the range of an integer before they convert it.
+  /// Translators clamp a float to the range of an integer before they convert it. Such a clamp never changes a
+  /// position.
   [[nodiscard]] bool limitsNoPosition() const {
     if (count_ < 2 || inputs_[1] != Flow::kConstant || !shapeOf(flow_, node_).isFloat()) return false;
     const GLSLstd450 opcode = shader_.module.glslOpcode(instruction_);
@@ -138,7 +139,7 @@ private:
     return limit <= 0 && (count_ == 2 || constantArgument(instruction_, 2) >= kHuge);
   }
 
-  /// Or they pick a constant afterwards, if it was out of range.
+  /// Other translators convert first, and then select a constant if the float was out of range.
   void describeSelect() {
     const as::Select select(instruction_);
     const as::Operation test = shader_.module.find(select.condition());
@@ -154,7 +155,7 @@ private:
     define(Step::Saturate);
   }
 
-  /// Whether a node is fract(x) or mod(x, 1), so that x less it is floor(x).
+  /// Whether a node is fract(x) or mod(x, 1), so that x minus it is floor(x).
   [[nodiscard]] bool isFractionOf(NodeId node, NodeId x) const {
     if (flow_[node].form != Form::Operation || Flow::isLeaf(x)) return false;
     const Instruction fraction = instructionOf(flow_, node);
@@ -242,7 +243,7 @@ void describeStep(const Shader& shader, Flow& flow, NodeId operation) { Describe
 
 uint32_t wordOf(const Flow& flow, NodeId operation, uint32_t input) {
   const as::Operation instruction = instructionOf(flow, operation);
-  // Of the two steps in one instruction, the outer one takes the inner one and the third operand.
+  // If one instruction holds two steps, the outer step's inputs are the inner step and the third operand.
   const NodeId first = flow.inputs(operation).empty() ? Flow::kUndefined : flow.input(operation, 0);
   const bool isOuter =
       input == 1 && flow[first].form == Form::Operation && flow[first].value.id == instruction.result();

@@ -53,7 +53,7 @@ inline constexpr Flags<Step> kBinarySteps = kCommutingSteps | kDivisions | Step:
 inline constexpr Flags<Step> kUnarySteps{Step::Reinterpret, Step::ToFloat, Step::Floor,
                                          Step::Round,       Step::Negate,  Step::Fract};
 
-/// Enough for two 4x4 matrices.
+/// This is enough for two 4x4 matrices.
 inline constexpr size_t kMaxStepInputs = 32;
 
 inline Step stepOf(const Flow& flow, NodeId operation) { return static_cast<Step>(flow[operation].step); }
@@ -75,14 +75,14 @@ inline Shape shapeOf(const Flow& flow, NodeId operation) {
   return shapeOf(flow.module().typeOf(instructionOf(flow, operation)));
 }
 
-/// The word and the lane of the operand that is an input of a unary or binary step.
+/// For an input of a unary or binary step, the word and the lane of the operand that it stands for.
 uint32_t wordOf(const Flow& flow, NodeId operation, uint32_t input);
 Lane operandOf(const Flow& flow, NodeId operation, uint32_t input);
-/// The constant that it is, or a lane with id 0.
+/// The constant that such an input is, or a lane with the id 0.
 Lane constantOperandOf(const Flow& flow, NodeId operation, uint32_t input);
-/// Its value, if it is a constant or a few integer operations on constants.
+/// The value of such an input, if it is a constant or comes from a few integer operations on constants.
 std::optional<double> numberAt(const Flow& flow, NodeId operation, uint32_t input);
-/// What a product, quotient or shift multiplies by, if that input is such a number.
+/// The factor by which a product, quotient or shift multiplies, if that input is such a number. For a / 4 it is 0.25.
 std::optional<double> constantFactor(const Flow& flow, NodeId operation, uint32_t input);
 
 }  // namespace renderscale::passes

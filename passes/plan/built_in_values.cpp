@@ -5,7 +5,7 @@
 namespace renderscale::passes {
 namespace {
 
-// A whole array of vertices is converted one by one.
+// An array of vertices is converted one vertex at a time, so its length must be limited.
 constexpr uint32_t kMaxVertices = 256;
 
 class Converter {
@@ -17,7 +17,7 @@ public:
         builtIn_(builtIn),
         conversion_(conversion) {}
 
-  /// A value that was loaded from a pointer, or is to be stored there, with the built-in in it converted.
+  /// Takes a value that was loaded from a pointer, or is to be stored there, and converts the built-in inside it.
   Id through(Id pointer, Id value, Towards towards) {
     if (!isInterface(shader_.module, pointer)) return value;
     const InterfacePart part = interfacePartOf(shader_, pointer);
@@ -25,7 +25,7 @@ public:
   }
 
 private:
-  /// Built-ins lie at most in a block in an array, so the depth is small.
+  /// A built-in lies at most inside a block inside an array, so the recursion is shallow.
   Id convert(InterfacePart part, Id value, Towards towards, int depth) {
     if (shapeOf(part.type).lanes != 0) return convertOne(part, value, towards);
     const bool isBlock = part.type.is(Op::OpTypeStruct);
@@ -81,7 +81,7 @@ void convertBuiltIn(Rewriter& rewriter, Instruction access, BuiltIn builtIn, Con
   const as::Store store(access);
   Id value = changes.word(store, as::Store::kValueWord);
   if (store.is(Op::OpCopyMemory)) {
-    // A copy becomes a load and a store, unless the rewrite of another built-in in it has done that.
+    // A copy becomes a load and a store, unless the rewrite of another built-in has already split it.
     if (value == store.value()) {
       const as::Named type = pointeeOf(rewriter.module, rewriter.module.definition(value));
       value = rewriter.builder.compute(Op::OpLoad, type.id(), value);

@@ -7,8 +7,8 @@ namespace renderscale::passes {
 
 enum class Towards : uint8_t { Native, Host };
 
-/// Gets the x and y of a built-in as they were loaded or are to be stored, or all of a scalar, and returns them
-/// converted. Where one lane of a vector is moved it gets only that, and must still return both.
+/// Converts a built-in that was just loaded, or is about to be stored. It gets the x and y of a vector, or a whole
+/// scalar. If the shader accesses only one lane of a vector, it gets only that lane, but must still return both.
 using Conversion = Value (*)(Rewriter& rewriter, Value given, Towards towards);
 
 void convertBuiltIn(Rewriter& rewriter, Instruction access, BuiltIn builtIn, Conversion convert);

@@ -1,14 +1,16 @@
-// How the copies of a replicated group share the host texels of a native one. Copy n takes the nth, counted the way
-// that the coordinate runs.
+// How the copies of a replicated group share out the host texels of a native one. Copy n takes the nth on each axis,
+// counted from the other end if the coordinate is mirrored.
 #pragma once
 
 #include "passes/plan/rewriter.hpp"
 
 namespace renderscale::passes {
 
-/// The texels of this copy, as floats: the first in xy, and the end in zw. With `leftovers` the last copy also takes
-/// any that are left, which an image whose scale is rounded above the dispatch's has. Without, only xy and whether the
-/// range is empty mean anything.
+/// The host texels that this copy writes, as floats: the first in xy, and the end in zw.
+///
+/// Rounding can give an image a slightly higher scale than the dispatch, so that a native texel has more host texels
+/// than there are copies. With `leftovers`, the last copy takes the extra ones. Without it, the result tells only the
+/// first texel and whether the range is empty.
 Value texelsOfCopy(Rewriter& rewriter, Value texel, Position position, Value scale, bool leftovers);
 
 }  // namespace renderscale::passes

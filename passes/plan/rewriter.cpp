@@ -23,9 +23,10 @@ bool someLackSlots(const Findings& findings) {
 
 Pixel::Setting pixelSetting(const Findings& findings, const TableLayout& layout) {
   const Scaling& scaling = findings.scaling;
-  // Entry 0 may hold the scale that was asked for, but a target's own entry is exact.
+  // Entry 0 may hold the requested scale, but a target's own entry holds its exact one.
   const bool hasOwnGrid = scaling.dispatch == Dispatch::Scaled && scaling.onlyTarget;
-  // The exact phase at the global id is of use only to a kernel that stores there, and it differs within a group.
+  // The exact phase helps only a kernel that stores at its global id. It also differs within a group, which a kernel
+  // that needs uniform groups can't allow.
   const bool isOfCopy = !scaling.storesAtOwnPosition || findings.coordinates.kernel.needsUniformGroups;
   return {scaling.dispatch, hasOwnGrid ? layout.slots[*scaling.onlyTarget].value_or(0) : 0,
           scaling.dispatch == Dispatch::Replicated && isOfCopy};
@@ -56,7 +57,7 @@ void Rewriter::run() {
       site.apply(*this, site);
     }
   }
-  // Each of these may ask the later ones for more.
+  // The order matters, since each of these may ask the later ones for more code.
   descriptors.finish();
   centres.finish();
   idShifts.finish();

@@ -1,4 +1,5 @@
-// What the rewrites write their code with. Each leaves every id of the original with its native meaning.
+// The tools with which the rewrites write their code. Every rewrite leaves each id of the original module with its
+// native meaning.
 #pragma once
 
 #include "passes/emit/descriptors.hpp"
@@ -11,11 +12,11 @@ namespace renderscale::passes {
 struct Rewriter {
   Rewriter(const Findings& found, const Plan& chosen, const TableLayout& places, Builder& output);
 
-  /// Applies all sites, and writes what they asked for.
+  /// Applies all sites, and then writes the code that they depend on.
   void run();
 
   [[nodiscard]] const ImageUse& useAt(const Site& site) const { return findings.images.uses[site.index]; }
-  /// An operand as the rewrites before have left it, and the way to change it again.
+  /// Gets and sets an operand. It reflects the changes of earlier rewrites.
   Value operand(Instruction instruction, uint32_t word);
   void setOperand(Instruction instruction, uint32_t word, Value value);
   Value coordinate(const ImageUse& use) { return operand(use.instruction, use.instruction.coordinateWord()); }
@@ -26,11 +27,12 @@ struct Rewriter {
   Value entryOf(const ImageUse& use);
   /// The scale of the level that a fetch or store names.
   Value scaleOf(const ImageUse& use);
-  /// The level that a fetch, store or query names; empty for the base.
+  /// The level that a fetch, store or query names. It is empty for the base level.
   Value levelOf(const ImageUse& use);
-  /// The image of a sample, for a query.
+  /// The image that a sample reads, in the form that a query takes.
   Id imageOf(const ImageUse& use);
-  /// For new values that pick from a descriptor array, if the module may index one differently in each invocation.
+  /// Decorates new values that pick from a descriptor array as NonUniform, if the module may index such an array
+  /// differently in each invocation.
   void markNonUniform(Words ids);
 
   const Findings& findings;

@@ -25,8 +25,8 @@ Value withinClamps(Rewriter& rewriter, const ImageUse& use, Value level) {
   if (rewriter.findings.shader.stages != Stage::Fragment) {
     return min(level, toFloat(builder.compute(Op::OpImageQueryLevels, kInt, rewriter.imageOf(use)) - 1));
   }
-  // A coordinate that stands still gets the sampler's lowest level, and one that crosses the image in a pixel its
-  // highest.
+  // Find the sampler's limits by asking it. A constant coordinate gets its lowest level, and one that crosses the whole
+  // image in each pixel gets its highest.
   const Value lowest = queryLevel(rewriter, use, builder.constant(kVec2, 0))[0];
   const Value highest = queryLevel(rewriter, use, rewriter.pixel.load(Pixel::Part::FragCoord))[0];
   return min(max(level, lowest), highest);

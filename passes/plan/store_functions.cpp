@@ -7,10 +7,11 @@ namespace {
 
 constexpr std::array kVariableOperands{ImageOperand::Lod, ImageOperand::Sample};
 
-// Past any image's edge. It keeps a wild coordinate from overflowing the counter.
+// This lies past any image's edge. Clamping to it keeps a wild coordinate from overflowing the loop's counter.
 constexpr double kFarOutside = 1 << 24;
 
-/// OpenGL ES, and Vulkan without a feature, can index an array of images only by a constant, so that must stay one.
+/// OpenGL ES, and Vulkan without a certain feature, can index an array of images only by a constant. So a constant
+/// index must not become a parameter.
 Id constantElementOf(const Shader& shader, const ImageUse& use) {
   const as::AccessChain chain = pointerToImage(shader, use.instruction.image());
   const bool isDirect = chain.is(Op::OpAccessChain) && chain.indices().size() == 1;
@@ -44,7 +45,7 @@ void StoreFunctions::call(const ImageUse& use, uint32_t descriptor, Value texels
     if (const Id id = store.optional(operand)) pass("operand", as::Named(module.typeOf(id)).id(), id);
   }
 
-  // All but rare stores to one image can share a function.
+  // Nearly all stores to one image can share a function.
   uint32_t& latest = latest_[{texelType, descriptor}];
   if (latest == 0 || !canShare(functions_[latest - 1].kind, kind)) {
     functions_.push({kind, builder.function("rs_store", kVoid, parameters, [&](Words in) {
@@ -96,7 +97,8 @@ void StoreFunctions::writeBody(const Kind& kind, Words parameters) {
 
   const Value first = texels.xy();
   if (kind.atMostOne) return builder.when(all(less(first, texels.zw())), [&] { write(first); });
-  // One loop goes through all rows, because each loop costs a driver far more time than its arithmetic does.
+  // A single loop goes through all rows, because each loop costs the driver's compiler far more than the arithmetic
+  // does.
   const Value end = named("end", min(texels.zw(), kFarOutside));
   const Value left = named("first", max(first, 0));
   builder.loop(

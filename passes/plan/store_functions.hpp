@@ -1,5 +1,5 @@
-// A store that may write no host texel, or several, becomes a call. The function names its image's descriptor itself,
-// because source languages can't pass every storage image as an argument.
+// A store that may write no host texel, or several, becomes a call of a new function. The function names its image's
+// descriptor itself, because source languages can't pass every storage image as an argument.
 #pragma once
 
 #include "ir/arithmetic.hpp"
@@ -13,12 +13,12 @@ class StoreFunctions {
 public:
   explicit StoreFunctions(Rewriter& rewriter, Pool& pool) : rewriter_(rewriter), functions_(pool), latest_(pool) {}
 
-  /// Stores to the rectangle from `texels.xy` up to `texels.zw`, given as floats; or with `atMostOne`, only to its
-  /// first texel unless it is empty. `coordinate` has any further lanes.
+  /// Stores to the rectangle from `texels.xy` up to `texels.zw`, which are floats. With `atMostOne`, it stores only to
+  /// the first texel, if the rectangle has any. `coordinate` supplies any further lanes, such as the layer.
   void call(const ImageUse& use, uint32_t descriptor, Value texels, Value coordinate, bool atMostOne);
 
 private:
-  /// All that a function depends on.
+  /// Everything that such a function's code depends on.
   struct Kind {
     ImageInstruction store;
     uint32_t descriptor;

@@ -1,5 +1,6 @@
-// A derivative that finds a texel or goes into depth stands for one native pixel: uv / dFdx(uv) is the pixel's
-// position. Others stay per host pixel, which is what sharpens smoothed edges and mip selection.
+// A derivative that is used to find a texel, or that goes into depth, must span one native pixel. For example, a shader
+// may take uv / dFdx(uv) for the pixel's position. Other derivatives stay per host pixel, which is what sharpens
+// smoothed edges and mip selection.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {
@@ -9,7 +10,7 @@ void widenDerivative(Rewriter& rewriter, const Site& site) {
   const as::Operation instruction(site.instruction);
   const Instruction type = rewriter.module.typeOf(instruction);
   Builder& builder = rewriter.builder;
-  // The opcodes come in threes: along x, along y, and the sum of both sizes.
+  // The opcodes come in threes: along x, along y, and fwidth.
   const Word kind = (word(instruction.op()) - word(Op::OpDPdx)) % 3;
   rewriter.changes.convertResult(instruction, [&](Id result) {
     const Value scale = rewriter.table.targetScale();

@@ -1,5 +1,6 @@
-// A kernel runs once for each host texel, or once for each phase, and sees the native ids. The pixel's prologue works
-// those out; this hands them to the kernel, and keeps what it does besides storing texels from happening more often.
+// A scaled kernel runs once for each host texel, and a replicated one runs once for each phase. Either must still see
+// the native ids. emit/pixel.cpp computes those, and this rewrite hands them to the kernel. It also keeps the kernel's
+// buffer writes from happening more often than they did.
 #include "passes/plan/built_in_values.hpp"
 #include "passes/rewrite/rewrites.hpp"
 
@@ -18,8 +19,8 @@ void sampleAtPhase(Rewriter& rewriter, const Site& site) {
   rewriter.setOperand(sample, sample.coordinateWord(), moved);
 }
 
-/// Only the first copy of a group writes to buffers. The write moves to a function of its own, which rebuilds the
-/// pointer because SPIR-V can't pass one to a buffer.
+/// Only the first copy of a group writes to buffers. The write moves into a new function, which has to rebuild the
+/// pointer, because SPIR-V can't pass a pointer to a buffer as an argument.
 void writeOnce(Rewriter& rewriter, const Site& site) {
   const Module& module = rewriter.module;
   Builder& builder = rewriter.builder;
@@ -29,7 +30,7 @@ void writeOnce(Rewriter& rewriter, const Site& site) {
   const Id pointer = write[pointerWord];
   const Instruction root = rootOf(module, pointer);
 
-  // The root and its indices, then the operands that are ids. Those from inside a function become parameters.
+  // Collect the root, its indices, and the operands that are ids. Those that are not global become parameters.
   Vector<Id> ids(module.pool());
   ids.push(root.result());
   ids.append(pathOf(module, pointer));

@@ -1,6 +1,9 @@
-// The four texels of a gather are neighbours in the native picture, so on a scaled texture each takes a gather of its
-// own. A shader that weights them by the place between them gets their middles, or that place would count twice. Any
-// other gets the footprint that the native pixel had, at this pixel's phase.
+// The four texels of a gather are neighbours on the native grid. On a scaled texture they lie further apart, so each
+// takes a gather of its own.
+//
+// If the shader weights the four by its position between them, it gets the middle of each native texel, or that
+// position would count twice. Any other shader gets the four native texels that its native pixel got, each read at this
+// pixel's phase.
 #include "passes/emit/texels.hpp"
 #include "passes/plan/sampling.hpp"
 #include "passes/rewrite/rewrites.hpp"
@@ -21,7 +24,8 @@ Footprint footprintOf(Rewriter& rewriter, const Site& site, Value xy, Value size
   const Findings& findings = rewriter.findings;
   const ImageUse& use = rewriter.useAt(site);
   const auto inTexels = [&](Value at) { return use.isUnnormalized() ? at : at * size; };
-  // A kernel's coordinate and weights are those of its native texel, so its detail has to come from the texels.
+  // A kernel's coordinate and weights are those of its native texel, so any detail has to come from reading at its
+  // phase.
   if (findings.scaling.dispatch != Dispatch::Native) {
     const bool isWeighted = findings.grid.fates[site.index].has(Fate::Weighted);
     return {isWeighted ? inTexels(xy) : inTexels(xy) + kSamplerRounding, rewriter.pixel.phase(), xy};
@@ -47,7 +51,8 @@ void spread(Rewriter& rewriter, const Site& site) {
   const Value texelSize = use.isUnnormalized() ? builder.constant(kVec2, 1) : 1 / (size * scale);
   const bool movesOffsets = rewriter.plan.featuresOf(site.index).has(Feature::SampleOffset);
 
-  // The coordinates whose footprints have the host texels for the low corner, in xy, and for the high one, in zw.
+  // Returns two coordinates, in xy and zw. A gather at the first reads the host texel for the low corner, and one at
+  // the second reads that for the high corner.
   const auto edgesFor = [&](uint32_t component) {
     const Value offset = movesOffsets ? offsetOf(rewriter, use, component) : builder.constant(kVec2, 0);
     const auto body = [](llvm::ArrayRef<Value> in) {

@@ -1,12 +1,15 @@
-// A shader that weights fetched texels by its place between them has used that place already. If each fetch followed it
-// too, a ramp would become a sawtooth. One that takes a part of a value by `x & 1` and the value from `x / 2` needs
-// both pixels to get the same one. So such fetches read the middle of their native texel, which texel_fetch sees to.
+// Some fetches must read the middle of their native texel, and ignore their phase. This rewrite marks them, and
+// texel_fetch does the rest. There are two cases:
+//
+// - The shader weights the texels by its position between them. If each fetch followed that position too, it would
+//   count twice, and a ramp would become a sawtooth.
+// - The shader reads a value at `x / 2` and takes a part of it by `x & 1`. Both pixels must then get the same value.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {
 namespace {
 
-/// Samples that are parts of one value must be of the texels that the native pixel got.
+/// Samples that are parts of one value must read the same texels that the native pixel read.
 void sampleAtCentre(Rewriter& rewriter, const Site& site) {
   const ImageInstruction sample = rewriter.useAt(site).instruction;
   const Value given = rewriter.coordinate(rewriter.useAt(site));
@@ -17,7 +20,7 @@ void sampleAtCentre(Rewriter& rewriter, const Site& site) {
 }  // namespace
 
 void planHandFilter(const Findings& findings, Plan& plan) {
-  // A kernel's weights are the same in all host texels of a native one.
+  // A scaled kernel's weights are the same for all host texels of a native one, so nothing counts twice there.
   const Flags<Fate> fates = Fate::Unpacked | when(findings.scaling.dispatch == Dispatch::Native, Fate::Weighted);
   forEachScaledUse(findings, [&](uint32_t index, const ImageUse& use) {
     if (!findings.grid.fates[index].hasAny(fates)) return;

@@ -1,5 +1,5 @@
-// A store writes each host texel that its native texel owns, once. The invocations that stand for one native pixel
-// share that work.
+// A store must write each host texel that its native texel owns, exactly once. The invocations that stand for one
+// native pixel share that work: at scale 2 there are four, and each writes one host texel.
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"
@@ -10,19 +10,21 @@
 namespace renderscale::passes {
 namespace {
 
-/// The texels whose centres lie between two places, which are given in native texels.
+/// The range of host texels whose centres lie between two positions, which are in native texels.
 Value texelsBetween(Value low, Value high, Value scale) {
   return join({firstOwnedTexel(low, scale), firstOwnedTexel(high, scale)});
 }
 
-/// The texels under this host pixel: itself, unless the image has a scale of its own.
+/// The host texels under this host pixel. That is just the pixel itself, unless the image's scale differs from the
+/// pass's.
 Value texelsOfPixel(Rewriter& rewriter, Value scale) {
   const Value ratio = scale / rewriter.pixel.gridScale();
   const Value pixel = toFloat(rewriter.pixel.load(Pixel::Part::HostPosition));
   return texelsBetween(pixel, pixel + 1, ratio);
 }
 
-/// The same, moved or mirrored as the coordinate is. If that turns out to stretch, all of the native texel is written.
+/// The same for a coordinate that is moved or mirrored. If its factor turns out not to be 1 or -1, the whole native
+/// texel is written.
 Value texelsOfMirror(Rewriter& rewriter, Value coordinate, Position position, Value scale) {
   const Coordinates& coordinates = rewriter.findings.coordinates;
   std::array<Value, 2> texels{};
@@ -49,14 +51,14 @@ Value texelsOfMirror(Rewriter& rewriter, Value coordinate, Position position, Va
   return texelsBetween(low, centre + half, scale);
 }
 
-/// Copies read different host texels, so they needn't agree on a position that comes from an image. There the first
-/// copy writes all of the native texel.
+/// The copies of a group read different host texels, so they may disagree on a position that comes from an image. In
+/// that case the first copy writes the whole native texel, and the others write nothing.
 Value unlessFromImage(Rewriter& rewriter, Value isFromImage, Value texel, Value scale, Value share) {
   const Value all = texelsBetween(texel, texel + 1, scale);
   return select(isFromImage, select(rewriter.pixel.isFirstCopy(), all, 0), share);
 }
 
-/// The dispatch has one invocation for each host texel of this image.
+/// For a dispatch that has exactly one invocation for each host texel of this image.
 void storeAtOwnTexel(Rewriter& rewriter, const Site& site) {
   const ImageUse& use = rewriter.useAt(site);
   const Value coordinate = rewriter.coordinate(use);

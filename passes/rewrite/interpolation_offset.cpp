@@ -1,5 +1,6 @@
-// The offset of interpolateAtOffset counts native pixels. The device takes at most half a host pixel, so the rest of
-// the way follows the input's slope: at scale 4, an offset of 0.25 goes 0.25 host pixels and then 0.75 more.
+// The offset of interpolateAtOffset must count native pixels. The device allows at most half a host pixel, so the rest
+// of the way is extrapolated from the input's derivatives. At scale 4, an offset of 0.25 is one host pixel: the
+// instruction goes 0.25 of that, and the extrapolation 0.75.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {
@@ -12,7 +13,7 @@ void extend(Rewriter& rewriter, const Site& site) {
   rewriter.changes.convertResult(call, [&](Id result) {
     const Value offset = builder.import(call.argument(1));
     const Value rest = offset * (rewriter.table.targetScale() - 1);
-    // The slope is the plain input's, since the offset may differ within a quad.
+    // Take the derivatives of the plain input, since the offset may differ within a quad.
     const Value plain = builder.import(builder.compute(Op::OpLoad, call.type(), call.argument(0)), type);
     Value value = builder.import(result, type);
     for (const uint32_t axis : {0U, 1U}) {

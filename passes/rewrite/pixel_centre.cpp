@@ -1,6 +1,6 @@
-// Some arithmetic counts on pixels lying at .5: mod(x + y, 2) < 0.5 is a checkerboard, and (y - 0.5) * 64 + x - 0.5 is
-// a record's number, only there. Such an operand is computed again for the centre of the native pixel. All other uses
-// of the position keep the host's detail.
+// Some arithmetic works only if pixels lie at .5. Only then is mod(x + y, 2) < 0.5 a checkerboard, and (y - 0.5) * 64 +
+// x - 0.5 the number of a record. So such an operand is computed again for the centre of the native pixel. All other
+// uses of the position keep the host's detail.
 #include <cmath>
 
 #include <llvm/ADT/Sequence.h>
@@ -11,11 +11,11 @@
 namespace renderscale::passes {
 namespace {
 
-// A pattern that repeats within this many native pixels is made of pixels. A longer one has shapes, which can gain
-// detail. On interpolated inputs, which also cover surfaces in the distance, the bound is tighter.
+// A pattern that repeats within this many native pixels is made of single pixels. A longer one has shapes, which can
+// gain detail. The limit is lower for interpolated inputs, because a distant surface can make any pattern small.
 constexpr double kLongestPeriod = 8.01;
 constexpr double kLongestInterpolatedPeriod = 4.01;
-// Numbers go along one axis at least this much faster than along the other.
+// A value counts as a record's number only if it grows at least this much faster along one axis than along the other.
 constexpr double kShortestRow = 8;
 
 enum class Need : uint8_t { Never, Always, IfFine };
@@ -23,7 +23,7 @@ enum class Need : uint8_t { Never, Always, IfFine };
 bool isNumbering(const Spot& spot, const Slopes& slopes) {
   const bool isOutput = spot.instruction.is(Op::OpStore);
   if (const auto axis = slopes.axis()) {
-    // x - 0.5, perhaps times a factor.
+    // Look for x - 0.5, perhaps times a factor.
     const double slope = std::abs(slopes.slope[*axis]);
     if (slopes.isInterpolated) return isOutput && slopes.offset == -0.5 && !(slope < kShortestRow);
     return isOutput && std::abs(std::remainder(slopes.offset / slope, 1)) == 0.5;

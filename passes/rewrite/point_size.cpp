@@ -28,7 +28,7 @@ void scaleInitializer(Rewriter& rewriter, const Site& site) {
 
 void planPointSize(const Findings& findings, Plan& plan) {
   const Shader& shader = findings.shader;
-  // What transform feedback captures is data.
+  // A point size that transform feedback captures is data, and must not change.
   if (!shader.options.primitives.has(Primitive::Points) || isCaptured(shader, BuiltIn::PointSize)) return;
   forEachVariable(shader, BuiltIn::PointSize, [&](as::Variable variable) {
     const Instruction initializer = shader.module.find(variable.initializer());

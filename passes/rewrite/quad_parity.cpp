@@ -1,5 +1,5 @@
-// A derivative is the difference within a quad of 2x2 host pixels. So where `x & 1` says which side of that difference
-// this pixel is on, as in `v + dFdx(v) * (0.5 - (x & 1))`, x must count host pixels.
+// A derivative is a difference within a quad of 2x2 host pixels. Some shaders use `x & 1` to tell which side of the
+// quad they are on, as in `v + dFdx(v) * (0.5 - (x & 1))`. That x must count host pixels.
 #include <cmath>
 
 #include <llvm/ADT/Sequence.h>

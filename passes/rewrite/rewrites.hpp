@@ -21,7 +21,8 @@ inline Plan planRewrites(const Findings& findings) {
   return plan;
 }
 
-/// Nearly any shader gets these, so they are left out where the caller's place for the table has no room for them.
+/// Nearly every shader gets these rewrites. So if the caller's place for the table has no room for them, they are left
+/// out, and the shader is not refused.
 inline constexpr Flags<Feature> kDispensable{Feature::TexelCopy, Feature::ScreenEdge};
 
 /// Visits the image uses that must allow for their texture's scale.

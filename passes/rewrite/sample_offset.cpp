@@ -1,5 +1,6 @@
-// An offset keeps its native distance. It stays in the instruction, where it counts host texels, and the coordinate
-// makes up the difference: at scale 3, an offset of 1 moves it by 2 more. At scale 1 that is 0, so no bit changes.
+// A sampling offset must keep its native distance. It stays in the instruction, where it now counts host texels, and
+// the coordinate makes up the difference. At scale 3, an offset of 1 should be 3 host texels, so the coordinate moves
+// by 2. At scale 1 it moves by 0, so no bit changes.
 #include "passes/emit/texels.hpp"
 #include "passes/plan/sampling.hpp"
 #include "passes/rewrite/rewrites.hpp"
@@ -20,7 +21,7 @@ Value missingWidth(Rewriter& rewriter, const ImageUse& use) {
 void widenOffset(Rewriter& rewriter, const Site& site) {
   const ImageUse& use = rewriter.useAt(site);
   const Flags<Feature> features = rewriter.plan.featuresOf(site.index);
-  if (features.has(Feature::Gather)) return;  // which moves whole footprints
+  if (features.has(Feature::Gather)) return;  // that rewrite applies the offsets itself
   const Value coordinate = rewriter.coordinate(use);
   const Value xy = coordinate.xy();
   const Value missing = missingWidth(rewriter, use);

@@ -1,5 +1,5 @@
-// gl_SamplePosition is the place in the native pixel, so that gl_FragCoord less it is still that pixel's corner.
-// At scale 2, a sample at 0.375 of host pixel 9 is at 4.6875, and so its position is 0.6875.
+// gl_SamplePosition becomes the position within the native pixel, so that gl_FragCoord minus it is still that pixel's
+// corner. At scale 2, a sample at 0.375 of host pixel 9 lies at native 4.6875, so its position is 0.6875.
 #include "passes/plan/built_in_values.hpp"
 #include "passes/rewrite/rewrites.hpp"
 

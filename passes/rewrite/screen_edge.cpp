@@ -1,6 +1,7 @@
-// Games of the Direct3D 9 era move their quads by half a pixel. One from -0.49 to 63.51 covers all 64 native columns,
-// but at scale 4 it ends at 254.04 and leaves two bare. So such vertices move to the edges of the native pixels that
-// they cover. Unless it is at a corner, a vertex must be flat, with w = 1, or a 3D scene would tremble.
+// Games of the Direct3D 9 era move their quads by half a pixel. A quad from -0.49 to 63.51 covers all 64 native
+// columns, but at scale 4 it ends at 254.04 and leaves two of the 256 bare. So this rewrite moves such vertices to the
+// edges of the native pixels that the quad covers. It moves only flat vertices, those with w = 1, and vertices at the
+// viewport's corners. Moving others would make a 3D scene tremble.
 #include <algorithm>
 
 #include <llvm/ADT/Sequence.h>
@@ -12,16 +13,17 @@
 namespace renderscale::passes {
 namespace {
 
-// A vertex exactly half a pixel away counts, however its position was rounded.
+// A little more than a half, so that a vertex exactly half a pixel away counts however its position was rounded.
 constexpr double kHalfWithSlack = 0.505;
-// An edge through a pixel's centre counts as before it, also when the rasterizer has rounded it there.
+// An edge that runs through a pixel's centre counts as lying before it, even if only the rasterizer's rounding puts it
+// there.
 constexpr double kPastTheCentre = 0.5 + 1.0 / 256;
-// A vertex that is this far from the grid, and alike on both axes, is there by design. One in 5,000 others is by
-// chance.
+// A vertex that is at least this far from the grid, and equally far on both axes, is taken to be there by design. One
+// in 5,000 other vertices meets the test by chance.
 constexpr double kNearlyHalf = 0.485;
 constexpr double kAlike = 0.002;
 
-/// How far a vertex is from the native grid, if it lies at a pixel's centre, and otherwise 0. In pixels.
+/// If a vertex lies at a pixel's centre, returns its way to the native grid in pixels. Otherwise returns 0.
 Value wayFromCentre(Value place, Value size) {
   const Value half = size * 0.5;
   const Value pixels = named("pixels", place * half + half);
@@ -37,11 +39,12 @@ Value snapped(Rewriter& rewriter, Value position) {
     const Value entry = rewriter.table.target();
     const Value given = entry.zw();
     const Value size = named("size", round(given));
-    // In clip space. It is 0 where there is nothing to do: at scale 1, and with no size, as for lines and points.
+    // The size of a pixel in clip space. It is made 0 where nothing should move: at scale 1, and if the entry has no
+    // size, as for lines and points.
     const Value isIdle = all(equal(entry.xy(), 1));
     const Value inverse = 2 / size;
     const Value pixel = named("pixel", select(isIdle, 0, select(equal(size, 0), 0, inverse)));
-    // The size's fraction is what rounding took from the viewport's origin.
+    // The fraction in the entry's size says how far the viewport was moved when it was rounded. Take that back.
     const Value w = in[0][3];
     const Value back = (given - size) * pixel * w;
     const Value xy = named("xy", in[0].xy() + back);
@@ -58,7 +61,7 @@ Value snapped(Rewriter& rewriter, Value position) {
   });
 }
 
-/// A pointer to gl_Position in an output, which is it or is the block that holds it.
+/// A pointer to gl_Position, given the output variable that either is gl_Position or is the block that holds it.
 Id positionIn(Rewriter& rewriter, as::Variable output) {
   const as::StructType block = pointeeOf(rewriter.module, output);
   Builder& builder = rewriter.builder;
@@ -70,13 +73,14 @@ Id positionIn(Rewriter& rewriter, as::Variable output) {
   return output.result();
 }
 
-/// Shaders write the position in parts and read it back, so it is moved only when they are done.
+/// Shaders may write the position in parts and read it back, so it is moved only when they return.
 void moveAtReturn(Rewriter& rewriter, const Site& site) {
   const Variable position{positionIn(rewriter, rewriter.module.find(site.index)), kVec4};
   rewriter.builder.store(position, snapped(rewriter, rewriter.builder.load(position)));
 }
 
-/// The table is to be part of a buffer that this shader doesn't declare, so nothing says what kind of buffer that is.
+/// Whether the table is to go in a buffer that this shader doesn't declare. Nothing then says what kind of buffer it
+/// is.
 bool lacksBuffer(const Shader& shader) {
   const auto* place = std::get_if<TableInBuffer>(&shader.options.table);
   return place != nullptr && std::ranges::none_of(shader.module.globalVariables(), [&](Offset offset) {

@@ -1,4 +1,4 @@
-// A size query returns the native size from the table, which no rounding of the host's can disturb.
+// A size query returns the native size from the table. Dividing the host size by the scale could round wrongly.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {

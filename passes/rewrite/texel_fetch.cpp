@@ -1,4 +1,5 @@
-// A fetch or image load addresses the host texel at its coordinate's phase: at scale 4, texel 10 at phase 0.6 is 42.
+// A fetch or image load reads the host texel at its coordinate's phase. At scale 4, native texel 10 at phase 0.6 is
+// host texel 42.
 #include <llvm/ADT/Sequence.h>
 
 #include "passes/emit/texels.hpp"
@@ -14,7 +15,7 @@ bool hasStageWithoutPixels(const Findings& findings) {
          (stages.has(Stage::Compute) && findings.scaling.dispatch == Dispatch::Native);
 }
 
-/// Empty for the middle of the texel.
+/// The result is empty if the read should go to the middle of the texel.
 Value phaseOf(Rewriter& rewriter, uint32_t use) {
   const Findings& findings = rewriter.findings;
   const Position position = findings.coordinates.position[use];
@@ -31,12 +32,14 @@ bool isPlainCopy(const Findings& findings, uint32_t use) {
   return isPixel && findings.coordinates.isOwnPosition(use) && findings.images.uses[use].instruction.texelOffset() == 0;
 }
 
-/// At the target's scale a plain copy must get this very pixel, even where its centre is so near a native edge that two
-/// ways of rounding disagree on its owner. A branch then skips the arithmetic, which would take half as long again.
+/// If the texture has the target's scale, a plain copy must read this very pixel. That must hold even where the pixel's
+/// centre is so near a native edge that two ways of rounding disagree on its owner. A branch handles that case, and
+/// also skips the arithmetic, which would make the copy take half as long again.
 Value ownTexel(Rewriter& rewriter, Value pixel, Value scale) {
   const auto body = [&](llvm::ArrayRef<Value> in) {
     const Value isAlike = all(equal(in[1], rewriter.pixel.gridScale()));
-    // Always true. Lavapipe compiles a shader again, and leaks, whenever a condition of uniforms alone changes.
+    // This test is always true. It keeps the condition from depending on uniforms alone, because lavapipe compiles a
+    // shader again, and leaks memory, whenever such a condition changes.
     const Value own = named("own", rewriter.pixel.load(Pixel::Part::HostPosition));
     const Value isInside = less(-1, own[0]);
     return rewriter.builder.choose(isAlike & isInside, own, [&] {
@@ -73,7 +76,7 @@ void address(Rewriter& rewriter, const Site& site) {
   const Value texel = toFloat(xy);
   Value host;
   if (UpdatesInPlace) {
-    // A copy that has no texel here stores nothing, so it may read any.
+    // A copy that has no host texel here stores nothing, so it may read any.
     const Value own =
         texelsOfCopy(rewriter, texel, rewriter.findings.coordinates.position[site.index], scale, false).xy();
     const Value last = firstOwnedTexel(texel + 1, scale) - 1;
@@ -89,8 +92,8 @@ void address(Rewriter& rewriter, const Site& site) {
 }  // namespace
 
 void planTexelFetch(const Findings& findings, Plan& plan) {
-  // A copy of a group that reads where it stores must read the very host texel that it writes, since no other is safe
-  // from the other copies.
+  // If a replicated kernel reads where it stores, each copy must read the very host texel that it writes. Any other
+  // might be overwritten by another copy at the same time.
   Set<PositionKey> stored(findings.shader.module.pool());
   Set<Binding> written(findings.shader.module.pool());
   if (findings.scaling.dispatch == Dispatch::Replicated) {

@@ -1,4 +1,4 @@
-// A sampling coordinate that counts texels counts native ones, so it is multiplied by the texture's scale.
+// An unnormalized sampling coordinate counts native texels, so it is multiplied by the texture's scale.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {
@@ -6,7 +6,7 @@ namespace {
 
 void scaleCoordinate(Rewriter& rewriter, const Site& site) {
   const ImageUse& use = rewriter.useAt(site);
-  // A gather that becomes four finds its host texels itself.
+  // A gather that has become four gathers already addresses host texels.
   if (rewriter.plan.featuresOf(site.index).has(Feature::Gather) || rewriter.changes.isDropped(use.instruction)) return;
   const Value coordinate = rewriter.coordinate(use);
   const Value native = coordinate.xy();

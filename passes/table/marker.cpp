@@ -5,8 +5,8 @@
 namespace renderscale::passes {
 namespace {
 
-// "rndr" and "scal". Two unused constants that end the declarations survive the stripping of names; names survive
-// optimizers, and a trip through source code.
+// These spell "rndr" and "scal". A patched module has two marks. Two unused constants at the end of the declarations
+// survive the stripping of names. Our names survive optimizers, and a trip through source code.
 constexpr std::array<Word, 2> kMarker{0x72646E72, 0x6C616373};
 
 }  // namespace

@@ -1,5 +1,6 @@
-// What a shader assumes about the pixel grid: centres at .5, neighbours one texel away, quads of 2x2 pixels, one texel
-// to a pixel. Each assumption shows in where values flow, however the shader spells it.
+// Finds what a shader assumes about the pixel grid: that centres lie at .5, that a neighbour is one texel away, that a
+// quad is 2x2 pixels, or that one texel maps to one pixel. It looks at where values flow, so it doesn't matter how the
+// shader spells an assumption. docs/effects.md has examples, and sweep.cpp says how the search works.
 #pragma once
 
 #include "passes/analysis/images.hpp"
@@ -7,7 +8,7 @@
 namespace renderscale::passes {
 
 // clang-format off
-/// What may be assumed of an operand. The rewrites check the numbers.
+/// What a shader may be assuming about an operand. These are only candidates, and each rewrite checks the numbers.
 #define RENDERSCALE_ASSUMPTIONS(X) \
   X(Pattern)   /* it goes through mod, fract, floor or a sine, which may repeat every few pixels */ \
   X(Exact)     /* it is compared with what it is only at a centre */ \
@@ -29,7 +30,7 @@ enum class Assumption : uint8_t { RENDERSCALE_ASSUMPTIONS(RENDERSCALE_ENUMERATOR
 enum class Fate : uint8_t { RENDERSCALE_FATES(RENDERSCALE_ENUMERATOR) };
 #undef RENDERSCALE_ENUMERATOR
 
-/// An operand of an instruction.
+/// An operand at which an assumption shows.
 struct Spot {
   Instruction instruction;
   uint32_t word = 0;
@@ -41,11 +42,12 @@ struct Grid {
   explicit Grid(Pool& pool) : spots(pool), fates(pool) {}
 
   Vector<Spot> spots;
-  Vector<Flags<Fate>> fates;            ///< for each image use
-  bool onlyBlurs = false;               ///< all that it writes is made of blurred texels
-  bool lightsSurface = false;           ///< it normalizes an interpolated vector, so it draws no sprite or screen
-  bool takesSteppedDerivative = false;  ///< of what was computed from the whole part of gl_FragCoord
-  /// For a kernel: a descriptor's index, or whether a barrier is reached, may depend on the group.
+  Vector<Flags<Fate>> fates;  ///< for each image use
+  bool onlyBlurs = false;     ///< everything that the shader writes is made of blurred texels
+  /// It normalizes an interpolated vector, so it is not drawing a sprite or a screen.
+  bool lightsSurface = false;
+  bool takesSteppedDerivative = false;  ///< it takes a derivative of something computed from floor(gl_FragCoord)
+  /// These two are for a kernel. A descriptor's index may depend on the group, or a barrier lies in a branch.
   bool picksDescriptorByGroup = false;
   bool branchesAroundBarrier = false;
 };

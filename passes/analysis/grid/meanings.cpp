@@ -7,26 +7,26 @@
 namespace renderscale::passes {
 namespace {
 
-// Derivatives have the lowest spot bits, and the other spots the rest but one. That one stays on all that is computed
-// from the pixel's whole position, until it becomes a pattern.
+// Derivatives take the lowest spot bits, and other spots take the rest except the highest. That one, kStepped, marks
+// everything that is computed from the pixel's integer position, until a remainder turns it into a pattern.
 constexpr uint32_t kSteppedBit = 31;
 constexpr SpotBits kStepped = 1U << kSteppedBit;
 constexpr uint32_t kDerivativeBits = 10;
 constexpr SpotBits kOfDerivatives = (1U << kDerivativeBits) - 1;
 
-// A whole value may be the pixel's position too, as ivec2(uv * size) is.
+// A whole value may also be the pixel's position, as ivec2(uv * size) is.
 constexpr Marks kCountsPixels{Mark::FragCoord, Mark::Whole};
 
 LaneMask continuous(const Trace& value) { return value.varying() & ~value.marks.with(Mark::Whole); }
 LaneMask onBothAxes(const Trace& value) { return value.marks.with(Mark::X) & value.marks.with(Mark::Y); }
 
-/// For any function that is not linear.
+/// Marks the result of any function that is not linear.
 void bend(Trace& result) {
   result.marks.add(Mark::Curved, result.varying());
   if (result.taps != 0) Taps::bend(result);
 }
 
-/// For a function whose result no longer grows with a derivative in it, as in a smoothed edge or a mip level.
+/// For a function whose result is no longer proportional to a derivative in it, as in a smoothed edge or a mip level.
 void dropDerivatives(Trace& result) {
   result.marks.remove(Mark::Derivative);
   result.spots &= ~kOfDerivatives;
@@ -63,7 +63,7 @@ SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, 
   return candidate.bit;
 }
 
-/// Only a factor of taps matters.
+/// A constant matters only as the weight of taps, so it is looked up only if the other operand has some.
 std::optional<double> Meanings::constantOf(as::Operation instruction, uint32_t argument, const Trace& other) const {
   if (other.taps == 0 || !module_.isGlobal(module_.find(instruction.argument(argument)))) return std::nullopt;
   return numericConstant(module_, instruction.argument(argument), 0);
@@ -77,7 +77,7 @@ void Meanings::meet(const Trace& a, const Trace& b) {
 
 void Meanings::add(Trace& result, const Trace& a, const Trace& b, bool subtracts) {
   result.marks.add(Mark::Shifted, a.varying() ^ b.varying());
-  // x - floor(x), in which the floor may have been negated before, and a - a / k * k.
+  // Recognize the remainders x - floor(x), whose floor may have been negated earlier, and a - a / k * k.
   const LaneMask wholeA = a.marks.with(Mark::Whole);
   const LaneMask wholeB = b.marks.with(Mark::Whole);
   LaneMask remainders = (continuous(a) & wholeB) | (continuous(b) & wholeA);
@@ -105,7 +105,8 @@ void Meanings::takeRemainder(Trace& result, as::Operation instruction, Operator 
 }
 
 void Meanings::makeWhole(Trace& result, as::Operation instruction, const Trace& a) {
-  // The pixel's own position, also times a factor, changes only where native pixels do.
+  // The floor of the pixel's plain position, even times a factor, changes only where native pixels do. So only a
+  // shifted or a two-axis position needs a spot.
   const LaneMask moved = a.marks.with(Mark::Shifted) | onBothAxes(a);
   result.spots |= note(instruction, instruction.firstWord(), Operator::Floor, a, a.linear() & moved);
   if ((a.linear() & a.marks.with(Mark::FragCoord)) != 0 && !a.has(Mark::Remainder)) result.spots |= kStepped;
@@ -117,7 +118,8 @@ void Meanings::compare(Trace& result, as::Operation instruction, Operator which,
   for (const uint32_t index : {0U, 1U}) {
     const Trace& side = *operands[index];
     LaneMask exact = side.linear() & side.marks.with(Mark::FragCoord);
-    // An edge along an axis has no slant to show, so it may as well lie where the native one does.
+    // An edge that runs along an axis has no slant that the host grid could sharpen, so it may as well lie where the
+    // native edge does.
     if (which != Operator::Equal) exact &= side.marks.with(Mark::Remainder) & ~onBothAxes(side);
     result.spots |= note(instruction, instruction.firstWord() + index, Operator::Equal, side, exact);
   }
@@ -142,7 +144,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Multiply: return multiply(result, instruction, a, b);
     case Operator::Dot:
       multiply(result, instruction, a, b);
-      // It adds up the lanes of its result, which for a gather are taps.
+      // A dot product adds up its lanes, and the lanes of a gather are taps.
       return taps_.add(result, result, {result.marks, result.taps, 0, 0, result.total, result.largest}, false);
     case Operator::MultiplyAdd: {
       Trace product = a;
@@ -176,7 +178,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Floor:
     case Operator::Round: return makeWhole(result, instruction, a);
     case Operator::Clamp:
-      // A remainder that is steepened and clamped is a smoothed edge between texels.
+      // A remainder that is steepened and then clamped is a smoothed edge between texels.
       if (a.has(Mark::Remainder)) dropDerivatives(result);
       [[fallthrough]];
     case Operator::Limit:
@@ -199,7 +201,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Derivative:
       takesSteppedDerivative_ |= (a.spots & kStepped) != 0 && a.has(Mark::FragCoord) &&
                                  !a.has({Mark::Remainder, Mark::Scrambled, Mark::Compared});
-      // That of a linear value is the same for all pixels.
+      // The derivative of a linear value is the same for all pixels.
       result = {.marks = LaneMarks(Mark::Derivative), .taps = a.taps, .recipe = result.recipe};
       result.marks.add({Mark::Curved, Mark::X, Mark::Y}, a.varying() & ~a.linear());
       result.spots = note(instruction, instruction.firstWord(), which, a, kAllLanes);
@@ -208,7 +210,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Measure:
     case Operator::Other: return bend(result);
   }
-  // Integer quotients and fields of bits.
+  // What is left are integer quotients and bit fields.
   result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
   bend(result);
 }
@@ -220,7 +222,7 @@ void Meanings::choose(Trace& value, const Trace& condition) {
   if (value.has(Mark::Texel)) return marks.hasAny(kPosition) ? taps_.noteDetail() : void();
   if (value.has(kPosition)) return;
 
-  // Choosing between constants makes a value out of the condition, as in `if (depth < z) shadow += 1`.
+  // Choosing between constants turns the condition into a value, as in `if (depth < z) shadow += 1`.
   Trace made = condition;
   made.marks = LaneMarks(
       marks & (kPosition | Marks{Mark::FragCoord, Mark::Curved, Mark::Remainder, Mark::Compared, Mark::Sharp}));
@@ -250,7 +252,7 @@ Trace Meanings::useImage(uint32_t use, llvm::function_ref<const Trace&(Id)> trac
     return {};
   }
   if (!image.isFlat()) {
-    // A table of colours passes on what indexes it, and a subpass input is the pixel's own.
+    // A colour table passes on the trace of its index. A subpass input depends on the pixel's own position.
     Trace result = coordinate;
     result.marks =
         LaneMarks(coordinate.marks.any() | when(image.imageType.dimension() == spv::Dim::SubpassData, kPosition));
@@ -263,7 +265,7 @@ Trace Meanings::useImage(uint32_t use, llvm::function_ref<const Trace&(Id)> trac
   if (const Id gradient = instruction.gradient(0))
     toLevels_ |= derivativesIn(traceOf(gradient)) | derivativesIn(traceOf(instruction.gradient(1)));
 
-  // The test for a copy takes derivatives, which only a sample with an implicit level is sure to have.
+  // The test for a copy takes derivatives. Inside a branch, only a sample with an implicit level is sure to have them.
   const bool hasDerivatives = !isBranchedAround || instruction.is(Op::OpImageSampleImplicitLod);
   const bool isLinear = (coordinate.linear() & kXy) == kXy && !coordinate.marks.any(kXy).has(Mark::Remainder);
   return taps_.read(use, texture, coordinate, hasFragments_ && hasDerivatives && isLinear);
@@ -283,14 +285,15 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
   const auto goes = [&](SpotBits where) { return (where & candidate.bit) != 0; };
   const Operator which = candidate.which;
   if (which == Operator::Derivative) {
-    // One that also picks a mip level is part of a surface's frame, which is the same at any size.
+    // A derivative that also picks a mip level describes a surface's orientation, and should stay per host pixel.
     return goes(toDistances_ & ~toLevels_) ? std::optional(Assumption::Distance) : std::nullopt;
   }
   if (which == Operator::Add) return Assumption::Numbering;
   const bool isRemainder = which == Operator::Mask || which == Operator::Modulo || which == Operator::Fract;
   if (isRemainder && goes(besideDerivatives_) && candidate.marks.hasAny(kCountsPixels)) return Assumption::Parity;
   if (candidate.marks.has(Mark::Whole) || (candidate.from & besideDerivatives_) != 0) return std::nullopt;
-  // The whole part and the remainder of a place in a texture must go on fitting each other.
+  // The integer part and the remainder of a place in a texture must keep fitting each other, so neither may be moved
+  // alone.
   if (((candidate.bit | candidate.from) & toTexels_ & ~kOfDerivatives) != 0) {
     const bool isNudged = which == Operator::Floor && goes(toFetches_) && !candidate.marks.has(Mark::Remainder);
     return isNudged ? std::optional(Assumption::Nudged) : std::nullopt;
@@ -301,7 +304,7 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
 
 void Meanings::report(Grid& grid) const {
   grid.takesSteppedDerivative = takesSteppedDerivative_;
-  // In a filter, each floor and remainder finds a texel or weights one.
+  // In a filter written by hand, each floor and remainder finds a texel or weights one, and must be left alone.
   const bool filters = taps_.filtersByHand();
   for (const Candidate& candidate : candidates_) {
     const auto assumption = assumptionAt(candidate);

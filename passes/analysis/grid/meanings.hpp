@@ -1,4 +1,4 @@
-// What each operation does to the marks of a value, and the spots at which an assumption shows.
+// Says what each operation does to a value's trace, and collects the spots at which an assumption shows.
 #pragma once
 
 #include "ir/operators.hpp"
@@ -10,16 +10,17 @@ class Meanings {
 public:
   Meanings(const Shader& shader, const Images& images);
 
-  /// The first three operands. One that the instruction lacks is empty.
+  /// The traces of the first three operands. If the instruction has fewer, the rest are empty.
   using Operands = std::array<const Trace*, 3>;
 
-  /// Corrects a result that has its operands joined, of which at least one has marks.
+  /// `result` starts as the join of the operands' traces, and this corrects it for the operator. At least one operand
+  /// must have marks.
   void operate(Trace& result, as::Operation instruction, Operator which, const Operands& operands);
-  /// The same for a value that a condition or an index chose, by a select or a branch.
+  /// The same for a value that a condition or an index has chosen, through a select or a branch.
   void choose(Trace& value, const Trace& condition);
-  /// What an image use gives. `traceOf` has the traces of its operands.
+  /// The trace of an image use's result. `traceOf` gives the traces of its operands.
   Trace useImage(uint32_t use, llvm::function_ref<const Trace&(Id)> traceOf, bool isBranchedAround);
-  /// A value that another lane of the quad has, which says as much as a derivative.
+  /// A value that is read from another pixel of the quad reveals as much as a derivative does.
   static void readQuad(Trace& value) { value.marks.add(Mark::Derivative); }
 
   void storeOutput(as::Store store, const Trace& value);
@@ -29,13 +30,13 @@ public:
   void report(Grid& grid) const;
 
 private:
-  /// A spot whose assumption depends on where its result goes.
+  /// A possible spot. Its assumption, if any, depends on where its result goes, so it is settled at the end.
   struct Candidate {
     Spot spot;
     Operator which;
     SpotBits bit;
-    SpotBits from;  ///< those behind its operand
-    Marks marks;    ///< of its operand
+    SpotBits from;  ///< the spots that its operand has passed through
+    Marks marks;    ///< the marks of its operand
   };
 
   SpotBits note(Instruction instruction, uint32_t word, Operator which, const Trace& operand, LaneMask lanes);
@@ -60,7 +61,7 @@ private:
   uint32_t derivatives_ = 0;
   bool takesSteppedDerivative_ = false;
 
-  // Where spots' results go.
+  // The spots whose results have reached each kind of use.
   SpotBits toTexels_ = 0;  ///< to a coordinate, or a filter's weight
   SpotBits toFetches_ = 0;
   SpotBits toRemainders_ = 0;

@@ -1,6 +1,6 @@
-// Runs through the shader once with traces in place of values. It enters each call, so that a helper is seen with each
-// caller's arguments, and goes round each outer loop twice, so that a tap in it meets another. traces.hpp moves the
-// traces, and meanings.cpp says what arithmetic does to them.
+// Runs through the shader once, like an interpreter that has traces in place of values. It enters each call, so that a
+// helper is seen with each caller's arguments. It goes round each outer loop twice, so that a tap in the loop is seen
+// to be added to another. traces.hpp moves the traces around, and meanings.cpp says what arithmetic does to them.
 #include "passes/analysis/built_ins.hpp"
 #include "passes/analysis/grid/traces.hpp"
 
@@ -39,7 +39,7 @@ LaneMarks marksOfInput(const Shader& shader, as::Variable variable) {
   return shape.lanes == 1 ? LaneMarks(Mark::X) : alongAxes({});
 }
 
-/// A table of weights with a negative one sharpens.
+/// A filter whose table of weights has a negative one sharpens.
 bool hasNegativeWeight(const Module& module, Id constant) {
   const as::Operation table = module.find(constant);
   if (!table.is(Op::OpConstantComposite) || !isArray(module.typeOf(table))) return false;
@@ -48,7 +48,7 @@ bool hasNegativeWeight(const Module& module, Id constant) {
   });
 }
 
-/// One run of a function.
+/// The state of one call of a function.
 struct Frame {
   int depth = 0;
   bool isConditional = false;  ///< the call is in a branch or a loop
@@ -128,7 +128,7 @@ private:
     return traces_.follow(chain);
   }
 
-  /// An index into descriptors must be the same in a whole group, unless it is marked otherwise.
+  /// An index into a descriptor array must be the same in a whole group, unless it is decorated NonUniform.
   [[nodiscard]] bool anyPickMustBeUniform() const {
     if (pickedDescriptors_.empty()) return false;
     Set<Id> marked(module_.pool());
@@ -175,7 +175,7 @@ private:
       const Frame inner{.depth = frame.depth + 1, .isConditional = frame.isInBranch()};
       return run(module_.functionNamed(call.function()), call.arguments(), inner);
     }
-    // The work is bounded, so the rest of a huge call tree only passes its arguments on.
+    // The budget is used up, so assume that the rest of a huge call tree just passes its arguments on.
     Trace result;
     for (const Id argument : call.arguments())
       result.join(traces_[argument].place != 0 ? traces_.load(argument) : traces_[argument]);
@@ -183,7 +183,8 @@ private:
     return result;
   }
 
-  /// Returns where to go on. A store in a branch may not happen, so past its block a variable may have its old value.
+  /// Returns the offset at which to go on. A store in a branch may not happen, so after its block the variable may also
+  /// have its old trace.
   Offset enterBlock(Frame& frame, Instruction label) {
     while (frame.block < frame.branchesUntil && overwritten_.size() > frame.firstOverwritten) {
       const Overwritten old = overwritten_.pop();
@@ -227,14 +228,14 @@ private:
     return chosen(value, traces_[select.condition()]);
   }
 
-  /// Picking a channel takes a texel apart.
+  /// Picking a channel by an index counts as taking a texel apart.
   Trace pickLane(as::Extract pick) {
     Trace value = traces_.valueOf(pick.composite());
     value.marks = LaneMarks(value.marks.any() | when(value.taps != 0, Mark::Split));
     return chosen(value, traces_[pick.dynamicIndex()]);
   }
 
-  /// For what is neither a move nor arithmetic.
+  /// For instructions that neither move values nor do arithmetic.
   void visitRare(const Frame& frame, as::Operation instruction) {
     Trace value;
     if (instruction.role() == Role::Image) {
@@ -324,10 +325,10 @@ private:
   Vector<Offset> pickedDescriptors_;
   Set<Id> entered_;
   bool hasLeftEarly_ = false;
-  int64_t budget_;  // in words, for entering functions again
+  int64_t budget_;  // how many more words may be visited by entering functions again
 };
 
-/// Only what may run at host resolution meets the finer grid.
+/// Only a shader that may run at host resolution can meet the finer grid.
 bool mayAssume(const Shader& shader, const Images& images) {
   if (shader.stages.has(Stage::Fragment)) return true;
   return shader.stages.has(Stage::Compute) && std::ranges::any_of(images.uses, [](const ImageUse& use) {

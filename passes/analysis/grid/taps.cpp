@@ -8,12 +8,13 @@
 namespace renderscale::passes {
 namespace {
 
-// A filter in which one tap has more than this share shows that tap's detail. The 2 of (1, 2, 1) is half.
+// If one tap has more than this share of the weight, its detail shows through, and the filter is not a blur. The kernel
+// (1, 2, 1) is still a blur, since its middle tap has half.
 constexpr float kDominant = 0.55F;
 // A shader that reads more textures than this combines materials or lights, and copies none.
 constexpr uint32_t kMaxCopiedTextures = 4;
 
-/// Whether the weights make one value of two bytes.
+/// Whether the weights join two bytes into one value, as in low + 256 * high.
 bool areBytes(const Trace& high, const Trace& low) {
   return !high.has(Mark::Summed) && std::abs(high.largest - 255.5F * low.largest) <= 0.51F * low.largest;
 }
@@ -29,7 +30,7 @@ void scale(Trace& value, double factor) {
 Taps::Taps(const Images& images)
     : images_(images), groups_(images.uses.pool()), uses_(images.uses.pool(), images.uses.size()) {}
 
-/// Bits are few, so a texture's later taps take those of its earlier ones in turn.
+/// There are few bits, so after kTapsPerTexture taps, a texture reuses the bits of its earlier ones in turn.
 TapBits Taps::tapAt(Group& group, Recipe place) {
   for (const uint32_t known : llvm::seq(0U, std::min(group.reads, kTapsPerTexture))) {
     if (group.places[known] == place) return group.bits[known];
@@ -53,7 +54,7 @@ Trace Taps::read(uint32_t use, Recipe texture, const Trace& coordinate, bool may
   }
   const Marks marks = coordinate.marks.any(kXy);
   const Id offset = instruction.texelOffset();
-  // Layers at one place are one tap, as levels and samples are.
+  // Reads of different layers at one place count as one tap, as different levels and samples do.
   const bool mayMove = !read.imageType.isLayered() || marks.has(Mark::Shifted);
   const Recipe place = combine(mayMove ? coordinate.recipe : 0, offset);
   const TapBits tap = tapAt(*group, place);
@@ -109,7 +110,7 @@ void Taps::multiply(Trace& result, const Trace& texels, const Trace& by, std::op
     weighted_ |= texels.taps & gathers_;
     weights_ |= by.spots;
   }
-  // An unknown factor before a sum is most often a strength, which is below 1.
+  // An unknown factor on a sum is most often a strength below 1, so guess a half. On a single tap, guess 1.
   if (by.taps == 0) scale(result, constant.value_or(texels.has(Mark::Summed) ? 0.5 : 1));
 }
 
@@ -123,7 +124,7 @@ void Taps::mix(Trace& result, const Trace& a, const Trace& b, const Trace& facto
   result.marks |= first.marks;
   result.marks |= second.marks;
   add(result, first, second, false);
-  // Depth of field: somewhere the picture is the one sharp tap.
+  // This is depth of field: it fades between a blur and one tap, so some of the picture is sharp.
   const bool fadesToOneTap = !constant && a.has(Mark::Summed) != b.has(Mark::Summed) && differing(a, b) != 0;
   if (fadesToOneTap) result.marks.add(Mark::Sharp);
 }
@@ -164,7 +165,7 @@ void Taps::report(Grid& grid, bool hasParity) const {
                         when((taps & blurred) != 0, Fate::Blurred);
   }
   grid.lightsSurface = lights_;
-  // Only a native target has native quads.
+  // An average over the quad is right only on a native target, since only that has native quads.
   grid.onlyBlurs = inQuads != 0 || (blurred != 0 && !hasDetail_ && (written_ & ~blurred) == 0);
 }
 

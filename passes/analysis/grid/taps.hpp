@@ -1,5 +1,6 @@
-// Follows what becomes of texels. A *tap* is a read of a texture at one place. Taps of one texture that are added up
-// make a filter: by hand if a place inside the texel weights them, and otherwise a blur, unless they sharpen.
+// Follows what becomes of the texels that a shader reads. A tap is a read of a texture at one place. If several taps of
+// one texture are added up, they make a filter. It is a filter written by hand if a position inside the texel weights
+// them. Otherwise it is a blur, unless it subtracts or picks taps, or one tap dominates.
 #pragma once
 
 #include "passes/analysis/grid/grid.hpp"
@@ -11,12 +12,13 @@ class Taps {
 public:
   explicit Taps(const Images& images);
 
-  /// What an image use reads. `texture` tells textures apart, and `mayCopy` says that its coordinate is linear.
+  /// The trace of what an image use reads. `texture` tells textures apart, and `mayCopy` says that the coordinate is
+  /// linear.
   Trace read(uint32_t use, Recipe texture, const Trace& coordinate, bool mayCopy);
-  /// Each place in shared memory holds another tap.
+  /// Each place in shared memory counts as a different tap.
   void readShared(Trace& stored, Recipe place);
 
-  // Each of these gets an operation's result with its operands joined, and corrects it.
+  // Each of these gets a result that starts as the join of its operands, and corrects it.
 
   void add(Trace& result, const Trace& a, const Trace& b, bool subtracts);
   /// `constant` is the value of `by`, if it is known.
@@ -24,17 +26,19 @@ public:
   void mix(Trace& result, const Trace& a, const Trace& b, const Trace& factor, std::optional<double> constant);
   /// For min, max and comparisons.
   void pick(Trace& result, const Trace& a, const Trace& b) const;
-  /// For what is not linear. A difference of taps then is a contrast, and no longer a colour.
+  /// For a function that is not linear. After one, a difference of taps is a measure of contrast and no longer a
+  /// colour.
   static void bend(Trace& result);
   void unpack(const Trace& texels) { unpacked_ |= texels.taps; }
-  /// A derivative of texels meets what may be the pixel's parity. If it is, that is a blur over the quad.
+  /// Notes that a derivative of texels is combined with what may be the pixel's parity. If it is the parity, the shader
+  /// is averaging over its quad.
   void averageQuad(const Trace& derivative) { inQuads_ |= derivative.taps; }
 
-  /// A value that leaves the shader.
+  /// Notes a value that leaves the shader.
   void write(const Trace& value);
-  /// Something other than texels shapes the picture.
+  /// Notes that something other than texels shapes the picture.
   void noteDetail() { hasDetail_ = true; }
-  /// The shader lights a surface, so it draws no sprite.
+  /// Notes that the shader lights a surface, and so is not drawing a sprite.
   void noteLighting() { lights_ = true; }
 
   [[nodiscard]] bool filtersByHand() const { return weighted_ != 0; }
@@ -57,15 +61,15 @@ private:
   };
 
   TapBits tapAt(Group& group, Recipe place);
-  /// The taps of the textures of which the two values hold different ones.
+  /// The taps of each texture of which the two values hold different taps.
   [[nodiscard]] TapBits differing(const Trace& a, const Trace& b) const;
 
   const Images& images_;
   Vector<Group> groups_;
   Vector<Use> uses_;
   TapBits next_ = 1;
-  TapBits several_ = 0;  ///< of textures with more than one
-  TapBits regular_ = 0;  ///< whose place doesn't follow from another texture
+  TapBits several_ = 0;  ///< the taps of textures that have more than one
+  TapBits regular_ = 0;  ///< the taps whose place doesn't come from another texture
   TapBits gathers_ = 0;
   TapBits summed_ = 0;
   TapBits weighted_ = 0;

@@ -1,4 +1,4 @@
-// The trace of each id, and how traces move through composites, pointers and variables.
+// Holds the trace of each id, and moves traces through composites, pointers and variables.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ struct Place {
 
   Id root;
   Kind kind;
-  uint32_t lane;  ///< of a vector, or one of the two above
+  uint32_t lane;  ///< a lane of a vector, or kWhole or kSomePart
 
   static Place of(const Trace& pointer) {
     return {pointer.place & kMaxIdBound, static_cast<Kind>(pointer.place >> 24 & 0xF), pointer.place >> 28};
@@ -26,7 +26,7 @@ struct Place {
   [[nodiscard]] bool isVariable() const { return kind != Resource && kind != Descriptors; }
 };
 
-/// All is inline, because the sweep spends its time here.
+/// Everything here is inline, because the sweep spends most of its time in it.
 class Traces {
 public:
   Traces(const Shader& shader, Meanings& meanings)
@@ -34,10 +34,11 @@ public:
     std::memset(static_cast<void*>(traces_.extend(module_.idBound())), 0, module_.idBound() * sizeof(Trace));
   }
 
-  /// Of a variable, what it holds. A constant has none, and what is no id gets that of 0.
+  /// The trace of an id. For a variable it describes the content. A constant's trace is empty, and a word that is not
+  /// an id gets the trace of id 0.
   Trace& operator[](Word id) { return traces_[id < traces_.size() ? id : 0]; }
 
-  /// Makes `trace` that of a value made of what it was and of `id`.
+  /// Adds `id` to the things that the value with this trace is made of.
   void absorb(Trace& trace, Word id) {
     const Trace& other = (*this)[id];
     if (other.marks.empty()) {
@@ -53,13 +54,13 @@ public:
     return trace;
   }
 
-  /// A copy of a value or a pointer. A pointer to a variable must not carry what that holds.
+  /// The trace of a copy of a value or a pointer. A copied pointer to a variable must not carry the variable's content.
   Trace copyOf(Id id) {
     const Trace& from = (*this)[id];
     return from.place != 0 && Place::of(from).root == id ? Trace{.recipe = id, .place = from.place} : valueOf(id);
   }
 
-  /// A chain's own marks are those of its indices.
+  /// The marks of an access chain are those of its indices.
   Trace follow(as::AccessChain chain) {
     Trace trace = copyOf(chain.base());
     Place place = Place::of(trace);
@@ -174,7 +175,7 @@ public:
 private:
   static constexpr Marks kWithTaps{Mark::Texel, Mark::Compared, Mark::Derivative};
 
-  /// The lane of a scalar that lies somewhere in a variable, if its last index says.
+  /// The lane of a scalar that lies somewhere inside a variable, if its last index is a constant.
   [[nodiscard]] std::optional<uint32_t> lastLane(Id pointer) const {
     const as::AccessChain chain = module_.find(pointer);
     if (!chain.is(Op::OpAccessChain) || chain.indices().size() < 2) return std::nullopt;
@@ -182,7 +183,8 @@ private:
     return integerConstant(module_.find(chain.indices().back()));
   }
 
-  /// Taps and spots are known for whole values, so they go once no lane can have them.
+  /// Taps and spots are recorded for a whole value, and not for each lane. So drop them once no remaining lane can have
+  /// any.
   static Trace forgetStale(Trace value) {
     if (!value.has(kWithTaps)) value.taps = 0;
     if (value.marks.empty()) value.spots = 0;

@@ -1,5 +1,5 @@
-// What all steps with two inputs share. They have a rule only for a whole value and a uniform one, and an untyped
-// register may be now the one and now the other.
+// What all steps with two inputs share. Their rules cover only a whole value and a uniform one. An untyped register may
+// hold the one kind on one path and the other on another, so each possible pair of kinds is tried.
 #include "passes/phases/rules/rule.hpp"
 
 namespace renderscale::passes {
@@ -33,7 +33,7 @@ Value codeOfBinary(Phases& phases, NodeId node, Aspect aspect, const UniformRule
     return kCommutingSteps.has(step) ? rule.code(phases, node, 0, aspect) : noRuleFits();
   };
 
-  // Most rules leave a constant's companions as they are, and so needn't ask whether both inputs are uniform.
+  // Most rules leave a constant's companions as they are, so they need not test whether both inputs are uniform.
   const bool multiplies = step == Step::Multiply || step == Step::ShiftLeft;
   const bool changesConstants = kDivisions.has(step) || (multiplies && aspect == Aspect::Stride);
   return phases.ifKind(

@@ -1,4 +1,5 @@
-// Steps with one input: conversions keep a phase, negating flips it, and making a continuous value whole gives one.
+// The rules for steps with one input. A conversion keeps the phase, and a negation flips it. Making a continuous value
+// whole gives it a phase: int(10.6) is 10 at phase 0.6.
 #include "passes/phases/rules/rule.hpp"
 
 namespace renderscale::passes {
@@ -6,7 +7,7 @@ namespace {
 
 Facts kept(Facts a) { return a & (kKinds | kPhaseFacts); }
 
-/// Whether the result's type holds every pixel's position.
+/// Whether the result's type can hold the position of every pixel.
 bool isWideEnough(const Case& step) {
   const Shape result = shapeOf(step.flow, step.node);
   return result.width >= (result.isFloat() ? 32 : 16);
@@ -16,7 +17,7 @@ Facts reinterpreted(const Case& step) {
   return kept(step.inputs[0]) | (isWideEnough(step) ? step.inputs[0] & kIdentities : Fact::IsOther);
 }
 
-/// A pixel's position is never out of range, so it stays what it is.
+/// A pixel's position is never out of range, so saturating it changes nothing.
 Facts saturated(const Case& step) {
   const Facts tested = step.inputs[1] & kIdentities;
   const bool isInRange = Facts{Fact::IsFragCoord, Fact::IsPixelAsFloat}.hasAll(tested);
@@ -56,14 +57,14 @@ Value makeWhole(Phases& phases, NodeId node, Aspect aspect) {
 
   const auto fraction = [&] {
     const Value value = phases.operand(node, 0);
-    // A tie may have gone either way.
+    // For a rounding, use the shader's own result, since a tie may have gone either way.
     return stepOf(phases.flow(), node) == Step::Round ? value - phases.result(node) + 0.5 : fract(value);
   };
   return phases.ifKind(x, Fact::Continuous, fraction, [&] {
     const Value phase = phases.of(x, aspect);
     if (!phases.factsOf(x).has(Fact::Multiplied)) return phase;
-    // Several native pixels share the new texel, each with a stride of it. The value stands at the start or the
-    // centre of its stride, so a quarter more is safely inside.
+    // The stride is below 1, so several native pixels share the new texel, and each covers one stride of it. The value
+    // lies at the start or the centre of its stride, so adding a quarter puts it safely inside before the floor.
     const Value stride = phases.of(x, Aspect::Stride);
     const Value value = phases.operand(node, 0);
     const Value continuous = (floor(value / stride + 0.25) + phase) * stride;

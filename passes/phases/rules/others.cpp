@@ -1,4 +1,5 @@
-// Any other arithmetic, and what is read from memory, gets the pixel's own phase unless all its inputs are uniform.
+// The rule for all other arithmetic, and for reads from memory. The result gets the pixel's own phase, unless all its
+// inputs are uniform.
 #include <algorithm>
 
 #include "passes/phases/rules/rule.hpp"
@@ -6,7 +7,7 @@
 namespace renderscale::passes {
 namespace {
 
-/// With groups that are a power of two wide, OR adds a local id just as well.
+/// If a group's size is a power of two, OR adds a local id to the group's start just as + does.
 bool orsPixel(const Case& step) {
   return step.inputs.size() == 2 && makePixel(step.inputs[0], step.inputs[1]) &&
          instructionOf(step.flow, step.node).is(Op::OpBitwiseOr) &&

@@ -1,5 +1,8 @@
-// a * k keeps the phase of a, or flips it if k is negative. An integer a / k has the phase (a mod k + phase) / k.
-// A whole float only gathers factors in its stride, until it is made whole again.
+// a * k keeps the phase of a, or flips it if k is negative. An integer a / k has the phase (a mod k + phase) / k: if a
+// is 7 at phase 0.25, then a / 2 is 3 at phase 0.625.
+//
+// A whole float may be multiplied and divided in any order. Its stride collects the factors, and the phase changes only
+// when the float is made whole again.
 #include <cmath>
 
 #include "passes/phases/rules/rule.hpp"
@@ -10,7 +13,8 @@ namespace {
 // A stride that was divided and multiplied by the same size comes back only nearly to 1.
 constexpr double kJustOverOne = 1.001;
 
-/// A tile's start has no phase to scale, and dividing an index picks a row.
+/// Two kinds of value keep their phase whatever the factor: one that is the same in a whole group, such as a tile's
+/// start, and a linear index that is divided to find its row.
 bool keepsPhase(Step step, Facts whole) {
   const bool isPerGroup = whole.hasAny(kFromIds) && !whole.has(Fact::FromInvocation);
   return isPerGroup || (kDivisions.has(step) && (whole & kFromIds) == Fact::FromIndex);
@@ -43,7 +47,7 @@ Value multiply(Phases& phases, NodeId node, uint32_t uniform, Aspect aspect) {
 }
 constexpr UniformRule kMultiply{multiplied, multiply};
 
-/// Whether a quotient may be the same for a whole group, which must then agree on its phase too.
+/// Whether a quotient may be the same in a whole group. Its phase must then be the same in that group too.
 bool mayNameGroup(const Flow& flow, const KernelTraits& kernel, NodeId node) {
   if (!kernel.needsUniformGroups) return false;
   const auto [across, down] = kernel.groupSize.fixed;
@@ -56,7 +60,7 @@ Facts divided(const Case& step, Facts whole, uint32_t /*uniform*/) {
   if (mayNameGroup(step.flow, step.kernel, step.node)) return step.noRuleFits();
   return kept | Fact::Divided | when(whole.has(Fact::Multiplied), step.noRuleFits());
 }
-/// The remainder comes from the quotient, because Vulkan leaves that of a negative number open.
+/// The remainder is computed from the quotient, because Vulkan leaves the remainder of a negative number undefined.
 Value divide(Phases& phases, NodeId node, uint32_t /*uniform*/, Aspect aspect) {
   const Step step = stepOf(phases.flow(), node);
   const Facts whole = phases.factsOfInput(node, 0);

@@ -1,5 +1,6 @@
-// A phase rule of docs/phases.md. It has two halves that must agree, so they stand side by side: what may be true of a
-// step's result, and the code that computes its companions where those facts leave a choice.
+// A phase rule from docs/phases.md has two halves, which must agree and so stand side by side. One works out the facts
+// of a step's result from the facts of its inputs. The other writes the code that computes the result's companions,
+// where the facts leave more than one possibility. In the rules, a stands for a whole value and k for a uniform one.
 #pragma once
 
 #include "passes/analysis/built_ins.hpp"
@@ -16,12 +17,13 @@ struct Case {
 
   [[nodiscard]] Step step() const { return stepOf(flow, node); }
   [[nodiscard]] bool isFloat() const { return shapeOf(flow, node).isFloat(); }
-  /// For a whole value that no rule fits. One made of a kernel's ids alone names a texel of this invocation.
+  /// The facts of a whole value that no rule fits. If it is made of a kernel's ids alone, it is taken to name a texel
+  /// of this invocation, and is Swizzled. Otherwise it is Untraced.
   [[nodiscard]] Facts noRuleFits() const;
 };
 
 struct Rule {
-  /// It needn't hand on the inputs' kSources.
+  /// It need not hand on the inputs' kSources, since the caller does that.
   Facts (*facts)(const Case& step);
   Value (*code)(Phases& phases, NodeId node, Aspect aspect);
 };
@@ -39,11 +41,12 @@ inline const Rule& ruleFor(Step step) {
 
 // What several rules share.
 
-/// The code of a rule that keeps the companions of its first input, and of one that has none to go by.
+/// The code of a rule that keeps the companions of its first input, and that of a rule that falls back on the pixel's.
 inline Value keepCompanion(Phases& phases, NodeId node, Aspect aspect) { return phases.ofInput(node, 0, aspect); }
 inline Value ownCompanion(Phases& phases, NodeId node, Aspect aspect) { return phases.fallBack(node, aspect); }
 
-/// An operand of integer arithmetic. An untyped register may also hold floats, but then not here.
+/// The facts of a value as an operand of integer arithmetic. An untyped register may hold a float on other paths, but
+/// not when it is used here.
 inline Facts asWhole(Facts a) {
   if ((a & kKinds) == Fact::Continuous) return {Fact::Whole, Fact::Untraced};
   return (a & (kPhaseFacts | Fact::Uniform | Fact::Whole)) | when(a.has(Fact::Continuous), Fact::Whole);
@@ -53,14 +56,14 @@ inline Facts factsOfPixel(const Case& step) {
   return Facts{Fact::Whole, Fact::Position, Fact::IsPixel} | when(step.kernel.idsAreIndices, Fact::Multiplied);
 }
 
-/// Whether two values are a group's start and a local id on one axis.
+/// Whether the two values are a group's start and a local id on the same axis, whose sum is the global id.
 inline bool makePixel(Facts a, Facts b) {
   if (isCertainly(b, Fact::IsGroupStart)) std::swap(a, b);
   return isCertainly(a, Fact::IsGroupStart) && isCertainly(b, Fact::IsLocal) && axisOf(a) == axisOf(b);
 }
 
-/// The two halves of a rule for a whole value and a uniform one, which is input `uniform`. binary.cpp makes a Rule of
-/// them, by trying each kind that the inputs may have.
+/// The two halves of a rule for a whole value and a uniform one. The argument `uniform` says which input is the uniform
+/// one. binary.cpp makes a Rule of them, by trying each kind that the inputs may have.
 struct UniformRule {
   Facts (*facts)(const Case& step, Facts whole, uint32_t uniform);
   Value (*code)(Phases& phases, NodeId node, uint32_t uniform, Aspect aspect);

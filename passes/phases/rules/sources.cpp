@@ -1,4 +1,5 @@
-// Where coordinates start. Their facts say all there is to say, so the code is asked for little.
+// The rules for the values that coordinates start from. Their facts nearly always settle the phase, so they need little
+// code.
 #include "passes/phases/rules/rule.hpp"
 
 namespace renderscale::passes {

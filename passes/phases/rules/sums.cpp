@@ -1,5 +1,5 @@
-// a + k, a - k, a mod k, masks and limits keep the phase of a, and k - a flips it.
-// In a sum, k may also be a displacement.
+// a + k, a - k, a mod k, masks and limits keep the phase of a. k - a flips it: if a is 10 at phase 0.25, then 319 - a
+// is 309 at phase 0.75. In a sum, a displacement counts as k too.
 #include "passes/phases/rules/rule.hpp"
 
 namespace renderscale::passes {
@@ -21,8 +21,9 @@ Facts factsOfMove(const Case& step) {
 }
 Value codeOfMove(Phases& phases, NodeId node, Aspect aspect) { return codeOfBinary(phases, node, aspect, kMove); }
 
-/// A whole value that only images give, such as a motion vector or the start of a tile, moves a position as k does.
-/// Returns which input is one, if the other is a whole position.
+/// A displacement is a whole value that comes only from images, such as a motion vector or the start of a tile. It
+/// moves a position just as k does. If one input is a displacement and the other is whole, this returns the first's
+/// index.
 std::optional<uint32_t> displacementIn(Facts a, Facts b) {
   const auto isOne = [](Facts input) { return (input & kSources) == Fact::FromImage && !input.has(Fact::Continuous); };
   if (isOne(a) == isOne(b) || ((isOne(a) ? b : a) & kKinds) != Fact::Whole) return std::nullopt;
@@ -42,7 +43,7 @@ Facts added(const Case& step) {
   return !step.isFloat() && makePixel(step.inputs[0], step.inputs[1]) ? factsOfPixel(step) : factsOfSum(step);
 }
 
-/// a - a / k * k.
+/// Whether a - b has the form a - a / k * k.
 bool isRemainder(Facts a, Facts b) {
   return (b & kIdentities) == Fact::IsTileStart && !a.has(Fact::Uniform) && (a & kFromIds) == (b & kFromIds);
 }
@@ -55,7 +56,7 @@ Value subtract(Phases& phases, NodeId node, Aspect aspect) {
                                                                                  : codeOfSum(phases, node, aspect);
 }
 
-/// The number of a tile is still one when it is kept in range.
+/// A tile's number is still a tile's number after it has been clamped.
 Facts limited(const Case& step) {
   const bool firstIsUniform = (step.inputs[0] & kKinds) == Fact::Uniform;
   const bool isQuotient = (step.inputs[firstIsUniform] & kIdentities) == Fact::IsQuotient &&
