@@ -6,7 +6,7 @@ namespace renderscale::ir {
 namespace {
 
 constexpr size_t kMaxHelperParameters = 8;
-// Only a malformed module, which declares one function type over and over, has more.
+// Only a malformed module, which declares one function type over and over, has more collisions than this.
 constexpr uint32_t kMaxCollisions = 16;
 
 Word hashOf(Words words) {

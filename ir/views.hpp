@@ -31,9 +31,9 @@ struct NumberType : Named {
 struct SequenceType : Named {
   using Named::Named;
   [[nodiscard]] Instruction element() const { return operand(2); }
-  /// Of a vector or matrix.
+  /// The number of lanes of a vector, or of columns of a matrix.
   [[nodiscard]] Word count() const { return at(3); }
-  /// Of an array.
+  /// The constant that gives an array's length.
   [[nodiscard]] Instruction length() const { return operand(3); }
 };
 
@@ -120,7 +120,7 @@ struct Phi : View {
   [[nodiscard]] Id block(uint32_t index) const { return at(4 + 2 * index); }
 };
 
-/// With literal indices or, for a vector, one that is an id.
+/// An extraction with literal indices or, from a vector, with one index that is an id.
 struct Extract : View {
   using View::View;
   [[nodiscard]] Id composite() const { return at(3); }
@@ -153,7 +153,7 @@ struct Variable : View {
   [[nodiscard]] Id initializer() const { return size() > 4 ? at(4) : 0; }
 };
 
-/// Also a copy of a pointer, which has no indices.
+/// This view also fits a copy of a pointer, which has no indices.
 struct AccessChain : View {
   using View::View;
   [[nodiscard]] Id base() const { return at(3); }
@@ -165,7 +165,7 @@ struct Load : View {
   [[nodiscard]] Id pointer() const { return at(3); }
 };
 
-/// Also an OpCopyMemory, whose `value` is the pointer that it reads.
+/// This view also fits an OpCopyMemory, whose `value` is the pointer that it reads.
 struct Store : View {
   static constexpr uint32_t kValueWord = 2;
   using View::View;

@@ -132,7 +132,7 @@ Vector<NodeId> listEscaped(const Module& module, Flow& flow) {
   return escaped;
 }
 
-/// Such as an atomic on an image of a descriptor heap, which no variable declares.
+/// An example is an atomic on an image of a descriptor heap, which no variable declares.
 bool hasAtomicOnUnknownImage(const Module& module) {
   return std::ranges::any_of(module.atomics(), [&](Offset offset) {
     const Instruction atomic = module.at(offset);

@@ -18,7 +18,7 @@ struct Descriptor {
   std::optional<Reason> reason{};  ///< why its own uses keep it native
 };
 
-/// What can reach an image value.
+/// The descriptors that an image value may have come from.
 struct Origins {
   enum class Trait : uint8_t { Unknown, Normalized, Unnormalized };
   static constexpr uint32_t kNone = ~0U;
@@ -61,7 +61,7 @@ struct Images {
   Vector<ImageUse> uses;  ///< one for each of the module's image instructions
   bool hasUnknownImage = false;
 
-  /// Of a variable in `descriptors`.
+  /// The index of a variable in `descriptors`.
   [[nodiscard]] std::optional<uint32_t> indexOf(Instruction variable) const;
   /// For each descriptor, the union of what `of` gives for the indices of the uses that it reaches.
   template <class Bits, class Of>

@@ -39,7 +39,7 @@ public:
   [[nodiscard]] bool isExempt(Id instruction) const { return exemptInstructions_.has(instruction); }
   [[nodiscard]] bool isExempt(Binding binding) const { return exemptBindings_.has(binding); }
   [[nodiscard]] bool isUnnormalized(Binding binding) const { return unnormalized_.has(binding); }
-  /// In either spelling, before SPIR-V 1.3 and since.
+  /// It recognizes both spellings, that from before SPIR-V 1.3 and the later one.
   [[nodiscard]] bool isStorageBuffer(as::Variable variable) const;
 
   const Module& module;

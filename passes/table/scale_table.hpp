@@ -21,7 +21,7 @@ public:
   Value entry(Value slot);
   /// The same for a fixed slot, read once in each function.
   Value entry(uint32_t slot);
-  /// Its xy.
+  /// The xy of that entry.
   Value scale(uint32_t slot);
   /// The render target's.
   Value target() { return entry(0U); }

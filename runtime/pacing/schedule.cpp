@@ -6,7 +6,7 @@ namespace renderscale::pacing {
 namespace {
 
 constexpr uint32_t kMostFramesInFlight = 16;
-/// So that a senseless time can't overflow a sum.
+/// A block is counted as at most this long, so that a senseless time can't overflow a sum.
 constexpr Duration kLongestBlock = 1h;
 /// The period of the slowest display. A frame may start this long after the limiter's tick, in order to meet a refresh.
 constexpr Duration kLongestPeriod = kDisplayTimeout / 2;

@@ -1,4 +1,5 @@
-// The names of formats in rule files. They are Vulkan's, whatever the host's API, so that one file serves all hosts.
+// The names of formats in rule files. They are Vulkan's, whatever API the emulator uses, so that one file serves all
+// emulators.
 #pragma once
 
 #include <cstdint>
