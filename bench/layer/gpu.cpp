@@ -15,8 +15,9 @@ using renderscale::test::check;
 
 namespace {
 
-constexpr std::array kWorks{"geometry", "fetches", "sampling", "compute", "all four"};
-constexpr int kRepeats = 8;
+enum Work : uint8_t { kGeometry, kFetches, kLinear, kCompute, kNearest, kMixed };
+constexpr std::array kWorks{"geometry", "fetches", "linear", "compute", "nearest", "in turn"};
+constexpr int kRepeats = 10;
 
 class Program {
 public:
@@ -29,18 +30,21 @@ public:
       gpu_.write(sets_[i], targets_[1 - i]);
       gpu_.write(sets_[i], targets_[i], VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1);
     }
+    gpu_.sampler = gpu_.make(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO});
+    for (size_t i = 0; i < 2; ++i) gpu_.write(nearestSets_[i] = gpu_.set(setLayout_), targets_[1 - i]);
     VkRenderPass pass = targets_[0].pass;
     pipelines_ = {gpu_.pipeline(kFanVert, kFanFrag, layout_, pass),
                   gpu_.pipeline(kScreenVert, kMirrorFrag, layout_, pass),
                   gpu_.pipeline(kScreenVert, kStretchFrag, layout_, pass), gpu_.kernel(kInvertComp, layout_)};
+    pipelines_[kNearest] = pipelines_[kLinear];
     vkGetPhysicalDeviceProperties(gpu_.physical, &properties);
   }
 
   double milliseconds(size_t work) {
     record(commands_, [&](VkCommandBuffer) {
-      pass(0, 1);  // the first pass's input
+      pass(kGeometry, 1);  // the first pass's input
       renderscale::test::recordTimed(commands_, timestamps_, [&](VkCommandBuffer) {
-        for (size_t i = 0; i < kRepeats; ++i) pass(work < pipelines_.size() ? work : i % pipelines_.size(), i % 2);
+        for (size_t i = 0; i < kRepeats; ++i) pass(work == kMixed ? i % kMixed : work, i % 2);
       });
     });
     gpu_.submit({&commands_, 1});
@@ -57,7 +61,7 @@ private:
   /// Writes one target, from the other.
   void pass(size_t work, size_t to) {
     const Target& target = targets_[to];
-    if (work == 3) {
+    if (work == kCompute) {
       transition(commands_, target, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
       vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_[work]);
       vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &sets_[to], 0, nullptr);
@@ -66,7 +70,8 @@ private:
       return;
     }
     inPass(commands_, target, [&](VkCommandBuffer) {
-      if (work != 0) return drawScreen(commands_, pipelines_[work], layout_, sets_[to]);
+      if (work != kGeometry)
+        return drawScreen(commands_, pipelines_[work], layout_, (work == kNearest ? nearestSets_ : sets_)[to]);
       vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[work]);
       for (int fan = 0; fan < 8; ++fan) {
         const float turn = 0.03F * static_cast<float>(fan);
@@ -85,7 +90,8 @@ private:
                 {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
   std::array<Target, 2> targets_;
   std::array<VkDescriptorSet, 2> sets_{};
-  std::array<VkPipeline, 4> pipelines_{};
+  std::array<VkDescriptorSet, 2> nearestSets_{};
+  std::array<VkPipeline, kMixed> pipelines_{};
 };
 
 }  // namespace

@@ -23,5 +23,7 @@ void measureCalls(test::Device& device, int rounds);
 void measureScaleChanges(test::Device& device);
 /// Time and memory as textures, views, aliases, bindings and frames grow tenfold.
 void measureSizes(test::Device& device);
+/// Each output filter's time for a 4K window.
+void measureOutput(test::Device& device);
 
 }  // namespace renderscale::bench

@@ -29,7 +29,9 @@ PFN_vkGetInstanceProcAddr nextForInstance;
 PFN_vkGetDeviceProcAddr nextForDevice;
 PFN_vkGetPhysicalDeviceProperties nextProperties;
 PFN_vkGetPhysicalDeviceQueueFamilyProperties nextFamilies;
+PFN_vkGetPhysicalDeviceMemoryProperties nextMemory;
 VkInstance latestInstance;
+uint32_t mappableType;
 
 #define NEXT(function) reinterpret_cast<PFN_##function>(nextForDevice(device, #function))
 
@@ -70,6 +72,8 @@ VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCall
       reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(nextForInstance(*instance, "vkGetPhysicalDeviceProperties"));
   nextFamilies = reinterpret_cast<PFN_vkGetPhysicalDeviceQueueFamilyProperties>(
       nextForInstance(*instance, "vkGetPhysicalDeviceQueueFamilyProperties"));
+  nextMemory = reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(
+      nextForInstance(*instance, "vkGetPhysicalDeviceMemoryProperties"));
   return result;
 }
 
@@ -77,6 +81,10 @@ VkResult createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                       VkDevice* device) {
   nextForDevice = takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
                       .pfnNextGetDeviceProcAddr;
+  VkPhysicalDeviceMemoryProperties memory;
+  nextMemory(physical, &memory);
+  mappableType = 0;
+  while ((memory.memoryTypes[mappableType].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 0) ++mappableType;
   const VkDeviceQueueCreateInfo* queue = info->pQueueCreateInfos;
   if (std::getenv("PROBE_QUEUES") && (info->queueCreateInfoCount != 1 || queue->queueCount != 1))
     return VK_ERROR_INITIALIZATION_FAILED;
@@ -158,7 +166,7 @@ VkResult createSwapchain(VkDevice device, const VkSwapchainCreateInfoKHR* given,
   return result;
 }
 
-/// For lavapipe: the first queue family does everything, the first memory type can be mapped, and windows are BGRA.
+/// The first queue family must do everything, and windows must be BGRA.
 void save(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index, const std::string& path) {
   const auto [device, size] = swapchains.at(swapchain);
   std::vector<VkImage> images(16);
@@ -169,7 +177,8 @@ void save(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index, const std::st
                                       VkDeviceSize{4} * size.width * size.height, VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   VkBuffer buffer;
   NEXT(vkCreateBuffer)(device, &bufferInfo, nullptr, &buffer);
-  const VkMemoryAllocateInfo memoryInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, bufferInfo.size + 4096};
+  const VkMemoryAllocateInfo memoryInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, bufferInfo.size + 4096,
+                                        mappableType};
   VkDeviceMemory memory;
   NEXT(vkAllocateMemory)(device, &memoryInfo, nullptr, &memory);
   NEXT(vkBindBufferMemory)(device, buffer, memory, 0);

@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <cstdio>
+
+#include <renderscale/vulkan/output_filter.hpp>
+
+#include "measurements.hpp"
+#include "support/scaling/host.hpp"
+
+namespace renderscale::bench {
+namespace {
+
+using namespace test;
+using vulkan::Filter;
+
+constexpr Extent kWindow{3840, 2160};
+constexpr VkFormat kFormat = VK_FORMAT_R8G8B8A8_UNORM;
+
+/// The GPU's time for what `record` records once, from the fastest of a few batches.
+double millisecondsOf(Host& host, const std::function<void()>& record) {
+  constexpr int kBatch = 20;
+  double least = 1e9;
+  for (int round = 0; round < 3; ++round) {
+    for (int i = 0; i < kBatch; ++i) record();
+    least = std::min(least, secondsOf([&] { host.finish(); }));
+  }
+  return least * 1e3 / kBatch;
+}
+
+}  // namespace
+
+void measureOutput(Device& device) {
+  Host host(1, {.device = &device});
+  auto output = must(vulkan::OutputFilter::create(host.context, {.format = kFormat}));
+  const TextureId window = host.texture(kWindow, {kFormat});
+  const Program& fill = host.program(
+      {.fragment = "layout(location = 0) out vec4 color; void main() { color = fract(gl_FragCoord.xyxy * 0.013); }"});
+  std::printf("\nms into 3840x2160\n%-10s %8s %8s %8s %8s %8s %8s\n", "from", "a fill", "nearest", "bilinear", "area",
+              "bicubic", "sharp");
+  for (const Extent size : {Extent{7680, 4320}, Extent{5760, 3240}, Extent{2560, 1440}}) {
+    const TextureId picture = host.texture(size, {kFormat});
+    host.draw(fill, {picture});
+    host.finish();
+    std::printf("%4ux%-5u %8.3f", size.width, size.height, millisecondsOf(host, [&] { host.draw(fill, {window}); }));
+    for (const Filter filter : {Filter::Nearest, Filter::Bilinear, Filter::Area, Filter::Bicubic, Filter::Sharp}) {
+      std::printf(" %8.3f", millisecondsOf(host, [&] {
+                    host.enterRenderPass({kWindow}, window);
+                    must(output.draw(host.recorder, {.view = host.textures.view(picture), .resolution = {size}},
+                                     {{}, {kWindow.width, kWindow.height}}, {.filter = filter, .linearLight = true}));
+                  }));
+    }
+    std::puts("");
+  }
+}
+
+}  // namespace renderscale::bench
