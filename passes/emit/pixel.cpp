@@ -60,6 +60,11 @@ Value Pixel::toleranceIfEnlarged(double tolerance) {
   return min(max(across, scale[1]) - 1, tolerance);
 }
 
+Value Pixel::perPixel(Value condition) {
+  const Value isInside = less(-1, load(Part::HostPosition)[0]);  // always true
+  return condition & isInside;
+}
+
 void Pixel::set(Part part, llvm::function_ref<Value()> make) {
   if (const Variable target = variables_[word(part)]) builder_.store(target, make());
 }

@@ -47,6 +47,9 @@ public:
   Value gridScale() { return table_.scale(setting_.gridSlot); }
   /// Returns the tolerance, or at most 0 if the target is not enlarged. A test against it then always fails at scale 1.
   Value toleranceIfEnlarged(double tolerance);
+  /// The same condition, written so that it seems to differ between pixels. Use it to branch on the scale: lavapipe
+  /// compiles a shader again, and leaks, whenever a condition that depends only on uniforms changes.
+  Value perPixel(Value condition);
 
   /// Writes the code that sets the parts which were used. A scaled kernel also gets an exit for invocations that lie
   /// past the native grid.

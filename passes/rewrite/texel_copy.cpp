@@ -15,6 +15,7 @@ namespace {
 
 // How far a native pixel's step may be from one texel. A quad that screen_edge has stretched is still within it.
 constexpr double kTolerance = 1.0 / 50;
+constexpr double kNoTolerance = 1e-6;
 // Nearer than this to the corner of a texel, the shader wants a blend of two, as a filter does.
 constexpr double kLargestNudge = 0.4965;
 // From here on, the nudge is most likely what screen_edge has moved.
@@ -22,8 +23,37 @@ constexpr double kNudgeOfSnapping = 0.48;
 // Each element of an array would need an entry.
 constexpr uint32_t kMaxElements = 16;
 
-/// A native texture is read where the native pixel read it, before any snapping. A scaled one has detail to show, so it
-/// loses only the nudge.
+struct Sample {
+  Value uv;
+  Value alongX;  ///< how uv changes from this pixel to the next
+  Value alongY;
+  Value texels;  ///< the texture's native size
+  Value scale;   ///< the texture's
+};
+
+/// Where to sample if one texel maps to one native pixel, and otherwise `uv`. A native texture is read where the native
+/// pixel read it, before any snapping. A scaled one has detail to show, so it loses only the nudge.
+Value placeIfCopy(Rewriter& rewriter, const Sample& sample, Value tolerance) {
+  const auto& [uv, alongX, alongY, texels, scale] = sample;
+  const Value pixels = rewriter.table.targetScale();
+  const Value across = named("across", alongX * pixels[0]);
+  const Value down = named("down", alongY * pixels[1]);
+  const Value wide = abs(across);
+  const Value isCopy = all(less(abs((wide + abs(down)) * texels - 1), tolerance));
+
+  const Value toCentre = named("toCentre", 0.5 - rewriter.pixel.phase());
+  const Value halfWay = uv + across * toCentre[0];
+  const Value centre = named("centre", halfWay + down * toCentre[1]);
+  const Value nudge = named("nudge", fract(centre * texels) - 0.5);
+  const Value isNative = named("isNative", equal(scale, 1));
+  const Value place = named("place", select(isNative, centre, uv));
+  const Value unnudged = place - nudge / texels;
+  const Value least = select(isNative, kNudgeOfSnapping, 0);
+  const Value amount = named("amount", abs(nudge));
+  const Value isNudge = equal(clamp(amount, least, kLargestNudge), amount);
+  return select(isCopy, select(isNudge, unnudged, place), uv);
+}
+
 void alignSample(Rewriter& rewriter, const Site& site) {
   const ImageUse& use = rewriter.useAt(site);
   Builder& builder = rewriter.builder;
@@ -36,30 +66,16 @@ void alignSample(Rewriter& rewriter, const Site& site) {
   const Value size = builder.compute(Op::OpImageQuerySizeLod, sizes, {image, builder.constant(kInt, 0).id}).xy();
   const Value entry = rewriter.entryOf(use);
   const auto body = [&](llvm::ArrayRef<Value> in) {
-    const Value scale = in[2].xy();
-    const Value texels = named("texels", toFloat(in[1]) / scale);
-    const Value pixels = rewriter.table.targetScale();
-    const Value alongX = derivative(in[0], 0);
-    const Value across = named("across", alongX * pixels[0]);
-    const Value alongY = derivative(in[0], 1);
-    const Value down = named("down", alongY * pixels[1]);
-    const Value wide = abs(across);
-    const Value error = abs((wide + abs(down)) * texels - 1);
-    // A fraction in the entry's z switches the test off.
+    // Derivatives are not allowed inside a branch.
+    const Value alongX = named("alongX", derivative(in[0], 0));
+    const Value alongY = named("alongY", derivative(in[0], 1));
+    // A fraction in the entry's z marks a smooth texture, which needs no test. Nor does any texture at scale 1.
     const Value unless = fract(in[2][2]) * 128;
-    const Value isCopy = all(less(error, rewriter.pixel.toleranceIfEnlarged(kTolerance) - unless));
-
-    const Value toCentre = named("toCentre", 0.5 - rewriter.pixel.phase());
-    const Value halfWay = in[0] + across * toCentre[0];
-    const Value centre = named("centre", halfWay + down * toCentre[1]);
-    const Value nudge = named("nudge", fract(centre * texels) - 0.5);
-    const Value isNative = named("isNative", equal(scale, 1));
-    const Value place = named("place", select(isNative, centre, in[0]));
-    const Value unnudged = place - nudge / texels;
-    const Value least = select(isNative, kNudgeOfSnapping, 0);
-    const Value amount = named("amount", abs(nudge));
-    const Value isNudge = equal(clamp(amount, least, kLargestNudge), amount);
-    return select(isCopy, select(isNudge, unnudged, place), in[0]);
+    const Value tolerance = named("tolerance", rewriter.pixel.toleranceIfEnlarged(kTolerance) - unless);
+    return builder.choose(rewriter.pixel.perPixel(less(tolerance, kNoTolerance)), in[0], [&] {
+      const Value scale = in[2].xy();
+      return placeIfCopy(rewriter, {in[0], alongX, alongY, named("texels", toFloat(in[1]) / scale), scale}, tolerance);
+    });
   };
   const Value aligned = builder.call("rs_copyAt", kVec2, {{"uv", xy}, {"size", size}, {"entry", entry}}, body);
   if (!divisor) return rewriter.setCoordinate(use, coordinate, aligned);

@@ -38,11 +38,8 @@ bool isPlainCopy(const Findings& findings, uint32_t use) {
 Value ownTexel(Rewriter& rewriter, Value pixel, Value scale) {
   const auto body = [&](llvm::ArrayRef<Value> in) {
     const Value isAlike = all(equal(in[1], rewriter.pixel.gridScale()));
-    // This test is always true. It keeps the condition from depending on uniforms alone, because lavapipe compiles a
-    // shader again, and leaks memory, whenever such a condition changes.
-    const Value own = named("own", rewriter.pixel.load(Pixel::Part::HostPosition));
-    const Value isInside = less(-1, own[0]);
-    return rewriter.builder.choose(isAlike & isInside, own, [&] {
+    const Value own = rewriter.pixel.load(Pixel::Part::HostPosition);
+    return rewriter.builder.choose(rewriter.pixel.perPixel(isAlike), own, [&] {
       const Value phase = rewriter.pixel.phase();
       return toInt(hostTexel(toFloat(in[0]), phase, in[1]));
     });

@@ -34,8 +34,8 @@ static float2 rs_pixelPhase = 0.5f.xx;
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _164 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_164.x ? 0.0078125f.xx.x : 0.5f.xx.x, _164.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _165 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_165.x ? 0.0078125f.xx.x : 0.5f.xx.x, _165.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 

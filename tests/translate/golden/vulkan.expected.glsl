@@ -34,8 +34,8 @@ layout(set = 0, binding = 0) uniform sampler2D scene;
 layout(location = 0) out vec4 color;
 layout(location = 0) in vec2 uv;
 vec2 rs_fragCoord = vec2(0.0);
-vec2 rs_pixelPhase = vec2(0.5);
 ivec2 rs_hostPixel = ivec2(0);
+vec2 rs_pixelPhase = vec2(0.5);
 
 vec2 rs_hostTexel(vec2 texel, vec2 phase, vec2 scale)
 {
@@ -61,16 +61,29 @@ ivec2 rs_ownTexel(ivec2 pixel, vec2 scale)
 
 vec2 rs_copyAt(vec2 uv_1, ivec2 size, vec4 entry)
 {
-    vec2 texels = vec2(size) / entry.xy;
-    vec2 across = dFdx(uv_1) * rs_table.renderScale[0].xy.x;
-    vec2 down = dFdy(uv_1) * rs_table.renderScale[0].xy.y;
-    vec2 toCentre = vec2(0.5) - rs_pixelPhase;
-    vec2 centre = (uv_1 + (across * toCentre.x)) + (down * toCentre.y);
-    vec2 nudge = fract(centre * texels) - vec2(0.5);
-    bvec2 isNative = equal(entry.xy, vec2(1.0));
-    vec2 place = mix(uv_1, centre, isNative);
-    vec2 amount = abs(nudge);
-    return mix(uv_1, mix(place, place - (nudge / texels), equal(clamp(amount, mix(vec2(0.0), vec2(0.4799999892711639404296875), isNative), vec2(0.4964999854564666748046875)), amount)), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0))))));
+    vec2 alongX = dFdx(uv_1);
+    vec2 alongY = dFdy(uv_1);
+    float tolerance = min(max(rs_table.renderScale[0].xy.x, rs_table.renderScale[0].xy.y) - 1.0, 0.0199999995529651641845703125) - (fract(entry.z) * 128.0);
+    vec2 result;
+    SPIRV_CROSS_BRANCH
+    if ((tolerance < 9.9999999747524270787835121154785e-07) && ((-1) < rs_hostPixel.x))
+    {
+        result = uv_1;
+    }
+    else
+    {
+        vec2 texels = vec2(size) / entry.xy;
+        vec2 across = alongX * rs_table.renderScale[0].xy.x;
+        vec2 down = alongY * rs_table.renderScale[0].xy.y;
+        vec2 toCentre = vec2(0.5) - rs_pixelPhase;
+        vec2 centre = (uv_1 + (across * toCentre.x)) + (down * toCentre.y);
+        vec2 nudge = fract(centre * texels) - vec2(0.5);
+        bvec2 isNative = equal(entry.xy, vec2(1.0));
+        vec2 place = mix(uv_1, centre, isNative);
+        vec2 amount = abs(nudge);
+        result = mix(uv_1, mix(place, place - (nudge / texels), equal(clamp(amount, mix(vec2(0.0), vec2(0.4799999892711639404296875), isNative), vec2(0.4964999854564666748046875)), amount)), bvec2(all(lessThan(abs(((abs(across) + abs(down)) * texels) - vec2(1.0)), vec2(tolerance)))));
+    }
+    return result;
 }
 
 vec4 glow(vec2 at)
