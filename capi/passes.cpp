@@ -33,7 +33,8 @@ Pass unwrapWith(const renderscale_pass& pass, const BoundTexture* textures) {
           .exactViewport = unwrap(pass.exactViewport),
           .arrays = {unwrap(pass.arrays), pass.arrayCount},
           .tag = pass.tag,
-          .linesOrPoints = pass.linesOrPoints};
+          .linesOrPoints = pass.linesOrPoints,
+          .clears = pass.clears};
 }
 
 /// Hands each to `take` with all of today's members.

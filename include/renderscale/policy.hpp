@@ -195,6 +195,9 @@ struct Pass {
   uint64_t tag = 0;
   /// Set this for a draw of lines or points, whose vertices must not be moved onto the viewport's edge.
   bool linesOrPoints = false;
+  /// Set this for a clear, or for a draw that may be one. A target that is only cleared and blurred then stays native.
+  /// Without it, the blur looks as if it were blended over a picture, whose detail must be kept.
+  bool clears = false;
 
   /// An attachment that names no texture is an empty slot and doesn't count, so even a dispatch may list one.
   [[nodiscard]] bool hasAttachments() const {

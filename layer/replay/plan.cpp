@@ -147,12 +147,14 @@ void Plan::decide(Extent groups, bool staysNative) {
          .exactViewport = draw.viewport,
          .arrays = std::span(arrays_).first(isLast ? arrays_.size() : draws[i + 1].firstArray).subspan(draw.firstArray),
          .tag = draw.pipeline->hashes.empty() ? 0 : draw.pipeline->hashes.back(),
-         .linesOrPoints = draw.linesOrPoints});
+         .linesOrPoints = draw.linesOrPoints,
+         // Zink and DXVK clear with a quad where a mask or a scissor is in the way.
+         .clears = draws.size() == 1 && draw.isQuad && draw.pipeline->images.empty()});
     if (gpu.hasHadRules) gpu.rules.apply(gpu.policy, passes.back(), draw.pipeline->hashes);
   }
   if (staysNative) passes.push_back({.attachments = attachments, .shaders = kNative});
   if (passes.empty()) {
-    passes.push_back({.attachments = attachments});
+    passes.push_back({.attachments = attachments, .clears = true});
     if (gpu.hasHadRules) gpu.rules.apply(gpu.policy, passes.back());
   }
   converter_.decide([&]() -> auto& { return (decisions = gpu.policy.prepareAll(passes)).front(); });

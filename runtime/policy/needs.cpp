@@ -76,7 +76,7 @@ void NeedsReader::readShader(const Pass& draw, uint32_t index, const Bindings& b
 }
 
 void NeedsReader::readReports(std::span<const Pass> draws) {
-  needs = {};
+  needs = {.clears = std::ranges::all_of(draws, &Pass::clears)};
   blame = {draws.front().tag};
   usage = {};
   stored.clear();

@@ -14,7 +14,8 @@ inline constexpr Flags<Usage> kEffects{Usage::Blur, Usage::OnlyBlur, Usage::Nati
 struct Needs {
   Demand demand = Demand::None;
   bool isKernel = false;
-  Extent viewport{};  ///< a native size that is large enough to stand for the viewport's farthest edge
+  bool clears = false;  ///< every draw has Pass::clears
+  Extent viewport{};    ///< a native size that is large enough to stand for the viewport's farthest edge
   Extent groups{0, 0};
   std::optional<Extent> blurSource{};  ///< if the pass writes nothing but a blur, the size of its smallest source
   /// The pass blurs the scene onto the screen, as a flicker filter does. It is then left alone, and has no blurSource.

@@ -37,7 +37,8 @@ void Passes::findFamilies() {
 
 void Passes::noteDraws() {
   const Content content = needs_.blurSource ? Content::Blurred : Content::Drawn;
-  for (const FamilyIndex index : std::span(families_).first(writtenFamilies_)) noteDraw(rules_, index, content);
+  for (const FamilyIndex index : std::span(families_).first(writtenFamilies_))
+    (needs_.clears ? noteContent : noteDraw)(rules_, index, content);
   bool hasColor = false;
   bool hasDepth = false;
   for (const Attachment& target : std::span(targets_).first(attachments_)) {
@@ -112,7 +113,7 @@ const Decision& Passes::prepare(const Pass& pass) {
   describe(pass, decision);
   revision_ = decision.revision = rules_.end();
 
-  const bool isRoutine = needs_.demand == Demand::None && !needs_.isKernel && !needs_.blurSource &&
+  const bool isRoutine = needs_.demand == Demand::None && !needs_.isKernel && !needs_.clears && !needs_.blurSource &&
                          reader_.stored.empty() && !hasUnknownTarget_ && !rules_.options.strict;
   if (!isRoutine) return decision;
   rules_.routineRevision = before;

@@ -44,6 +44,48 @@ TEST_F(Effects, APingPongChainSettlesWithNoConversions) {
   }
 }
 
+TEST_F(Effects, ClearingItsTargetsCostsAChainNoConversion) {
+  const std::array ids{picture(), picture(), picture(), picture()};
+  const auto clear = [&](TextureId id) {
+    return policy.prepare({.attachments = std::array{Attachment{id}}, .clears = true}).target.scale();
+  };
+  const auto frame = [&] {
+    const auto [scene, a, b, screen] = ids;
+    draw(scene);
+    for (const auto& [to, from] : {std::pair(a, scene), {b, a}}) {
+      clear(to);
+      ASSERT_TRUE(run({{to}}, kOnlyBlur, {from}).target.isNative());
+    }
+    run({{screen}}, kPlain, {b, scene});
+  };
+  EXPECT_EQ(lateConversions(frame), 0U);
+  EXPECT_EQ(lateLoans, 0U);
+
+  clear(ids[2]);
+  read(ids[2]);
+  EXPECT_EQ(clear(ids[2]), Scale(2)) << "what seemed to be a clear is shown";
+}
+
+TEST_F(Effects, CopiesThatOnlyBlursReadSettleWithNoLoans) {
+  const TextureId scene = picture();
+  const std::array levels{picture(), picture({320, 180}), picture(kQuarter)};
+  const std::array spares{picture(), picture({320, 180}), picture(kQuarter)};
+  const auto frame = [&] {
+    draw(scene);
+    run({{levels[0]}}, kPlain, {scene});
+    policy.copy(levels[0], levels[1]);
+    policy.copy(levels[1], levels[2]);
+    for (size_t i = 0; i < levels.size(); ++i) {
+      run({{spares[i]}}, kOnlyBlur, {levels[i]});
+      run({{levels[i]}}, kOnlyBlur, {spares[i]});
+    }
+    ASSERT_EQ(run({{scene}}, kPlain, {levels.begin(), levels.end()}).target.scale(), Scale(2));
+  };
+  lateConversions(frame);  // each level waits for the recovery of the one that it is copied to
+  EXPECT_EQ(lateConversions(frame), 0U);
+  EXPECT_EQ(lateLoans, 0U);
+}
+
 TEST_F(Effects, AChainThatShrinksAndGrowsAgainSettles) {
   const TextureId scene = picture();
   const TextureId half = picture({320, 180});

@@ -145,6 +145,7 @@ typedef struct renderscale_pass {
   uint64_t tag;                        ///< any value of yours, such as a pipeline's hash, for blame and the log
   renderscale_viewport exactViewport;  ///< the guest's viewport; if its width is not 0, it replaces `viewport`
   bool linesOrPoints;                  ///< set it for such draws, whose vertices must not move onto the viewport's edge
+  bool clears;                         ///< set it for a clear, so that a target which is then blurred stays native
 } renderscale_pass;
 
 /// An order: replace the texture's image with one of another size, resample the content into it, and recreate the
