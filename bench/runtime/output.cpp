@@ -14,6 +14,8 @@ using vulkan::Filter;
 
 constexpr Extent kWindow{3840, 2160};
 constexpr VkFormat kFormat = VK_FORMAT_R8G8B8A8_UNORM;
+constexpr const char* kFill =
+    "layout(location = 0) out vec4 color; void main() { color = fract(gl_FragCoord.xyxy * 0.013); }";
 
 /// The GPU's time for what `record` records once, from the fastest of a few batches.
 double millisecondsOf(Host& host, const std::function<void()>& record) {
@@ -32,23 +34,27 @@ void measureOutput(Device& device) {
   Host host(1, {.device = &device});
   auto output = must(vulkan::OutputFilter::create(host.context, {.format = kFormat}));
   const TextureId window = host.texture(kWindow, {kFormat});
-  const Program& fill = host.program(
-      {.fragment = "layout(location = 0) out vec4 color; void main() { color = fract(gl_FragCoord.xyxy * 0.013); }"});
-  std::printf("\nms into 3840x2160\n%-10s %8s %8s %8s %8s %8s %8s\n", "from", "a fill", "nearest", "bilinear", "area",
-              "bicubic", "sharp");
+  const Program& fill = host.program({.fragment = kFill});
+  std::printf("\nms into 3840x2160, in linear light\n%-10s %-6s %8s %8s %8s %8s %8s %8s\n", "from", "view", "a fill",
+              "nearest", "bilinear", "area", "bicubic", "sharp");
   for (const Extent size : {Extent{7680, 4320}, Extent{5760, 3240}, Extent{2560, 1440}}) {
-    const TextureId picture = host.texture(size, {kFormat});
-    host.draw(fill, {picture});
-    host.finish();
-    std::printf("%4ux%-5u %8.3f", size.width, size.height, millisecondsOf(host, [&] { host.draw(fill, {window}); }));
-    for (const Filter filter : {Filter::Nearest, Filter::Bilinear, Filter::Area, Filter::Bicubic, Filter::Sharp}) {
-      std::printf(" %8.3f", millisecondsOf(host, [&] {
-                    host.enterRenderPass({kWindow}, window);
-                    must(output.draw(host.recorder, {.view = host.textures.view(picture), .resolution = {size}},
-                                     {{}, {kWindow.width, kWindow.height}}, {.filter = filter, .linearLight = true}));
-                  }));
+    for (const VkFormat format : {kFormat, VK_FORMAT_R8G8B8A8_SRGB}) {
+      const TextureId id = host.texture(size, {format});
+      host.draw(host.program({.fragment = kFill, .state = {format}}), {id});
+      host.finish();
+      const vulkan::Picture picture{.view = host.textures.view(id), .resolution = {size}, .format = format};
+      std::printf("%4ux%-5u %-6s %8.3f", size.width, size.height, format == kFormat ? "UNORM" : "sRGB",
+                  millisecondsOf(host, [&] { host.draw(fill, {window}); }));
+      for (const Filter filter : {Filter::Nearest, Filter::Bilinear, Filter::Area, Filter::Bicubic, Filter::Sharp}) {
+        const auto draw = [&] {
+          host.enterRenderPass({kWindow}, window);
+          must(output.draw(host.recorder, picture, {{}, {kWindow.width, kWindow.height}},
+                           {.filter = filter, .linearLight = true}));
+        };
+        std::printf(" %8.3f", millisecondsOf(host, draw));
+      }
+      std::puts("");
     }
-    std::puts("");
   }
 }
 

@@ -27,7 +27,8 @@ Picture unwrapPicture(const renderscale_vk_picture& picture) {
           .resolution = unwrap(picture.resolution),
           .layout = orDefault(picture.layout, Picture().layout),
           .crop = picture.crop,
-          .flipY = picture.flipY};
+          .flipY = picture.flipY,
+          .format = picture.format};
 }
 
 }  // namespace

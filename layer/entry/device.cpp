@@ -54,6 +54,18 @@ VkPhysicalDeviceFeatures addFeatures(const Instance& instance, VkPhysicalDevice 
   return *features;
 }
 
+/// Enables the extension if the driver has it, and returns whether it does.
+bool addExtension(const Instance& instance, VkPhysicalDevice physical, VkDeviceCreateInfo& info, const char* extension,
+                  Arena& arena) {
+  if (!lists(driversExtensions(instance.vk, physical), extension)) return false;
+  std::vector<const char*> names(info.ppEnabledExtensionNames,
+                                 info.ppEnabledExtensionNames + info.enabledExtensionCount);
+  if (std::ranges::count(names, std::string_view(extension)) == 0) names.push_back(extension);
+  info.enabledExtensionCount = countOf(names);
+  info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
+  return true;
+}
+
 void startScaling(Device& device, const VkPhysicalDeviceFeatures& features) {
   auto context = vulkan::Context::create(device.handles(), {.wideLines = features.wideLines != VK_FALSE,
                                                             .transfersAreUnconditional = true,
@@ -95,6 +107,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   Arena arena;
   VkDeviceCreateInfo changed = *info;
   const auto features = why.empty() ? addFeatures(instance, physical, changed, arena) : VkPhysicalDeviceFeatures{};
+  const bool hasFormatLists =
+      why.empty() && addExtension(instance, physical, changed, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME, arena);
   if (why.empty()) keepOnlyRealQueue(changed, arena);
   const PacingFeatures pacing = enablePacing(instance.vk, physical, changed, arena);
   const auto create =
@@ -108,6 +122,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   device->name = properties.deviceName;
   device->passedThrough = why;
   if (why.empty()) startScaling(*device, features);
+  if (device->scaler) device->scaler->gpu.hasFormatLists = hasFormatLists;
   if (device->scaler && !asksForOnlyRealQueue(*info))
     device->folded = std::make_unique<FoldedQueues>(*device, *out, device->vk);
   if (why.empty() && !device->scaler && !asksForOnlyRealQueue(*info)) {

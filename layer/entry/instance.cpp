@@ -18,7 +18,7 @@ VkResult giveList(std::span<const T> items, uint32_t* count, T* out) {
 bool isOnlyInManifest(const VkExtensionProperties& extension) { return extension.specVersion == 0; }
 
 std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, VkPhysicalDevice physical) {
-  auto extensions = listOf<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
+  auto extensions = driversExtensions(instance.vk, physical);
   std::erase_if(extensions, isOnlyInManifest);
   if (instance.obstacle(physical) == nullptr)
     std::erase_if(extensions, [](const auto& each) { return supportFor(each.extensionName) == Support::Hidden; });
@@ -93,11 +93,9 @@ VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle, const VkAllocation
 }  // namespace
 
 bool Instance::lacksHidden(VkPhysicalDevice physical, std::span<const char* const> extensions) const {
-  return std::ranges::any_of(listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr),
-                             [&](const VkExtensionProperties& each) {
-                               return isOnlyInManifest(each) &&
-                                      std::ranges::count(extensions, std::string_view(each.extensionName)) != 0;
-                             });
+  return std::ranges::any_of(driversExtensions(vk, physical), [&](const VkExtensionProperties& each) {
+    return isOnlyInManifest(each) && std::ranges::count(extensions, std::string_view(each.extensionName)) != 0;
+  });
 }
 
 const char* Instance::obstacle(VkPhysicalDevice physical) const {

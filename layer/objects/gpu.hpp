@@ -148,6 +148,7 @@ struct Gpu {
   VkPhysicalDeviceLimits limits{};
   VkPhysicalDeviceMemoryProperties memory{};
   bool hasLargePoints = false;
+  bool hasFormatLists = false;
   vulkan::Context context;
 
   /// Guards what follows, and all parts' state unless they say otherwise. It is not held while the driver compiles,

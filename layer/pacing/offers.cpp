@@ -6,14 +6,6 @@
 namespace renderscale::layer {
 namespace {
 
-bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name) {
-  return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName == name; });
-}
-
-std::vector<VkExtensionProperties> driversExtensions(const InstanceFunctions& vk, VkPhysicalDevice physical) {
-  return listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
-}
-
 /// Takes a structure out of the program's own chain, for as long as it lives.
 template <class T>
 class Withheld {

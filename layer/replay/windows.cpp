@@ -12,6 +12,21 @@ bool holdsEncodedValues(VkFormat format) {
   return std::ranges::count(kFormats, format) != 0;
 }
 
+/// The format through which the GPU's sampler decodes those values, which is several times as fast as a shader.
+VkFormat decodingFormat(VkFormat format) {
+  if (format == VK_FORMAT_B8G8R8A8_UNORM) return VK_FORMAT_B8G8R8A8_SRGB;
+  return format == VK_FORMAT_R8G8B8A8_UNORM ? VK_FORMAT_R8G8B8A8_SRGB : format;
+}
+
+/// The format through which the output filter reads a twin.
+VkFormat readingFormat(const VkImageCreateInfo& twin) {
+  const auto* list = findIn<VkImageFormatListCreateInfo>(twin.pNext);
+  const VkFormat decoding = decodingFormat(twin.format);
+  const bool isAllowed =
+      list != nullptr && std::ranges::count(std::span(list->pViewFormats, list->viewFormatCount), decoding) != 0;
+  return isAllowed ? decoding : twin.format;
+}
+
 }  // namespace
 
 bool Windows::canScale(const VkSwapchainCreateInfoKHR& info) const {
@@ -33,7 +48,7 @@ void Windows::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
   const bool isScalable = canScale(info);
   if (!isScalable) control::say("a window stays native, since its images can't be both drawn to and copied");
   const bool isMutable = (info.flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR) != 0;
-  const auto twin = typed(VkImageCreateInfo{
+  auto twin = typed(VkImageCreateInfo{
       .pNext = info.pNext,
       .flags =
           isMutable ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT} : 0,
@@ -44,6 +59,13 @@ void Windows::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
       .arrayLayers = info.imageArrayLayers,
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = info.imageUsage | VK_IMAGE_USAGE_SAMPLED_BIT});
+  // Without a list of its formats, some drivers would stop compressing the twin.
+  const std::array formats{info.imageFormat, decodingFormat(info.imageFormat)};
+  const auto list = typed(VkImageFormatListCreateInfo{.viewFormatCount = 2, .pViewFormats = formats.data()});
+  if (!isMutable && formats[0] != formats[1] && gpu_.hasFormatLists) {
+    twin.pNext = &list;
+    twin.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+  }
   std::vector<Frame>& frames = *(windows_[handle] = std::make_shared<std::vector<Frame>>());
   for (VkImage image : listOf<VkImage>(gpu_.vk.vkGetSwapchainImagesKHR, gpu_.device, handle)) {
     images_.add(image, twin, isScalable).isWindow = true;
@@ -98,16 +120,17 @@ Windows::Output* Windows::outputFor(VkFormat format) {
 bool Windows::complete(Frame& frame, const Output& output) {
   const DeviceFunctions& vk = gpu_.vk;
   const Image& image = *frame.image;
-  const auto makeView = [&](Owned<VkImageView>& view, VkImage of, VkImageUsageFlags usage) {
+  const auto makeView = [&](Owned<VkImageView>& view, VkImage of, VkFormat format, VkImageUsageFlags usage) {
     const auto only = typed(VkImageViewUsageCreateInfo{.usage = usage});
     const VkImageViewCreateInfo info{.pNext = &only,
                                      .image = of,
                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                     .format = image.info.format,
+                                     .format = format,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
     return gpu_.create(view, vk.vkCreateImageView, vk.vkDestroyImageView, info) == VK_SUCCESS;
   };
-  if (frame.twin != image.twin->id && !makeView(frame.ofTwin, *image.twin->handle, VK_IMAGE_USAGE_SAMPLED_BIT))
+  if (frame.twin != image.twin->id &&
+      !makeView(frame.ofTwin, *image.twin->handle, readingFormat(image.info), VK_IMAGE_USAGE_SAMPLED_BIT))
     return false;
   frame.twin = image.twin->id;
   if (frame.framebuffer) return true;
@@ -117,7 +140,7 @@ bool Windows::complete(Frame& frame, const Output& output) {
                                             .width = image.size().width,
                                             .height = image.size().height,
                                             .layers = 1};
-  return makeView(frame.view, image.handle, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
+  return makeView(frame.view, image.handle, image.info.format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
          gpu_.create(frame.framebuffer, vk.vkCreateFramebuffer, vk.vkDestroyFramebuffer, framebuffer) == VK_SUCCESS;
 }
 
@@ -143,8 +166,11 @@ VkSemaphore Windows::filter(VkSwapchainKHR handle, uint32_t index) {
   converter_.transition(image, *image.twin->handle, image.layouts, kRead);
   converter_.transition(image, image.handle, allIn(VK_IMAGE_LAYOUT_UNDEFINED), kDrawn);
   gpu_.vk.vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-  static_cast<void>(output->filter->draw(converter_.recorder,
-                                         {*frame.ofTwin, {image.size(), image.twin->size}, kRead[0].depth}, area,
+  const vulkan::Picture picture{.view = *frame.ofTwin,
+                                .resolution = {image.size(), image.twin->size},
+                                .layout = kRead[0].depth,
+                                .format = readingFormat(image.info)};
+  static_cast<void>(output->filter->draw(converter_.recorder, picture, area,
                                          {settings.filter, settings.sharpness, holdsEncodedValues(image.info.format)}));
   gpu_.vk.vkCmdEndRenderPass(commands);
   converter_.transition(image, image.handle, kDrawn, allIn(VK_IMAGE_LAYOUT_PRESENT_SRC_KHR));

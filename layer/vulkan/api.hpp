@@ -1,6 +1,7 @@
 // What generate.py takes from Vulkan's registry, and helpers for Vulkan's structures.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -43,6 +44,14 @@ std::vector<Item> listOf(Function function, Arguments... arguments) {
   function(arguments..., &count, items.data());
   items.resize(count);
   return items;
+}
+
+inline std::vector<VkExtensionProperties> driversExtensions(const InstanceFunctions& vk, VkPhysicalDevice physical) {
+  return listOf<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, physical, nullptr);
+}
+
+inline bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName == name; });
 }
 
 inline const VkBaseInStructure* firstLink(const void* chain) { return static_cast<const VkBaseInStructure*>(chain); }

@@ -14,14 +14,17 @@ class Output : public testing::Test {
 public:
   /// Draws the texture over a native one of this size.
   std::vector<float> show(TextureId id, Extent size, vulkan::FilterOptions filter, VkRect2D crop = {},
-                          bool flipY = false) {
+                          bool flipY = false, VkFormat format = VK_FORMAT_UNDEFINED) {
     const TextureId window = host.texture(size, {kFormat});
     must(host.textures.overrideScale(window, 1));
     host.enterRenderPass(asTarget(host, window), window);
-    must(output.draw(
-        host.recorder,
-        {.view = host.textures.view(id), .resolution = host.state(id).resolution, .crop = crop, .flipY = flipY},
-        {{}, {size.width, size.height}}, filter));
+    must(output.draw(host.recorder,
+                     {.view = host.textures.view(id),
+                      .resolution = host.state(id).resolution,
+                      .crop = crop,
+                      .flipY = flipY,
+                      .format = format},
+                     {{}, {size.width, size.height}}, filter));
     return fromBytes<float>(host.hostTexels(window));
   }
   TextureId paint(const std::string& value) {
@@ -81,6 +84,27 @@ TEST_F(Output, BlackAndWhiteAverageToHalfTheLight) {
   const auto ramp = [](double x, double) { return x / kEven.width; };
   const std::vector<float> kept = show(picture(kEven, ramp), kEven, {.linearLight = true});
   for (size_t x = 0; x < kEven.width; ++x) EXPECT_NEAR(kept[x], sampled(kEven, 1, ramp)[x], 1e-4);
+}
+
+TEST_F(Output, GivenTheFormatTheSamplerGivesTheSamePicture) {
+  constexpr VkFormat kBytes = VK_FORMAT_R8G8B8A8_UNORM;
+  constexpr VkFormat kDecoded = VK_FORMAT_R8G8B8A8_SRGB;
+  const TextureId plain = host.texture(kOdd, {kBytes});
+  const TextureId decoded = host.texture(kOdd, {kDecoded});
+  for (const TextureId id : {plain, decoded}) host.upload(id, noise(kOdd));
+  const VkRect2D crop{{3, 5}, {48, 32}};
+  for (const Extent window : {Extent{24, 16}, Extent{11, 7}, Extent{37, 23}, Extent{101, 75}}) {
+    for (const Filter filter : {Filter::Area, Filter::Bilinear, Filter::Nearest}) {
+      for (const bool linearLight : {false, true}) {
+        const vulkan::FilterOptions options{.filter = filter, .linearLight = linearLight};
+        const std::vector<float> fetched = show(plain, window, options, crop, /*flipY=*/true);
+        const std::vector<float> blended =
+            show(linearLight ? decoded : plain, window, options, crop, /*flipY=*/true, linearLight ? kDecoded : kBytes);
+        for (size_t i = 0; i < fetched.size(); ++i)
+          ASSERT_NEAR(blended[i], fetched[i], 2. / 255) << window.width << ' ' << linearLight << ' ' << i;
+      }
+    }
+  }
 }
 
 TEST_F(Output, BicubicFollowsAParabolaAndSkipsNoTexel) {

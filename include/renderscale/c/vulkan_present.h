@@ -39,6 +39,7 @@ typedef struct renderscale_vk_picture {
   VkImageLayout layout;  ///< GENERAL by default
   VkRect2D crop;         ///< in native texels; all of it by default
   bool flipY;
+  VkFormat format;  ///< the view's, if its image has optimal tiling; optional, but it makes the filters faster
 } renderscale_vk_picture;
 
 /// Use an output filter from one thread at a time.

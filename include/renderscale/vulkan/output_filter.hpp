@@ -39,6 +39,10 @@ struct Picture {
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
   VkRect2D crop{};  ///< the part to show, in native texels; if it is empty, the whole picture
   bool flipY = false;
+  /// The view's format, which is optional, and only for an image of optimal tiling. With it, the area and bilinear
+  /// filters let the GPU's sampler blend the texels, which is faster. With an sRGB format and `linearLight`, the
+  /// sampler also decodes them, and the filter only encodes the result.
+  VkFormat format = VK_FORMAT_UNDEFINED;
 };
 
 /// Use an output filter from one thread at a time.

@@ -75,8 +75,9 @@ Status Gpu::createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsa
   return require(!mapped || allocation.mapped != nullptr, "the allocator didn't map a buffer");
 }
 
-Status Gpu::createSampler(Owned<VkSampler>& out) const {
-  return create(out, vk.vkCreateSampler, vk.vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
+Status Gpu::createSampler(Owned<VkSampler>& out, VkFilter filter) const {
+  return create(out, vk.vkCreateSampler, vk.vkDestroySampler,
+                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = filter, .minFilter = filter},
                 "can't create a sampler");
 }
 

@@ -136,7 +136,7 @@ public:
   Status createBuffer(Resource<VkBuffer>& out, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped,
                       const char* purpose = "renderscale tables") const;
   /// A sampler for texelFetch.
-  Status createSampler(Owned<VkSampler>& out) const;
+  Status createSampler(Owned<VkSampler>& out, VkFilter filter = VK_FILTER_NEAREST) const;
   Status createKernel(Owned<VkPipeline>& out, std::span<const uint32_t> words, VkPipelineLayout layout,
                       const char* purpose) const;
   Status createShader(Owned<VkShaderModule>& out, std::span<const uint32_t> words) const;

@@ -10,7 +10,27 @@ constexpr uint32_t kFragmentShader[]{
 #include "runtime/vulkan/shaders/spirv/output.frag.inc"
 };
 
-constexpr uint32_t kFilters = static_cast<uint32_t>(Filter::Sharp) + 1;
+/// The values of `kind` in output.frag.
+enum Kind : uint8_t { kFetchedBox, kSampledBox, kNearest, kBicubic, kSharp, kKinds };
+
+bool isSrgb(VkFormat format) {
+  return format == VK_FORMAT_R8G8B8A8_SRGB || format == VK_FORMAT_B8G8R8A8_SRGB ||
+         format == VK_FORMAT_A8B8G8R8_SRGB_PACK32;
+}
+
+bool canFilter(const Gpu& gpu, VkFormat format) {
+  return format != VK_FORMAT_UNDEFINED &&
+         (gpu.formatProperties(format).optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) != 0;
+}
+
+Kind kindOf(Filter filter, bool maySample) {
+  switch (filter) {
+    case Filter::Nearest: return kNearest;
+    case Filter::Bicubic: return kBicubic;
+    case Filter::Sharp: return kSharp;
+    default: return maySample ? kSampledBox : kFetchedBox;
+  }
+}
 
 /// The push constants of output.frag.
 struct Mapping {
@@ -19,8 +39,10 @@ struct Mapping {
   std::array<float, 2> corner;
   std::array<float, 2> start;
   std::array<float, 2> stride;
+  std::array<float, 2> box;
   float sharpness;
-  VkBool32 linearLight;
+  VkBool32 decodes;
+  VkBool32 encodes;
 };
 
 template <class Number>
@@ -28,26 +50,29 @@ std::array<float, 2> floats(Number x, Number y) {
   return {static_cast<float>(x), static_cast<float>(y)};
 }
 
-Mapping mappingOf(Rect source, bool flipY, VkRect2D where, const FilterOptions& options) {
+Mapping mappingOf(Rect source, const Picture& picture, VkRect2D where, const FilterOptions& options) {
   const VkOffset2D end{source.x + static_cast<int32_t>(source.width), source.y + static_cast<int32_t>(source.height)};
   const auto pixel = floats(1.0 * source.width / where.extent.width, 1.0 * source.height / where.extent.height);
   return {.first = {source.x, source.y},
           .last = {end.x - 1, end.y - 1},
           .corner = floats(where.offset.x, where.offset.y),
-          .start = floats(source.x, flipY ? end.y : source.y),
-          .stride = {pixel[0], flipY ? -pixel[1] : pixel[1]},
+          .start = floats(source.x, picture.flipY ? end.y : source.y),
+          .stride = {pixel[0], picture.flipY ? -pixel[1] : pixel[1]},
+          .box = options.filter == Filter::Area ? pixel : floats(1, 1),
           .sharpness = options.sharpness,
-          .linearLight = options.linearLight};
+          .decodes = options.linearLight && !isSrgb(picture.format),
+          .encodes = options.linearLight};
 }
 
 }  // namespace
 
 struct OutputFilter::State {
   struct Objects {
-    Owned<VkSampler> sampler;
+    Owned<VkSampler> nearest;
+    Owned<VkSampler> linear;
     SetLayout setLayout;
     Owned<VkPipelineLayout> layout;
-    std::array<Owned<VkPipeline>, kFilters> pipelines;
+    std::array<Owned<VkPipeline>, kKinds> pipelines;
     std::vector<std::pair<DescriptorSet, uint64_t>> sets;  ///< each with the frame that last used it
   };
 
@@ -76,20 +101,21 @@ Expected<OutputFilter> OutputFilter::create(Context& context, const OutputTarget
   auto state = std::make_unique<State>(context.core());
   const Gpu& gpu = context.core().gpu;
   State::Objects& made = state->objects;
-  RENDERSCALE_TRY(gpu.createSampler(made.sampler));
+  RENDERSCALE_TRY(gpu.createSampler(made.nearest));
+  RENDERSCALE_TRY(gpu.createSampler(made.linear, VK_FILTER_LINEAR));
   RENDERSCALE_TRY(gpu.createSetLayout(
       made.setLayout, {{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}));
   RENDERSCALE_TRY(
       gpu.createPipelineLayout(made.layout, made.setLayout, {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(Mapping)}));
-  for (uint32_t filter = 0; filter < kFilters; ++filter) {
-    RENDERSCALE_TRY(createScreenPipeline(gpu, made.pipelines[filter],
+  for (uint32_t kind = 0; kind < kKinds; ++kind) {
+    RENDERSCALE_TRY(createScreenPipeline(gpu, made.pipelines[kind],
                                          {.purpose = "renderscale output filter",
                                           .fragmentShader = kFragmentShader,
                                           .layout = *made.layout,
                                           .renderPass = target.renderPass,
                                           .subpass = target.subpass,
                                           .format = target.format,
-                                          .constant = filter}));
+                                          .constant = kind}));
   }
   return OutputFilter(std::move(state));
 }
@@ -119,11 +145,13 @@ Status OutputFilter::draw(Recorder& recorder, const Picture& picture, VkRect2D w
 
   const Gpu& gpu = state_->core.gpu;
   const State::Objects& objects = state_->objects;
-  const VkDescriptorImageInfo image{*objects.sampler, picture.view, picture.layout};
+  const Mapping mapping = mappingOf(source, picture, where, options);
+  // A sampler would blend the texels before the shader could decode them.
+  const Kind kind = kindOf(options.filter, !mapping.decodes && canFilter(gpu, picture.format));
+  const VkDescriptorImageInfo image{kind == kSampledBox ? *objects.linear : *objects.nearest, picture.view,
+                                    picture.layout};
   gpu.writeDescriptor(**set, objects.setLayout.bindings[0], nullptr, &image);
-  const Mapping mapping = mappingOf(source, picture.flipY, where, options);
-  gpu.vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                           *objects.pipelines[static_cast<size_t>(options.filter)]);
+  gpu.vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.pipelines[kind]);
   gpu.vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *objects.layout, 0, 1, &(*set)->handle, 0,
                                  nullptr);
   gpu.vk.vkCmdPushConstants(commands, *objects.layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(mapping), &mapping);

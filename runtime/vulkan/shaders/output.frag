@@ -1,10 +1,10 @@
 #version 450
-// The output filters. They fetch, so that nothing outside the crop bleeds in and any format will do.
+// The output filters. Nothing outside the crop may bleed in. All but one only fetch, so that any format will do.
 layout(binding = 0) uniform sampler2D picture;
 
 // Each filter has a pipeline, so that the plain ones don't pay for the others.
-const uint kArea = 0, kBilinear = 1, kNearest = 2, kBicubic = 3, kSharp = 4;
-layout(constant_id = 0) const uint kind = kArea;
+const uint kFetchedBox = 0, kSampledBox = 1, kNearest = 2, kBicubic = 3, kSharp = 4;
+layout(constant_id = 0) const uint kind = kFetchedBox;
 
 layout(push_constant) uniform Mapping {
   ivec2 first;  // the crop's corner texels
@@ -12,8 +12,10 @@ layout(push_constant) uniform Mapping {
   vec2 corner;  // in pixels
   vec2 start;   // the place in the picture that lands there
   vec2 stride;  // texels for each pixel
+  vec2 box;     // its size in texels: that of a pixel gives the area filter, and 1 gives the bilinear one
   float sharpness;
-  bool linearLight;
+  bool decodes;  // each texel from sRGB
+  bool encodes;  // the result to sRGB
 };
 
 layout(location = 0) out vec4 color;
@@ -25,19 +27,29 @@ vec4 stored(vec2 at) { return texelFetch(picture, clamp(ivec2(floor(at)), first,
 
 vec4 texel(vec2 at) {
   const vec4 value = stored(at);
-  return linearLight ? vec4(fromSrgb(value.rgb), value.a) : value;
+  return decodes ? vec4(fromSrgb(value.rgb), value.a) : value;
 }
 
-// A box as large as the pixel gives the area filter, and one as large as a texel gives the bilinear one.
-vec4 meanUnder(vec2 centre, vec2 box) {
+// The mean of the texels under a box, each weighted by how much of it is covered. One linear sample can take in 2x2
+// of them: halfway between two texels gives each half, and a third of the way gives the second one a third.
+vec4 meanUnder(vec2 centre) {
+  const int span = kind == kSampledBox ? 2 : 1;
   const vec2 low = centre - box / 2;
   const vec2 high = centre + box / 2;
   vec4 sum = vec4(0);
   float weights = 0;
-  for (float y = floor(low.y); y < high.y; ++y) {
-    for (float x = floor(low.x); x < high.x; ++x) {
-      const vec2 covered = min(vec2(x, y) + 1, high) - max(vec2(x, y), low);
-      sum += covered.x * covered.y * texel(vec2(x, y));
+  for (float y = floor(low.y); y < high.y; y += span) {
+    for (float x = floor(low.x); x < high.x; x += span) {
+      const vec2 at = vec2(x, y);
+      const vec2 covered = min(at + span, high) - max(at, low);
+      vec4 value;
+      if (kind == kSampledBox) {
+        const vec2 between = at + clamp(high - at - 1, 0, 1) / covered;
+        value = textureLod(picture, (clamp(between, first, last) + 0.5) / textureSize(picture, 0), 0);
+      } else {
+        value = texel(at);
+      }
+      sum += covered.x * covered.y * value;
       weights += covered.x * covered.y;
     }
   }
@@ -115,10 +127,10 @@ void main() {
   const vec2 centre = start + (gl_FragCoord.xy - corner) * stride;
   if (kind == kNearest) {
     color = stored(centre);
-    return;
+    if (decodes) return;
   }
-  if (kind == kArea || kind == kBilinear) color = meanUnder(centre, kind == kArea ? abs(stride) : vec2(1));
+  if (kind == kFetchedBox || kind == kSampledBox) color = meanUnder(centre);
   if (kind == kBicubic) color = around(centre).bicubic;
   if (kind == kSharp) color = sharp(centre);
-  if (linearLight) color.rgb = toSrgb(color.rgb);
+  if (encodes) color.rgb = toSrgb(color.rgb);
 }
