@@ -1,6 +1,6 @@
-// A derivative that is used to find a texel, or that goes into depth, must span one native pixel. For example, a shader
-// may take uv / dFdx(uv) for the pixel's position. Other derivatives stay per host pixel, which is what sharpens
-// smoothed edges and mip selection.
+// A derivative must span one native pixel if it finds a texel, goes into depth, or is the slope of a normal. For
+// example, a shader may take uv / dFdx(uv) for the pixel's position. Other derivatives stay per host pixel, which is
+// what sharpens smoothed edges and mip selection.
 #include "passes/rewrite/rewrites.hpp"
 
 namespace renderscale::passes {

@@ -56,6 +56,20 @@ std::vector<Case> cases() {
        0,
        Feature::Derivative,
        wholeScales()},
+      {"NormalOfAHeightField",
+       {{{"screen", {}, R"(
+           float height = 30 * uv.x + 10 * uv.y;
+           color = normalize(vec3(-dFdx(height), -dFdy(height), 1)).xyzz;)"}}},
+       pixelError,
+       0.001,
+       Feature::Derivative},
+      {"NormalFromTwoTangents",
+       {{{"screen", {}, R"(
+           float height = 30 * uv.x + 10 * uv.y;
+           color = cross(vec3(1, 0, dFdx(height)), vec3(0, 1, dFdy(height))).xyzz;)"}}},
+       pixelError,
+       0.001,
+       Feature::Derivative},
       {"SlopeBiasInDepth",
        {{{"depth", {}, "gl_FragDepth = clamp(0.25 + 8 * fwidth(uv.y), 0, 1);"},
          {"screen", {"depth"}, "color = texelFetch(depth, p, 0).rrrr;"}},

@@ -36,6 +36,12 @@ SpotBits derivativesIn(const Trace& value, LaneMask lanes = kAllLanes) {
   return value.marks.any(lanes).has(Mark::Derivative) ? value.spots & kOfDerivatives : 0;
 }
 
+/// The derivatives of a direction whose other lanes are fixed, such as the normal vec3(-dFdx(height), -dFdy(height),
+/// 1). Halving them would tilt it. A direction that is all derivatives only gets shorter.
+SpotBits slopesIn(const Trace& direction) {
+  return direction.marks.with(Mark::Derivative) != kAllLanes ? derivativesIn(direction) : 0;
+}
+
 }  // namespace
 
 Meanings::Meanings(const Shader& shader, const Images& images)
@@ -133,6 +139,9 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
   const auto [a, b, c] = std::tie(*operands[0], *operands[1], *operands[2]);
   result.marks.remove(Mark::Whole, continuous(a) | continuous(b) | continuous(c));
   if (crossesLanes(which)) result.marks = LaneMarks(result.marks.any());
+  if (which == Operator::Normalize ||
+      (which == Operator::Measure && module_.glslOpcode(instruction) == GLSLstd450Cross))
+    toDistances_ |= slopesIn(a) | slopesIn(b);
   switch (which) {
     case Operator::None:
     case Operator::Reinterpret:
