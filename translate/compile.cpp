@@ -13,7 +13,12 @@
 
 #include "translate/common/source_text.hpp"
 #include "translate/diagnostics.hpp"
+#include "translate/hlsl/packing.hpp"
+#include "translate/hlsl/repair.hpp"
+#include "translate/hlsl/respell.hpp"
+#include "translate/hlsl/scan.hpp"
 #include "translate/includer.hpp"
+#include "translate/spirv_tools.hpp"
 
 namespace renderscale::translate {
 namespace {
@@ -85,17 +90,43 @@ public:
         openGl_(environment == Environment::OpenGl && !hlsl_),
         name_(quotable(input_.path)),
         stage_(glslangStage(input_.stage.value())),
+        text_(text.c_str()),
         includer_(input_, text.size()),
         shader_(stage_) {
     setEnvironment(environment);
-    if (hlsl_ && conversion.output.language == Language::Hlsl) {
-      shader_.setEnvTargetHlslFunctionality1();  // keeps the semantics
-      shader_.setDxPositionW(true);              // SPIRV-Cross inverts SV_Position.w on the way out
-    }
-    linked_ = parse(text) && program_.link(messages());
+    // SV_Position.w is the depth from the eye, and Vulkan's FragCoord.w is 1 over that.
+    shader_.setDxPositionW(hlsl_ && conversion.output.language != Language::Hlsl);
+    // Direct3D's min(), max() and saturate() pick the operand that is not NaN. Only SPIR-V can say so at no cost.
+    shader_.setNanMinMaxClamp(hlsl_ && isSpirv(conversion.output.language));
+    if (!hlsl_) preamble_ = "#extension GL_GOOGLE_include_directive : enable\n";
+    for (const std::string& define : input_.defines) preamble_ += defineDirective(define);
+    if (openGl_) preamble_ += kOpenGlBlockLayouts;
+    shader_.setPreamble(preamble_.c_str());
+    shader_.setStringsWithLengthsAndNames(&text_, nullptr, &nameText_, 1);
   }
 
-  [[nodiscard]] bool linked() const { return linked_; }
+  /// The text with its includes and macros expanded. Throws on an error.
+  std::string preprocess() {
+    std::string text;
+    if (!shader_.preprocess(GetDefaultResources(), kVersionWithoutDirective, ENoProfile, false, false, messages(),
+                            &text, includer_))
+      throw TranslateError(log());
+    return text;
+  }
+
+  /// For text that is preprocessed already, and so needs none of the defines.
+  void replacePreamble(const std::string& preamble) { shader_.setPreamble((preamble_ = preamble).c_str()); }
+
+  /// False on an error.
+  bool link() {
+    program_.addShader(&shader_);
+    return shader_.parse(GetDefaultResources(), kVersionWithoutDirective, false, messages(), includer_) &&
+           program_.link(messages());
+  }
+
+  [[nodiscard]] const std::vector<std::string>& includes() const { return includer_.files(); }
+
+  [[nodiscard]] std::string entryPoint() const { return input_.entryPoint.empty() ? "main" : input_.entryPoint; }
 
   std::string log() { return diagnostics(std::string(shader_.getInfoLog()) + program_.getInfoLog(), name_); }
 
@@ -107,7 +138,10 @@ public:
     if (openGl_) module.asWritten = generate();
     if (!program_.mapIO()) throw TranslateError(log());
     module.words = generate();
-    module.includes = includer_.files();
+    // The zero ends OpSourceExtension's first word, and is never in the source that -g keeps.
+    if (contains(bytesOf(module.words), "\0GL_OES_EGL_image_external"sv))
+      module.loss = "SPIR-V can't tell a samplerExternalOES from a sampler2D";
+    module.includes = includes();
     module.warnings = log();
     return module;
   }
@@ -131,37 +165,20 @@ private:
     if (!hlsl_ && !input_.entryPoint.empty()) shader_.setSourceEntryPoint("main");
   }
 
-  [[nodiscard]] std::string entryPoint() const { return input_.entryPoint.empty() ? "main" : input_.entryPoint; }
-
   [[nodiscard]] EShMessages messages() const {
     return static_cast<EShMessages>((hlsl_ ? EShMsgReadHlsl : 0U) | (input_.debugInfo ? EShMsgDebugInfo : 0U));
-  }
-
-  bool parse(const std::string& text) {
-    std::string preamble = hlsl_ ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
-    for (const std::string& define : input_.defines) preamble += defineDirective(define);
-    if (openGl_) preamble += kOpenGlBlockLayouts;
-    const char* const data = text.c_str();
-    const char* const name = name_.c_str();
-    shader_.setPreamble(preamble.c_str());
-    shader_.setStringsWithLengthsAndNames(&data, nullptr, &name, 1);
-    program_.addShader(&shader_);
-    return shader_.parse(GetDefaultResources(), kVersionWithoutDirective, false, messages(), includer_);
   }
 
   Words generate() {
     glslang::SpvOptions options;
     options.generateDebugInfo = input_.debugInfo;
-    options.disableOptimizer = !hlsl_;  // HLSL's SPIR-V is valid only once it has been legalized
+    options.disableOptimizer = true;
     spv::SpvBuildLogger logger;
     Words words;
     glslang::GlslangToSpv(*program_.getIntermediate(stage_), words, &logger, &options);
     const std::string complaints = logger.getAllMessages();
     if (contains(complaints, "Missing functionality") || contains(complaints, "error"))
       throw std::runtime_error("SPIR-V can't express this shader: " + complaints);
-    // The zero ends OpSourceExtension's first word, and is never in the source that -g keeps.
-    if (contains(bytesOf(words), "\0GL_OES_EGL_image_external"sv))
-      throw std::runtime_error("SPIR-V can't tell a samplerExternalOES from a sampler2D");
     if (openGl_) words.at(1) = glslang::EShTargetSpv_1_0;  // left at 0 where there was no target
     return words;
   }
@@ -170,11 +187,13 @@ private:
   bool hlsl_;
   bool openGl_;
   std::string name_;
+  const char* nameText_ = name_.c_str();
   EShLanguage stage_;
+  const char* text_;
+  std::string preamble_;
   Includer includer_;
   glslang::TShader shader_;
   glslang::TProgram program_;  // after shader_, which must outlive it
-  bool linked_ = false;
 };
 
 /// The flag that GLSL which failed for Vulkan may be missing, or nothing.
@@ -182,29 +201,82 @@ std::string adviceFor(const std::string& text, const std::string& log, const Tra
   if (conversion.input.language != Language::Glsl || conversion.environment == Environment::OpenGl) return {};
   if (contains(log, "targeted SPIR-V version") || contains(log, "requires SPIR-V"))
     return "this needs a newer Vulkan; pass one such as --target-env vulkan1.2";
-  if (Compilation(text, conversion, Environment::OpenGl).linked())
+  if (Compilation(text, conversion, Environment::OpenGl).link())
     return "this is valid for OpenGL; if it is meant for that, pass --target-env opengl";
   return contains(text, "#version") ? "" : "this has no #version; if it is HLSL, pass --from hlsl";
 }
 
-}  // namespace
-
-Module compile(const std::string& text, const TranslateOptions& conversion) {
-  // Never finalized: the built-in symbols that it caches take longer to build than most shaders take to compile.
-  [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
-  const InputOptions& input = conversion.input;
-  if (!input.stage)
-    throw std::runtime_error(
-        "its stage is unknown; put it in the name (blur.frag, blur.frag.hlsl) or pass -fshader-stage");
-
+Module compileGlsl(const std::string& text, const TranslateOptions& conversion) {
   std::string log;
   {  // freed before adviceFor() compiles again
     Compilation compilation(text, conversion, conversion.environment);
-    if (compilation.linked()) return compilation.module();
+    if (compilation.link()) return compilation.module();
     log = compilation.log();
   }
   const std::string advice = adviceFor(text, log, conversion);
-  throw TranslateError(advice.empty() ? log : log + input.path + ": note: " + advice + '\n');
+  throw TranslateError(advice.empty() ? log : log + conversion.input.path + ": note: " + advice + '\n');
+}
+
+/// What glslang accepts but can't put into SPIR-V as the source means it, or nothing.
+std::string hlslLoss(const Module& module, bool staysHlsl) {
+  const Declarations& source = *module.declarations;
+  for (const Declaration& global : source.globals) {
+    // glslang takes a struct apart, which moves the uniforms that Direct3D's host fills.
+    const bool isStruct = staysHlsl && source.structs.contains(global.type);
+    if (const Declaration* inner = resourceAmong(source, isStruct ? source.structs.at(global.type) : global.members))
+      return "can't keep '" + inner->name + "' inside '" + global.name + "'; declare it on its own";
+  }
+  if (!staysHlsl && hasImpossibleMatrix(module.words))
+    return "SPIR-V has no matrices of integers or of booleans, and none with only one row or column";
+  return {};
+}
+
+Module compileHlsl(const std::string& text, const TranslateOptions& conversion) {
+  Compilation preprocessor(text, conversion, conversion.environment);
+  const std::string expanded = preprocessor.preprocess();
+  const Tokens tokens = tokensOf(expanded);
+  const std::optional<Respelled> respelled = respell(expanded, tokens);
+
+  Compilation compilation(respelled ? respelled->text : text, conversion, conversion.environment);
+  if (respelled) compilation.replacePreamble(respelled->preamble);
+  if (!compilation.link()) throw TranslateError(replaceAll(compilation.log(), kStandInPrefix, ""));
+  Module module = compilation.module();
+  module.includes = preprocessor.includes();
+  module.declarations = scanDeclarations(expanded, tokens, compilation.entryPoint());
+  const bool staysHlsl = conversion.output.language == Language::Hlsl;
+  if (staysHlsl && contains(expanded, "StructuredBuffer")) module.words = withDirect3dStrides(std::move(module.words));
+  module.words = legalize(repairHlsl(module.words));
+  module.loss = hlslLoss(module, staysHlsl);
+
+  // HLSL output gets Direct3D's layout, and a source with Vulkan's attributes expects Vulkan's.
+  const bool mayMislead = !staysHlsl && std::ranges::count(tokens, "vk") == 0;
+  for (const std::string& difference : applyOffsets(module.words, *module.declarations))
+    if (mayMislead) module.warnings += warningLine(conversion.input.path, difference);
+  return module;
+}
+
+/// Never finalized: the built-in symbols that it caches take longer to build than most shaders take to compile.
+void startGlslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
+
+}  // namespace
+
+Module compile(const std::string& text, const TranslateOptions& conversion) {
+  if (!conversion.input.stage)
+    throw std::runtime_error(
+        "its stage is unknown; put it in the name (blur.frag, blur.frag.hlsl) or pass -fshader-stage");
+  startGlslang();
+  return conversion.input.language == Language::Hlsl ? compileHlsl(text, conversion) : compileGlsl(text, conversion);
+}
+
+std::string firstGlslError(const std::string& text, Stage stage, Environment environment) {
+  startGlslang();
+  const TranslateOptions conversion{.input = {.language = Language::Glsl, .stage = stage}};
+  Compilation compilation(text, conversion, environment);
+  if (compilation.link()) return {};
+  constexpr std::string_view kMark = "error: ";
+  const std::string log = compilation.log();
+  const size_t begin = std::min(log.find(kMark), log.size() - kMark.size()) + kMark.size();
+  return log.substr(begin, log.find('\n', begin) - begin);
 }
 
 }  // namespace renderscale::translate

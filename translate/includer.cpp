@@ -1,6 +1,7 @@
 #include "translate/includer.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,6 +16,35 @@ namespace {
 bool isFile(const fs::path& path) {
   std::error_code absent;
   return fs::is_regular_file(path, absent);
+}
+
+bool sameButForCase(const std::string& one, const std::string& other) {
+  return std::ranges::equal(one, other,
+                            [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
+}
+
+/// The entry of `folder` that Windows would take for `name`. Of several, that with the lowest name.
+fs::path entryLike(const fs::path& folder, const fs::path& name) {
+  std::error_code absent;
+  if (fs::exists(folder / name, absent)) return name;
+  fs::path best;
+  for (fs::directory_iterator entry(folder / ".", absent); entry != fs::directory_iterator(); entry.increment(absent)) {
+    const fs::path other = entry->path().filename();
+    if (sameButForCase(other.string(), name.string()) && (best.empty() || other < best)) best = other;
+  }
+  return best.empty() ? name : best;
+}
+
+/// Shaders that were written on Windows may say "common\Util.hlsli" for common/util.hlsli. A file of exactly that name
+/// in any of the folders still comes first.
+std::optional<fs::path> findInclude(const std::vector<fs::path>& folders, const std::string& header) {
+  for (const fs::path& folder : folders)
+    if (isFile(folder / header)) return folder / header;
+  for (fs::path path : folders) {
+    for (const fs::path& part : fs::path(replaceAll(header, "\\", "/"))) path /= entryLike(path, part);
+    if (isFile(path)) return path;
+  }
+  return std::nullopt;
 }
 
 /// The text with its block comments blanked, and everything else in its place.
@@ -62,15 +92,16 @@ Includer::Includer(const InputOptions& input, size_t sourceBytes)
     : folders_(input.includeFolders), openFiles_{input.path}, bytes_(sourceBytes) {}
 
 Includer::IncludeResult* Includer::includeLocal(const char* header, const char* /*includer*/, size_t depth) {
-  const fs::path path = openFiles_.at(depth - 1).parent_path() / header;
-  return isFile(path) ? include(path, depth) : nullptr;
+  std::vector<fs::path> folders{openFiles_.at(depth - 1).parent_path()};
+  folders.insert(folders.end(), folders_.begin(), folders_.end());
+  const std::optional<fs::path> path = findInclude(folders, header);
+  return path ? include(*path, depth) : nullptr;
 }
 
 Includer::IncludeResult* Includer::includeSystem(const char* header, const char* /*includer*/, size_t depth) {
   if (!failure_.empty()) return result("", failure_);
-  for (const fs::path folder : folders_)
-    if (isFile(folder / header)) return include(folder / header, depth);
-  return result("", "can't find the file");
+  const std::optional<fs::path> path = findInclude({folders_.begin(), folders_.end()}, header);
+  return path ? include(*path, depth) : result("", "can't find the file");
 }
 
 Includer::IncludeResult* Includer::include(const fs::path& path, size_t depth) {

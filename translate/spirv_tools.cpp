@@ -3,11 +3,13 @@
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "translate/common/instructions.hpp"
+#include "translate/common/source_text.hpp"
+
 namespace renderscale::translate {
 namespace {
 
 constexpr spv_target_env kNewest = SPV_ENV_UNIVERSAL_1_6;
-constexpr size_t kVersionWord = 1;
 
 constexpr uint32_t spirvVersion(uint32_t minor) { return 1U << 16 | minor << 8; }
 
@@ -31,11 +33,23 @@ spv_target_env rulesFor(const Words& words, Environment environment) {
   return version > spirvVersion(0) ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0;
 }
 
-/// Only the host knows whether its device has the feature, and a module doesn't say that it needs it.
-spvtools::ValidatorOptions anyBlockLayout() {
+/// Allows what depends on a device's features. Only the host knows those, and a module doesn't say that it needs them.
+spvtools::ValidatorOptions anyDevice() {
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(true);
+  options.SetWorkgroupScalarBlockLayout(true);
+  options.SetAllowLocalSizeId(true);
   return options;
+}
+
+/// SPIRV-Tools can't read a module that names a source language which is newer than itself, such as Slang, although
+/// the name means nothing to a driver. So it gets a copy that says "Unknown".
+Words withKnownSource(Words words) {
+  forEachInstruction(words, [](spv::Op opcode, std::span<uint32_t> operands) {
+    if (opcode == spv::OpSource && !operands.empty() && operands[0] > spv::SourceLanguageHLSL)
+      operands[0] = spv::SourceLanguageUnknown;
+  });
+  return words;
 }
 
 struct FirstError {
@@ -72,26 +86,51 @@ std::string disassemble(const Words& words) {
   spvtools::SpirvTools tools(kNewest);
   tools.SetMessageConsumer(error.consumer());
   std::string text;
-  if (!tools.Disassemble(words, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+  constexpr uint32_t kStyle = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT;
+  if (!tools.Disassemble(withKnownSource(words), &text, kStyle))
     throw std::runtime_error("can't disassemble it: " + error.message);
   return text;
+}
+
+Words legalize(const Words& words) {
+  FirstError error;
+  spvtools::Optimizer optimizer(rulesFor(words, Environment::Vulkan10));
+  optimizer.SetMessageConsumer(error.consumer());
+  optimizer.RegisterPassesFromFlags(
+      {// Make one function of all.
+       "--wrap-opkill", "--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive",
+       "--eliminate-dead-functions",
+       // Replace its variables by their values, and drop what is then unused.
+       "--scalar-replacement", "--convert-local-access-chains", "--eliminate-local-single-block",
+       "--eliminate-local-single-store", "--simplify-instructions", "--eliminate-dead-code-aggressive",
+       "--eliminate-dead-branches", "--merge-blocks", "--eliminate-local-multi-store", "--if-conversion",
+       "--simplify-instructions", "--vector-dce", "--eliminate-dead-inserts"});
+  optimizer.RegisterPass(spvtools::CreateInterpolateFixupPass());
+  optimizer.RegisterPassesFromFlags({"--eliminate-dead-code-aggressive", "--cfg-cleanup"});
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words legal;
+  if (!optimizer.Run(words.data(), words.size(), &legal, options))
+    throw std::runtime_error("can't make legal SPIR-V of it: " + error.message);
+  return legal;
 }
 
 Words optimize(const Words& words, const TranslateOptions& conversion) {
   FirstError error;
   spvtools::Optimizer optimizer(rulesFor(words, conversion.environment));
   optimizer.SetMessageConsumer(error.consumer());
-  if (conversion.optimization == Optimization::Size) {
+  // The passes for size drop unused members of structs, and in HLSL that moves the others.
+  if (conversion.optimization == Optimization::Size && conversion.output.language != Language::Hlsl) {
     optimizer.RegisterSizePasses();
   } else {
     optimizer.RegisterPerformancePasses();
   }
   spvtools::OptimizerOptions options;
-  options.set_validator_options(anyBlockLayout());
+  options.set_validator_options(anyDevice());
   options.set_preserve_bindings(true);  // so that the report stays true
   options.set_preserve_spec_constants(true);
   Words optimized;
-  if (!optimizer.Run(words.data(), words.size(), &optimized, options))
+  if (!optimizer.Run(withKnownSource(words).data(), words.size(), &optimized, options))
     throw std::runtime_error("can't optimize it: " + error.message);
   return optimized;
 }
@@ -100,8 +139,14 @@ void validate(const Words& words, Environment environment, const std::string& wh
   FirstError error;
   spvtools::SpirvTools tools(rulesFor(words, environment));
   tools.SetMessageConsumer(error.consumer());
-  if (!tools.Validate(words.data(), words.size(), anyBlockLayout()))
-    throw std::runtime_error(what + " is not valid: " + error.message);
+  if (tools.Validate(withKnownSource(words).data(), words.size(), anyDevice())) return;
+  // These two messages are for numbers that it has no name for.
+  const bool mayBeNewer = error.message.starts_with("Invalid opcode: ") ||
+                          (error.message.starts_with("Invalid ") && contains(error.message, " operand: "));
+  throw std::runtime_error(
+      what + " is not valid" +
+      (mayBeNewer ? ", or is newer than SPIRV-Tools " + std::string(spvSoftwareVersionString()) : "") + ": " +
+      error.message);
 }
 
 }  // namespace renderscale::translate

@@ -10,6 +10,8 @@ namespace renderscale::translate {
 /// The module gets the version that a disassembler's header comment gives, or else the environment's.
 Words assemble(const std::string& text, const TranslateOptions& conversion);
 std::string disassemble(const Words& words);
+/// HLSL may keep textures in variables and structs, which SPIR-V forbids. This optimizes until those are gone.
+Words legalize(const Words& words);
 Words optimize(const Words& words, const TranslateOptions& conversion);
 /// `what` names the module in the message.
 void validate(const Words& words, Environment environment, const std::string& what);

@@ -4,18 +4,21 @@
 #include <renderscale/translate.hpp>
 
 #include "translate/c_array.hpp"
+#include "translate/common/instructions.hpp"
 #include "translate/common/source_text.hpp"
 #include "translate/compile.hpp"
 #include "translate/cross/emit.hpp"
 #include "translate/cross/table_binding.hpp"
+#include "translate/hlsl/repair.hpp"
+#include "translate/hlsl/shader_model.hpp"
+#include "translate/large_stack.hpp"
 #include "translate/spirv_tools.hpp"
 
 namespace renderscale {
 namespace translate {
 namespace {
 
-constexpr uint32_t kMagic = 0x07230203;
-constexpr size_t kHeaderWords = 5;
+constexpr uint32_t kMagic = spv::MagicNumber;
 
 constexpr uint32_t swapBytes(uint32_t word) {
   return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
@@ -71,13 +74,26 @@ Flags<Feature> unwritable(const Abilities& abilities) {
   return features;
 }
 
+bool hasFragCoord(std::span<const uint32_t> words) {
+  bool found = false;
+  forEachInstruction(words, [&](spv::Op opcode, Operands operands) {
+    found |= opcode == spv::OpDecorate && operands[1] == spv::DecorationBuiltIn && operands[2] == spv::BuiltInFragCoord;
+  });
+  return found;
+}
+
 Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversion) {
   Options options = *conversion.patch;
   // SPIRV-Cross may see only what the patcher has checked, and most modules need no second try.
   std::optional<Patched> result = patchOrThrow(patcher, module.words, options);
   if (!result->report.changed) return result->report;
-  const Abilities abilities = abilitiesOf(module, conversion);
+  Abilities abilities = abilitiesOf(module, conversion);
   const Flags<Feature> applied = result->report.features;
+  if (!abilities.position && hasFragCoord(result->words)) {
+    abilities.sizeQueries = abilities.derivatives = abilities.levelQueries = false;
+    module.warnings += warningLine(conversion.input.path,
+                                   "the patch leaves out what needs SV_Position, which the entry point doesn't take");
+  }
   if (applied.hasAny(unwritable(abilities)) || (applied.has(Feature::SampleOffset) && !abilities.levelQueries)) {
     options.disabled |= unwritable(abilities);
     options.levelQueries &= abilities.levelQueries;
@@ -90,14 +106,13 @@ Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversio
   if (report.table && isForOpenGl(conversion) && std::holds_alternative<DefaultTable>(options.table)) {
     const bool isGuaranteed = moveTableForOpenGl(module.words, *report.table, abilities.isEs);
     if (!isGuaranteed)
-      module.warnings +=
-          conversion.input.path + ": warning: the table's binding is past those that OpenGL guarantees\n";
+      module.warnings += warningLine(conversion.input.path, "the table's binding is past those that OpenGL guarantees");
   }
   module.table = report.table;
   return report;
 }
 
-Source write(const Module& module, const TranslateOptions& conversion) {
+Source write(const Module& module, const TranslateOptions& conversion, Wanted wanted) {
   const Words& words = module.words;
   switch (conversion.output.language) {
     case Language::Spirv: return {std::string(bytesOf(words)), {}};
@@ -105,11 +120,79 @@ Source write(const Module& module, const TranslateOptions& conversion) {
     case Language::CArray: return {cArray(words, conversion.output.arrayName), {}};
     case Language::Glsl:
     case Language::OpenGlGlsl:
-    case Language::Essl: return emitGlsl(module, conversion);
-    case Language::Hlsl: return emitHlsl(module, conversion);
+    case Language::Essl: return emitGlsl(module, conversion, wanted);
+    case Language::Hlsl: return emitHlsl(module, conversion, wanted);
     case Language::Msl: return emitMsl(module, conversion);
   }
   return {};
+}
+
+/// Whether GLSL output would be for the source's API, in the source's dialect and version.
+bool keepsDialect(const Module& module, const TranslateOptions& conversion) {
+  const OutputOptions& output = conversion.output;
+  bool keeps = false;
+  forEachInstruction(module.words, [&](spv::Op opcode, Operands operands) {
+    if (opcode != spv::OpSource) return;
+    const bool isEs = operands[0] == spv::SourceLanguageESSL;
+    const bool isOwnName = conversion.environment == Environment::OpenGl &&
+                           output.language == (isEs ? Language::Essl : Language::OpenGlGlsl);
+    keeps |= (output.language == Language::Glsl || isOwnName) &&
+             (isEs ? output.esslVersion : output.glslVersion).value_or(operands[1]) == operands[1];
+  });
+  return keeps;
+}
+
+/// Whether the source itself, comments and all, is the output that was asked for, once it is known to need no patch.
+bool mayCopy(std::string_view source, const Module& module, const TranslateOptions& conversion) {
+  const InputOptions& input = conversion.input;
+  const OutputOptions& output = conversion.output;
+  if (conversion.optimization != Optimization::None || !input.defines.empty()) return false;
+  switch (input.language) {
+    case Language::Assembly: return output.language == Language::Assembly;
+    case Language::Glsl: return !input.autoBind && keepsDialect(module, conversion);
+    case Language::Hlsl:
+      // HLSL doesn't state its model, so only one below the default can ask for a change.
+      return output.language == Language::Hlsl &&
+             (output.shaderModel >= OutputOptions{}.shaderModel || modelNeededBy(source).model <= output.shaderModel);
+    default: return false;
+  }
+}
+
+void checkVersion(const Source& output, const TranslateOptions& conversion) {
+  if (!output.stageToCheck) return;
+  const Environment environment = isForOpenGl(conversion) ? Environment::OpenGl : Environment::Vulkan13;
+  const std::string error = firstGlslError(output.text, *output.stageToCheck, environment);
+  if (!error.empty())
+    throw std::runtime_error("can't be written as " + output.text.substr(0, output.text.find('\n')) + ": " + error);
+}
+
+Translation convert(Patcher& patcher, std::string_view source, const TranslateOptions& conversion) {
+  Module module = read(source, conversion);
+  const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&
+                           conversion.optimization == Optimization::None && !conversion.validate &&
+                           !isForOpenGl(conversion);
+  // The patcher takes either byte order, and returns a module that needs nothing just as it came.
+  if (module.words[0] != kMagic && !onlyPatched) std::ranges::transform(module.words, module.words.begin(), swapBytes);
+  if (!conversion.patch) checkLengths(module.words);
+  if (conversion.validate) validate(module.words, conversion.environment, "the shader");
+
+  std::optional<Report> report;
+  if (conversion.patch) report = patch(patcher, module, conversion);
+  Source output;
+  if (!(report && report->changed) && mayCopy(source, module, conversion)) {
+    output = write(module, conversion, Wanted::OnlyTarget);
+    output.text = source;
+  } else {
+    if (!module.loss.empty()) throw std::runtime_error(module.loss);
+    if (module.declarations && isSpirv(conversion.output.language)) module.words = withDefinedRemainders(module.words);
+    if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
+    if (conversion.validate) validate(module.words, conversion.environment, "the output");
+    output = write(module, conversion, Wanted::Text);
+    checkVersion(output, conversion);
+  }
+  if (!output.warning.empty()) module.warnings += warningLine(conversion.input.path, output.warning);
+  return {std::move(output.text), std::move(report), std::move(output.target), std::move(module.includes),
+          std::move(module.warnings)};
 }
 
 }  // namespace
@@ -121,23 +204,13 @@ size_t maxInputBytes(Language language) {
 
 Translation Translator::translate(std::string_view source, const TranslateOptions& conversion) try {
   using namespace translate;
-  Module module = read(source, conversion);
-  const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&
-                           conversion.optimization == Optimization::None && !conversion.validate &&
-                           !isForOpenGl(conversion);
-  // The patcher takes either byte order, and returns a module that needs nothing just as it came.
-  if (module.words[0] != kMagic && !onlyPatched) std::ranges::transform(module.words, module.words.begin(), swapBytes);
-  if (!conversion.patch) checkLengths(module.words);
-  if (conversion.validate) validate(module.words, conversion.environment, "the shader");
-
-  std::optional<Report> report;
-  if (conversion.patch) report = patch(patcher_, module, conversion);
-  if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
-  if (conversion.validate) validate(module.words, conversion.environment, "the output");
-
-  Source output = write(module, conversion);
-  return {std::move(output.text), std::move(report), std::move(output.target), std::move(module.includes),
-          std::move(module.warnings)};
+  // The patcher alone never recurses, and is faster than starting a thread.
+  const bool needsNoCompiler = conversion.input.language == Language::Spirv && isSpirv(conversion.output.language) &&
+                               conversion.optimization == Optimization::None && !conversion.validate;
+  if (needsNoCompiler) return convert(patcher_, source, conversion);
+  Translation translation;
+  runOnLargeStack([&] { translation = convert(patcher_, source, conversion); });
+  return translation;
 } catch (const TranslateError&) {
   throw;
 } catch (const std::exception& error) {

@@ -116,9 +116,7 @@ TEST_F(Batch, GoesOnAfterABadFile) {
 }
 
 TEST_F(Batch, GoesOnAfterFilesThatBringTheCompilerDown) {
-  std::string deep = "#version 450\nvoid main() { float a = 1; a = a";
-  for (int term = 0; term < 200000; ++term) deep += "+a";
-  write("in/0-deep.frag", deep + "; }");
+  write("in/0-broken.comp.hlsl", "[numthreads] void main() {}");  // glslang reads the arguments that aren't there
   std::string endless = "#version 450\n#define M0\n";
   for (int level = 1; level < 50; ++level) {
     const std::string lower = " M" + std::to_string(level - 1);
@@ -126,8 +124,8 @@ TEST_F(Batch, GoesOnAfterFilesThatBringTheCompilerDown) {
   }
   write("in/1-endless.frag", endless + "M49");
 
-  EXPECT_TRUE(fails("ulimit -s 1024; renderscale patch in -o out -j 1 --time-limit 3",
-                    "in/0-deep.frag: error: converting it crashed"));
+  EXPECT_TRUE(
+      fails("renderscale patch in -o out -j 1 --time-limit 3", "in/0-broken.comp.hlsl: error: converting it crashed"));
   EXPECT_THAT(err_, HasSubstr("in/1-endless.frag: error: still not done after 3 s"));
   EXPECT_THAT(files("out"), ElementsAre("a.frag", "deep/b.vert"));
 }

@@ -13,6 +13,15 @@ inline TranslateOptions conversion(const std::string& input, Language output,
           .environment = environment};
 }
 
+/// Without a patch, and yet written anew: a source is never copied once it is given a define.
+inline TranslateOptions rewriting(const std::string& input, Language output,
+                                  Environment environment = Environment::Vulkan10) {
+  TranslateOptions how = conversion(input, output, environment);
+  how.patch.reset();
+  how.input.defines = {"REWRITTEN"};
+  return how;
+}
+
 inline Translation translated(std::string_view source, const TranslateOptions& how) {
   return Translator().translate(source, how);
 }

@@ -1,4 +1,8 @@
+#include <unistd.h>
+
 #include <algorithm>
+#include <fstream>
+#include <map>
 
 #include <gmock/gmock.h>
 
@@ -160,6 +164,71 @@ TEST(PatchedSource, ForOpenGlIsNotPatchedAgain) {
   EXPECT_THAT(errorOf(once, how), HasSubstr("already"));
 }
 
+TEST(SourceThatNeedsNothing, IsCopied) {
+  const std::string glsl = "\xEF\xBB\xBF#version 330\r\n// kept\r\n#ifdef A\r\n#endif\r\nvoid main() {}";
+  const std::string counter =
+      "#version 420\nlayout(binding = 0) uniform atomic_uint n;\nvoid main() { atomicCounterIncrement(n); }";
+  const std::string video =
+      "#version 100\n#extension GL_OES_EGL_image_external : require\n"
+      "uniform samplerExternalOES video;\nvoid main() {}";
+  const std::string geometry = "[maxvertexcount(1)] void main(point float p[1] : A, inout PointStream<float> s) {}";
+  const std::string assembly = translated(glsl, unpatched("a.frag", Language::Assembly)).bytes + "; kept";
+  for (const auto& [source, how] : {std::pair(glsl, conversion("a.frag", Language::Glsl)),
+                                    {glsl, conversion("a.frag", Language::OpenGlGlsl, Environment::OpenGl)},
+                                    {counter, conversion("a.frag", Language::Glsl, Environment::OpenGl)},
+                                    {video, conversion("a.frag", Language::Essl, Environment::OpenGl)},
+                                    {geometry, conversion("a.geom.hlsl", Language::Hlsl)},
+                                    {assembly, conversion("a.spvasm", Language::Assembly)}})
+    EXPECT_EQ(translated(source, how).bytes, source);
+}
+
+TEST(SourceThatNeedsNothing, StillTellsWhereItsResourcesAre) {
+  const std::string source =
+      "float gain; cbuffer C : register(b0) { float4 c; }; float4 main() : SV_Target { return c * gain; }";
+  const Translation result = translated(source, conversion("a.frag.hlsl", Language::Hlsl));
+  EXPECT_EQ(result.bytes, source);
+  std::map<std::string, uint32_t> registers;
+  for (const Resource& resource : result.target.value().resources) registers[resource.name] = resource.index.value();
+  EXPECT_THAT(registers, testing::ElementsAre(std::pair("$Globals", 1), std::pair("C", 0)));
+}
+
+TEST(SourceThatNeedsNothing, IsWrittenAnewWhereAnOptionAsksForAnotherForm) {
+  const std::string source = "#version 450\n// lost\nvoid main() {}";
+  std::vector<TranslateOptions> others(5, conversion("a.frag", Language::Glsl));
+  others[0].output.glslVersion = 440;
+  others[1].input.defines = {"A"};
+  others[2].optimization = Optimization::Speed;
+  others[3].input.autoBind = true;
+  others[4].output.language = Language::OpenGlGlsl;
+  for (const TranslateOptions& how : others)
+    EXPECT_THAT(translated(source, how).bytes, testing::Not(HasSubstr("lost")));
+}
+
+TEST(Includes, AreFoundAsOnWindows) {
+  const std::filesystem::path folder =
+      std::filesystem::path(testing::TempDir()) / ("includes" + std::to_string(getpid()));
+  std::filesystem::create_directories(folder / "common");
+  std::ofstream(folder / "common/util.hlsli")
+      << "#pragma once\n#include \"..\\TINT.hlsli\"\nfloat4 tint() { return kTint; }\n";
+  std::ofstream(folder / "tint.hlsli") << "static const float kTint = 1;\n";
+  const Translation result = translated(
+      "#include \"Common\\Util.hlsli\"\n#include \"common/util.hlsli\"\nfloat4 main() : SV_Target { return tint(); }",
+      conversion((folder / "a.frag.hlsl").string(), Language::Spirv));
+  EXPECT_THAT(result.includes, testing::ElementsAre(folder / "common/util.hlsli", folder / "common/../tint.hlsli"));
+  std::filesystem::remove_all(folder);
+}
+
+TEST(LongSource, NeedsNoLargeStackOfTheCallers) {
+  std::string branches = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord;";
+  std::string sum = branches + "c.x = c.x";
+  for (int i = 0; i < 2000; ++i) branches += "if (c.x > 0) c.y++;";
+  for (int i = 0; i < 50000; ++i) sum += "+c.y";
+  EXPECT_EQ(errorOf(branches + '}', conversion("a.frag", Language::Glsl)), "");
+  EXPECT_EQ(errorOf(sum + ";}", kToSpirv), "");
+  for (int i = 0; i < 25000; ++i) branches += "if (c.x > 0);";
+  EXPECT_THAT(errorOf(branches + '}', unpatched("a.frag", Language::Msl)), HasSubstr("too many branches"));
+}
+
 constexpr std::string_view kTwoEntryPoints = R"(
 OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -203,6 +272,27 @@ TEST(Validation, IsAskedFor) {
   how.validate = true;
   EXPECT_THAT(errorOf(invalid, how), HasSubstr("OriginUpperLeft"));
   EXPECT_EQ(errorOf(kTwoEntryPoints, how), "");
+}
+
+TEST(Validation, AllowsWhatADeviceMayHaveAndAnySourceLanguage) {
+  constexpr std::string_view kKernel = R"(; Version: 1.3
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionModeId %main LocalSizeId %one %one %one
+OpSource !11 1
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%one = OpConstant %uint 1
+%main = OpFunction %void None %function
+%start = OpLabel
+OpReturn
+OpFunctionEnd)";
+  TranslateOptions how = conversion("a.spvasm", Language::Assembly);
+  how.validate = true;
+  how.optimization = Optimization::Speed;
+  EXPECT_EQ(errorOf(kKernel, how), "");
 }
 
 }  // namespace

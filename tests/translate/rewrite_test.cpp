@@ -68,6 +68,40 @@ void main() { imageStore(results[1], ivec2(gl_GlobalInvocationID.)" +
   }
 }
 
+std::string shadowShader(const std::string& expression) {
+  return "#version 450\nlayout(binding = 0) uniform sampler2DShadow shadow;\nlayout(binding = 1) uniform sampler2D "
+         "scene;\n"
+         "layout(location = 0) in vec3 at;\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(" +
+         expression + "); }";
+}
+
+TEST(Rewrites, AskAShadowForItsLevelOnlyInShaderModel68) {
+  TranslateOptions how = conversion("a.frag", Language::Hlsl);
+  const std::string source = shadowShader("textureOffset(shadow, at, ivec2(1, 0))");
+  EXPECT_THAT(translated(source, how).bytes, Not(HasSubstr("CalculateLevelOfDetail")));
+  how.output.shaderModel = 68;
+  EXPECT_THAT(translated(source, how).bytes, HasSubstr("CalculateLevelOfDetail"));
+}
+
+TEST(Versions, ThatLackWhatTheShaderUsesAreRefused) {
+  const auto error = [](const std::string& expression, Language language, uint32_t version) {
+    TranslateOptions how = rewriting("a.frag", language);
+    how.output = {language, version, version, version, version};
+    return errorOf(shadowShader(expression), how);
+  };
+  EXPECT_THAT(error("dFdxFine(at.x)", Language::Hlsl, 41), HasSubstr("ddx_fine needs shader model 5.0"));
+  EXPECT_EQ(error("dFdxFine(at.x)", Language::Hlsl, 50), "");
+  EXPECT_THAT(error("textureQueryLod(shadow, at.xy).x", Language::Hlsl, 51), HasSubstr("6.8"));
+  EXPECT_THAT(error("textureLod(shadow, at, 2)", Language::Hlsl, 51), HasSubstr("with a level"));
+  EXPECT_EQ(error("textureLod(shadow, at, 0)", Language::Hlsl, 51), "");
+  EXPECT_THAT(
+      error("textureGatherOffsets(scene, at.xy, ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3)))", Language::Hlsl, 51),
+      HasSubstr("four offsets"));
+  EXPECT_THAT(error("bitCount(int(at.x))", Language::Essl, 300), HasSubstr("bitCount"));
+  EXPECT_THAT(error("bitCount(int(at.x))", Language::OpenGlGlsl, 330), HasSubstr("bitCount"));
+  EXPECT_EQ(error("bitCount(int(at.x))", Language::OpenGlGlsl, 400), "");
+}
+
 /// Its table is a storage buffer, since the array's length is not known.
 Translation withOpenArray(const std::string& path, Language language, const std::string& declarations = "") {
   return translated(R"(#version 450

@@ -45,7 +45,9 @@ TranslateOptions withTable(Language output, const TablePlacement& table) {
 }
 
 std::string forOpenGl(std::string_view source, const std::string& path = "a.frag") {
-  return translated(source, conversion(path, Language::Glsl, Environment::OpenGl)).bytes;
+  TranslateOptions how = rewriting(path, Language::Glsl, Environment::OpenGl);
+  how.patch.emplace();
+  return translated(source, how).bytes;
 }
 
 TEST(Target, IsAbsentForVulkan) { EXPECT_FALSE(translated(kCrowded, conversion("a.frag", Language::Glsl)).target); }
@@ -70,7 +72,32 @@ TEST(Target, GlslSpellsABuiltInOrRefusesIt) {
 layout(location = 0) out uint color;
 void main() { color = gl_SMIDNV; }
 )";
-  EXPECT_THAT(errorOf(kShader, conversion("a.frag", Language::Glsl)), HasSubstr("can't write"));
+  EXPECT_THAT(errorOf(kShader, rewriting("a.frag", Language::Glsl)), HasSubstr("the built-in SMIDNV"));
+}
+
+TEST(Target, HlslNamesTheBuiltInThatItLacks) {
+  EXPECT_THAT(errorOf("#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;\n"
+                      "void main() { gl_Position = vec4(gl_InvocationID); }",
+                      conversion("a.geom", Language::Hlsl)),
+              testing::AllOf(HasSubstr(".geom shaders"), HasSubstr("InvocationId")));
+  EXPECT_THAT(
+      errorOf("#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }", conversion("a.vert", Language::Hlsl)),
+      HasSubstr("DrawIndex"));
+}
+
+TEST(Target, MetalListsTheBuffersThatTheLanguageAdds) {
+  const Translation kernel = translated(R"(#version 450
+layout(binding = 0, r32ui) uniform uimage2D counts;
+layout(binding = 1) readonly buffer Items { uint items[]; };
+void main() { imageAtomicAdd(counts, ivec2(0), uint(items.length())); })",
+                                        conversion("a.comp", Language::Msl));
+  EXPECT_THAT(placesOf(kernel), testing::IsSupersetOf({"spvBufferSizeConstants buffer25", "counts_atomic buffer0"}));
+  const Translation control = translated(
+      "#version 450\nlayout(vertices = 3) out;\n"
+      "void main() { gl_TessLevelOuter[0] = 1; gl_out[gl_InvocationID].gl_Position = vec4(1); }",
+      conversion("a.tesc", Language::Msl));
+  EXPECT_THAT(placesOf(control),
+              testing::IsSupersetOf({"spvOut buffer28", "spvIndirectParams buffer29", "spvTessLevel buffer26"}));
 }
 
 TEST(Target, OpenGlUnitsNeverOverlap) {
@@ -180,7 +207,7 @@ void main() { gl_Position = corner * gl_DepthRange.far; })",
 
 TEST(OpenGlSource, IsRefusedWhereItWouldComeOutWrong) {
   const auto error = [](std::string_view source, Language language) {
-    return errorOf(source, conversion("a.frag", language, Environment::OpenGl));
+    return errorOf(source, rewriting("a.frag", language, Environment::OpenGl));
   };
   EXPECT_THAT(
       error("#version 420\nlayout(binding = 0) uniform atomic_uint n;\nvoid main() { atomicCounterIncrement(n); }",
@@ -200,7 +227,7 @@ TEST(Blocks, GetAnInstanceNameWhereALocalCouldHideAMember) {
 layout(binding = 0) uniform Grading { vec4 tint; };
 layout(location = 0) out vec4 color;
 void main() { vec4 before = tint; { vec4 tint = before * before; color = tint; } color += tint; })";
-  EXPECT_THAT(translated(kSource, conversion("a.frag", Language::Glsl)).bytes, HasSubstr("color += grading.tint;"));
+  EXPECT_THAT(translated(kSource, rewriting("a.frag", Language::Glsl)).bytes, HasSubstr("color += grading.tint;"));
 }
 
 TEST(CArray, HasAnIdentifierForItsName) {

@@ -6,6 +6,8 @@
 
 #include <renderscale/report.hpp>
 
+#include "translate/common/declarations.hpp"
+
 namespace renderscale::translate {
 
 using Words = std::vector<uint32_t>;
@@ -20,6 +22,9 @@ struct Module {
   /// For OpenGL source: the unpatched module with the same ids, but only the locations and bindings that the
   /// source itself gives. OpenGL matches the rest by name, so GLSL output must not show the made-up ones.
   Words asWritten{};
+  std::optional<Declarations> declarations{};  ///< for HLSL source
+  /// Something in the source that SPIR-V can't hold, as a sentence. The source can then only be copied.
+  std::string loss{};
   std::optional<Table> table{};  ///< once patched
   std::vector<std::string> includes{};
   std::string warnings{};

@@ -16,7 +16,8 @@ std::vector<std::string> memberNames(const spirv_cross::Compiler& compiler, cons
 
 }  // namespace
 
-BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks) {
+BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks, char separator)
+    : separator_(separator) {
   std::map<std::string, size_t> uses;
   for (uint32_t id = 0; id < compiler.get_current_id_bound(); ++id) ++uses[compiler.get_name(id)];
   std::vector<Descriptor> bare;
@@ -27,9 +28,10 @@ BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descri
     for (const std::string& name : memberNames(compiler, block)) ++uses[name];
   }
 
-  // SPIRV-Cross's own names start with an underscore.
+  // SPIRV-Cross's own names look like _12, and it makes one underscore of two in a row.
   const auto isSafe = [&](const std::string& name) {
-    return uses[name] == 1 && name == cIdentifier(name) && !name.starts_with('_');
+    const bool mayChange = name.starts_with('_') && (separator == '_' || (name[1] >= '0' && name[1] <= '9'));
+    return uses[name] == 1 && name == cIdentifier(name) && !mayChange;
   };
   for (const Descriptor& block : bare) {
     if (std::ranges::all_of(memberNames(compiler, block), isSafe))
@@ -37,7 +39,9 @@ BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descri
   }
 }
 
-std::string BareBlocks::restore(std::string_view text, char separator) const {
+bool BareBlocks::isStandIn(std::string_view name) { return name.starts_with(kStandIn); }
+
+std::string BareBlocks::restore(std::string_view text) const {
   std::string result;
   for (size_t at = text.find(kStandIn); at != std::string_view::npos; at = text.find(kStandIn)) {
     const std::string name(text.substr(at, text.find_first_not_of("0123456789", at + kStandIn.size()) - at));
@@ -45,7 +49,7 @@ std::string BareBlocks::restore(std::string_view text, char separator) const {
     text.remove_prefix(at + name.size());
     if (!standIns_.contains(name)) {
       result += name;
-    } else if (text.starts_with(separator)) {
+    } else if (text.starts_with(separator_)) {
       text.remove_prefix(1);
     } else if (result.ends_with("} ") && text.starts_with(';')) {
       result.pop_back();

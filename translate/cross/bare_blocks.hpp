@@ -10,13 +10,17 @@ namespace renderscale::translate {
 /// This keeps a block without one as it was, wherever no other name could then hide one of its members.
 class BareBlocks {
 public:
-  /// Gives stand-in names to those of `blocks` that can stay bare.
-  BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks);
+  /// Gives stand-in names to those of `blocks` that can stay bare. In the compiler's text, `separator` stands
+  /// between an instance and its member.
+  BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descriptor>& blocks, char separator);
 
-  /// Takes the stand-ins out of the compiler's text. `separator` stands between an instance and its member.
-  [[nodiscard]] std::string restore(std::string_view text, char separator) const;
+  static bool isStandIn(std::string_view name);
+
+  /// Takes the stand-ins out of the compiler's text.
+  [[nodiscard]] std::string restore(std::string_view text) const;
 
 private:
+  char separator_;
   std::set<std::string> standIns_;
 };
 

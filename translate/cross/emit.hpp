@@ -10,10 +10,16 @@ namespace renderscale::translate {
 struct Source {
   std::string text;
   std::optional<Target> target;
+  std::string warning{};  ///< a sentence, or nothing
+  /// Set for GLSL in a version that may lack what the module uses. SPIRV-Cross doesn't always notice.
+  std::optional<Stage> stageToCheck{};
 };
 
-Source emitGlsl(const Module& module, const TranslateOptions& conversion);
-Source emitHlsl(const Module& module, const TranslateOptions& conversion);
+/// A source that is copied needs no new text, but its host still wants to know where the resources are.
+enum class Wanted : uint8_t { Text, OnlyTarget };
+
+Source emitGlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted);
+Source emitHlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted);
 Source emitMsl(const Module& module, const TranslateOptions& conversion);
 
 /// What the output's language and version can do without an extension.
@@ -22,6 +28,7 @@ struct Abilities {
   bool sizeQueries = true;
   bool rounding = true;
   bool derivatives = true;
+  bool position = true;  ///< false where reading SV_Position would change the signature that the source has
   bool isEs = false;
 };
 Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion);

@@ -1,6 +1,11 @@
+#include <cstdlib>
+
+#include "translate/common/instructions.hpp"
 #include "translate/cross/bare_blocks.hpp"
 #include "translate/cross/emit.hpp"
+#include "translate/cross/hlsl_signature.hpp"
 #include "translate/cross/opengl.hpp"
+#include "translate/hlsl/shader_model.hpp"
 
 namespace renderscale::translate {
 namespace {
@@ -22,6 +27,15 @@ private:
     return CompilerGLSL::builtin_to_glsl(builtIn, storage);
   }
 
+  /// SPIRV-Cross writes a remainder with trunc(), which the oldest versions lack.
+  void emit_instruction(const spirv_cross::Instruction& instruction) override {
+    if (instruction.op != spv::OpFRem || !is_legacy()) return CompilerGLSL::emit_instruction(instruction);
+    const uint32_t* operands = stream(instruction);
+    const std::string dividend = to_expression(operands[2]);
+    emit_op(operands[0], operands[1],
+            "sign(" + dividend + ") * mod(abs(" + dividend + "), abs(" + to_expression(operands[3]) + "))", false);
+  }
+
   /// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangles have none.
   std::string to_function_args(const TextureFunctionArguments& arguments, bool* forward) override {
     if (!arguments.base.is_fetch || arguments.base.imgtype->image.dim != spv::DimRect)
@@ -33,6 +47,16 @@ private:
     return CompilerGLSL::to_function_args(levelless, forward);
   }
 };
+
+bool isLegacyDialect(const CompilerGLSL::Options& options) { return options.version < (options.es ? 300 : 130); }
+
+/// Checking costs a second compilation, so it is kept for the oldest versions and for those that the user picked.
+std::optional<Stage> stageToCheck(const CompilerGLSL& compiler, const OutputOptions& output) {
+  const CompilerGLSL::Options& options = compiler.get_common_options();
+  const bool isPicked = options.es ? output.esslVersion.has_value()
+                                   : output.glslVersion.value_or(kDefaultGlslVersion) < kDefaultGlslVersion;
+  return isPicked || isLegacyDialect(options) ? stageOf(compiler.get_execution_model()) : std::nullopt;
+}
 
 /// Starts from the language and version of the module's source, which the compiler has read from OpSource.
 void chooseDialect(CompilerGLSL& compiler, const Module& module, const TranslateOptions& conversion) {
@@ -61,11 +85,27 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
     const bool vulkan = compiler.get_common_options().vulkan_semantics;
     return !descriptor.isBlock() || (!vulkan && openGlBindPoint(compiler, descriptor) == BindPoint::Uniform);
   });
-  const BareBlocks bare(compiler, descriptors);
+  const BareBlocks bare(compiler, descriptors, '.');
   nameInstances(compiler);
   const std::string text = compileText(compiler);
-  refusePlaceholder(text, "gl_BuiltIn_");  // only MSL declares what it calls so
-  return bare.restore(text, '.');
+  // This stands for a built-in that SPIRV-Cross doesn't know, and its number follows.
+  constexpr std::string_view kUnknown = "gl_BuiltIn_";
+  if (const size_t at = text.find(kUnknown); at != std::string::npos) {
+    const auto builtIn = static_cast<uint32_t>(std::strtoul(&text[at + kUnknown.size()], nullptr, 10));
+    throw std::runtime_error("SPIRV-Cross can't write the built-in " + builtInName(builtIn) + " in GLSL");
+  }
+  return bare.restore(text);
+}
+
+bool samplesShadowWithOffset(const Words& words) {
+  constexpr size_t kMask = 5;
+  bool found = false;
+  forEachInstruction(words, [&](spv::Op opcode, Operands operands) {
+    found |= opcode >= spv::OpImageSampleDrefImplicitLod && opcode <= spv::OpImageSampleProjDrefExplicitLod &&
+             opcode != spv::OpImageSampleProjImplicitLod && opcode != spv::OpImageSampleProjExplicitLod &&
+             operands.size() > kMask && (operands[kMask] & spv::ImageOperandsConstOffsetMask) != 0;
+  });
+  return found;
 }
 
 }  // namespace
@@ -87,7 +127,11 @@ bool isForOpenGl(const TranslateOptions& conversion) {
 Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion) {
   const OutputOptions& output = conversion.output;
   switch (output.language) {
-    case Language::Hlsl: return {.levelQueries = output.shaderModel >= 41};
+    case Language::Hlsl:
+      return {.levelQueries =
+                  output.shaderModel >= (samplesShadowWithOffset(module.words) ? kFirstModelWithShadowLevelQueries
+                                                                               : kFirstModelWithLevelQueries),
+              .position = !module.declarations || takesPosition(*module.declarations)};
     case Language::Msl: return {.levelQueries = output.mslVersion >= 22};
     case Language::Glsl:
     case Language::OpenGlGlsl:
@@ -96,7 +140,7 @@ Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion) 
       chooseDialect(compiler, module, conversion);
       applyChosenVersion(compiler, output);
       const CompilerGLSL::Options& dialect = compiler.get_common_options();
-      const bool isLegacy = dialect.version < (dialect.es ? 300 : 130);
+      const bool isLegacy = isLegacyDialect(dialect);
       return {.levelQueries = !dialect.es && dialect.version >= 430,
               .sizeQueries = !isLegacy,
               .rounding = !isLegacy,
@@ -110,14 +154,18 @@ Abilities abilitiesOf(const Module& module, const TranslateOptions& conversion) 
   return {};
 }
 
-Source emitGlsl(const Module& module, const TranslateOptions& conversion) {
+Source emitGlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted) {
+  if (wanted == Wanted::OnlyTarget && !isForOpenGl(conversion)) return {};
   GlslWriter compiler(parseModule(module.words));
   selectEntryPoint(compiler, conversion.input);
   const auto source = compiler.get_common_options();
   chooseDialect(compiler, module, conversion);
   if (!isForOpenGl(conversion)) {
     applyChosenVersion(compiler, conversion.output);
-    return {writeText(compiler, descriptorsOf(compiler, module.table)), std::nullopt};
+    return {writeText(compiler, descriptorsOf(compiler, module.table)),
+            std::nullopt,
+            {},
+            stageToCheck(compiler, conversion.output)};
   }
 
   const std::vector<Descriptor> descriptors = combineSamplers(compiler, module.table);
@@ -133,9 +181,14 @@ Source emitGlsl(const Module& module, const TranslateOptions& conversion) {
   for (const Descriptor& descriptor : descriptors)
     if (compiler.get_name(descriptor.typeId) == kTableBlock) nameTableByStage(compiler, descriptor);
 
-  Source result{writeText(compiler, descriptors),
-                Target{options.es ? Language::Essl : Language::OpenGlGlsl, options.version, "main"}};
-  if (!module.asWritten.empty()) checkOpenGlText(compiler, result.text);
+  Source result{{}, Target{options.es ? Language::Essl : Language::OpenGlGlsl, options.version, "main"}};
+  if (wanted == Wanted::Text) {
+    result.text = writeText(compiler, descriptors);
+    result.stageToCheck = stageToCheck(compiler, conversion.output);
+    if (!module.asWritten.empty()) checkOpenGlText(compiler, result.text);
+  } else {
+    result.target->version = source.version;
+  }
   for (const Descriptor& descriptor : descriptors)
     addResource(*result.target, descriptor, openGlResource(compiler, descriptor));
   return result;

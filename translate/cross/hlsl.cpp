@@ -1,15 +1,17 @@
-#include <spirv_hlsl.hpp>
+#include <algorithm>
+#include <cstdlib>
 
+#include "translate/common/instructions.hpp"
 #include "translate/common/source_text.hpp"
-#include "translate/cross/bare_blocks.hpp"
 #include "translate/cross/emit.hpp"
+#include "translate/cross/hlsl_signature.hpp"
+#include "translate/cross/hlsl_writer.hpp"
+#include "translate/hlsl/shader_model.hpp"
 
 namespace renderscale::translate {
 namespace {
 
 using spirv_cross::CompilerHLSL;
-
-constexpr uint32_t kFirstModelWithSpaces = 51;
 
 bool isCbuffer(const Descriptor& descriptor) {
   return descriptor.isBlock() && descriptor.kind != Kind::StorageBuffer && descriptor.count == 1;
@@ -33,20 +35,93 @@ std::vector<BindPoint> registersFor(const CompilerHLSL& compiler, const Descript
   return {};
 }
 
-/// The buffer that stands in for gl_NumWorkGroups goes at `spare`, or after it.
-void assignRegisters(CompilerHLSL& compiler, const std::vector<Descriptor>& descriptors, bool hasSpaces,
-                     Binding spare) {
-  Numbering numbering;
-  for (const Descriptor& descriptor : descriptors) {
-    const Binding wanted = descriptor.origin.value_or(descriptor.kind == Kind::PushConstants ? Binding{} : spare);
-    const uint32_t space = hasSpaces ? wanted.set : 0;
-    const uint32_t index = numbering.take(registersFor(compiler, descriptor), space, wanted.binding, descriptor.count);
-    compiler.set_decoration(descriptor.id, spv::DecorationDescriptorSet, space);
-    compiler.set_decoration(descriptor.id, spv::DecorationBinding, index);
-  }
+BindPoint registerNamed(char kind) {
+  if (kind == 'b') return BindPoint::RegisterB;
+  if (kind == 'u') return BindPoint::RegisterU;
+  return kind == 's' ? BindPoint::RegisterS : BindPoint::RegisterT;
 }
 
-void addResources(Target& target, const CompilerHLSL& compiler, const std::vector<Descriptor>& descriptors) {
+/// Gives each descriptor a register that no other has.
+class Registers {
+public:
+  explicit Registers(CompilerHLSL& compiler)
+      : compiler_(compiler), hasSpaces_(compiler.get_hlsl_options().shader_model >= kFirstModelWithSpaces) {}
+
+  /// At `wanted` or after it, unless the descriptor has a register already.
+  void assign(const Descriptor& descriptor, Binding wanted) {
+    if (!assigned_.insert(descriptor.id).second) return;
+    const uint32_t space = hasSpaces_ ? wanted.set : 0;
+    const uint32_t index =
+        numbering_.take(registersFor(compiler_, descriptor), space, wanted.binding, descriptor.count);
+    compiler_.set_decoration(descriptor.id, spv::DecorationDescriptorSet, space);
+    compiler_.set_decoration(descriptor.id, spv::DecorationBinding, index);
+  }
+
+  /// By their bindings. The buffer that stands in for gl_NumWorkGroups has none, and goes after the table.
+  void assignRest(const std::vector<Descriptor>& descriptors, const std::optional<Table>& table) {
+    const Binding spare = table ? Binding{table->set, table->binding} : Binding{};
+    for (const Descriptor& descriptor : descriptors)
+      assign(descriptor, descriptor.origin.value_or(descriptor.kind == Kind::PushConstants ? Binding{} : spare));
+  }
+
+  void reserve(const Register& slot, uint32_t count) {
+    if (hasSpaces_ || slot.space == 0) numbering_.reserve(registerNamed(slot.kind), slot.space, slot.index, count);
+  }
+
+private:
+  CompilerHLSL& compiler_;
+  bool hasSpaces_;
+  Numbering numbering_;
+  std::set<uint32_t> assigned_;
+};
+
+/// 6 for "[2][3]". A length that is not a plain number counts as 1.
+uint32_t elementsIn(const std::string& lengths) {
+  uint32_t count = 1;
+  for (size_t at = lengths.find('['); at != std::string::npos; at = lengths.find('[', at + 1))
+    count *= std::max(static_cast<uint32_t>(std::strtoul(&lengths[at + 1], nullptr, 10)), 1U);
+  return count;
+}
+
+/// Numbers the source's resources as Direct3D's compiler does. Stated registers come first, even those of unused
+/// resources. Then $Globals, and each used resource in the source's order, takes the lowest free one of its kind.
+/// Returns declarations that hold the places of unused cbuffers, or $Globals would move into one.
+std::string assignAsDirect3d(Registers& registers, const SourceHlslWriter& compiler, const Declarations& source,
+                             const std::vector<Descriptor>& descriptors) {
+  std::map<const Declaration*, const Descriptor*> used;
+  for (const Descriptor& descriptor : descriptors) used[compiler.declarationOf(descriptor.id)] = &descriptor;
+  for (const Declaration& resource : source.globals)
+    if (resource.slot && used.contains(&resource))
+      registers.assign(*used[&resource], {resource.slot->space, resource.slot->index});
+
+  const auto globals =
+      std::ranges::find_if(descriptors, [&](const Descriptor& it) { return compiler.isGlobals(it.id); });
+  std::string placeholders;
+  for (const Declaration& resource : source.globals) {
+    if (!resource.slot || used.contains(&resource)) continue;
+    registers.reserve(*resource.slot, elementsIn(resource.lengths));
+    if (globals != descriptors.end() && resource.slot->kind == 'b' && resource.slot->space == 0)
+      placeholders += "cbuffer " + cIdentifier(resource.name) + " : register(b" + std::to_string(resource.slot->index) +
+                      ") { float4 " + cIdentifier(resource.name) + "_unused; };\n\n";
+  }
+  if (globals != descriptors.end()) registers.assign(*globals, {});
+
+  // A pixel shader's render targets take the first u registers.
+  uint32_t targets = 0;
+  if (compiler.get_execution_model() == spv::ExecutionModelFragment) {
+    for (const spirv_cross::Resource& output : compiler.get_shader_resources().stage_outputs)
+      targets = std::max(targets, compiler.get_decoration(output.id, spv::DecorationLocation) + 1);
+  }
+  for (const Declaration& resource : source.globals) {
+    if (used.contains(&resource) && !contains(resource.modifiers, "binding"))
+      registers.assign(*used[&resource], {0, resource.type.starts_with("RW") ? targets : 0});
+  }
+  return placeholders;
+}
+
+Target describeHlsl(const CompilerHLSL& compiler, const std::string& entryPoint,
+                    const std::vector<Descriptor>& descriptors) {
+  Target target{Language::Hlsl, compiler.get_hlsl_options().shader_model, entryPoint};
   for (const Descriptor& descriptor : descriptors) {
     const std::string name = isCbuffer(descriptor) ? compiler.get_remapped_declared_block_name(descriptor.id)
                                                    : variableName(compiler, descriptor.id);
@@ -58,10 +133,12 @@ void addResources(Target& target, const CompilerHLSL& compiler, const std::vecto
                    compiler.get_decoration(descriptor.id, spv::DecorationDescriptorSet)});
     }
   }
+  return target;
 }
 
-/// SPIRV-Cross calls every varying TEXCOORD<location>, but Direct3D matches stages by the source's semantics.
-std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text) {
+/// SPIRV-Cross calls every varying TEXCOORD<location>, but Direct3D matches stages by their semantics.
+/// A module from DXC may have a record of those.
+std::string withRecordedSemantics(const CompilerHLSL& compiler, std::string text) {
   const spirv_cross::ShaderResources resources = compiler.get_shader_resources();
   for (const auto* variables : {&resources.stage_inputs, &resources.stage_outputs}) {
     for (const spirv_cross::Resource& variable : *variables) {
@@ -78,10 +155,23 @@ std::string withOriginalSemantics(const CompilerHLSL& compiler, std::string text
   return text;
 }
 
-}  // namespace
+/// Each input and output with glslang's name for it, which SPIRV-Cross is about to replace.
+std::map<uint32_t, StageMember> stageMembersOf(const CompilerHLSL& compiler) {
+  std::map<uint32_t, StageMember> members;
+  for (const uint32_t id :
+       compiler.get_entry_point(compiler.get_entry_points_and_stages()[0].name, compiler.get_execution_model())
+           .interface_variables) {
+    const spv::StorageClass storage = compiler.get_storage_class(id);
+    if (storage != spv::StorageClassInput && storage != spv::StorageClassOutput) continue;
+    const bool isInput = storage == spv::StorageClassInput;
+    const bool isAttribute = isInput && compiler.get_execution_model() == spv::ExecutionModelVertex;
+    const uint32_t rows = compiler.get_type_from_variable(id).columns;
+    members[id] = {{}, compiler.get_name(id), isInput, isAttribute && rows > 1 ? rows : 0};
+  }
+  return members;
+}
 
-Source emitHlsl(const Module& module, const TranslateOptions& conversion) {
-  CompilerHLSL compiler(parseModule(module.words));
+std::string prepareHlsl(HlslWriter& compiler, const TranslateOptions& conversion) {
   const auto entry = selectEntryPoint(compiler, conversion.input);
   auto options = compiler.get_hlsl_options();
   options.shader_model = conversion.output.shaderModel;
@@ -91,19 +181,75 @@ Source emitHlsl(const Module& module, const TranslateOptions& conversion) {
   options.enable_16bit_types = options.shader_model >= 62;
   compiler.set_hlsl_options(options);
   compiler.remap_num_workgroups_builtin();
+  return cIdentifier(entry.name);
+}
 
+std::vector<Descriptor> cbuffersAmong(std::vector<Descriptor> descriptors) {
+  std::erase_if(descriptors, std::not_fn(isCbuffer));
+  return descriptors;
+}
+
+Source hlslFromModule(const Module& module, const TranslateOptions& conversion) {
+  HlslWriter compiler(parseModule(module.words));
+  const std::string entryPoint = prepareHlsl(compiler, conversion);
   const std::vector<Descriptor> descriptors = descriptorsOf(compiler, module.table);
-  std::vector<Descriptor> cbuffers = descriptors;
-  std::erase_if(cbuffers, std::not_fn(isCbuffer));
-  const BareBlocks bare(compiler, cbuffers);
+  const BareBlocks bare(compiler, cbuffersAmong(descriptors), '_');
   nameInstances(compiler);
-  assignRegisters(compiler, descriptors, options.shader_model >= kFirstModelWithSpaces,
-                  module.table ? Binding{module.table->set, module.table->binding} : Binding{});
+  Registers(compiler).assignRest(descriptors, module.table);
+  const std::string text = withRecordedSemantics(compiler, bare.restore(compiler.text()));
+  return {text, describeHlsl(compiler, entryPoint, descriptors)};
+}
 
-  const std::string text = bare.restore(compileText(compiler), '_');
-  Target target{Language::Hlsl, options.shader_model, cIdentifier(entry.name)};
-  addResources(target, compiler, descriptors);
-  return {withOriginalSemantics(compiler, text), target};
+Source hlslFromHlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted) {
+  const Declarations& source = *module.declarations;
+  // SPIRV-Cross writes % only for SMod. For SRem it divides, which differs from % where the divisor is 0.
+  Words words(module.words.begin(), module.words.begin() + kHeaderWords);
+  forEachInstruction(module.words, [&](spv::Op opcode, Operands operands) {
+    append(words, opcode == spv::OpSRem ? spv::OpSMod : opcode, operands);
+  });
+  SourceHlslWriter compiler(parseModule(words), source);
+  const std::string entryPoint = prepareHlsl(compiler, conversion);
+  std::map<uint32_t, StageMember> members = stageMembersOf(compiler);
+  std::vector<Descriptor> descriptors = descriptorsOf(compiler, module.table);
+  compiler.dropSecondNames(descriptors);
+  Registers registers(compiler);
+  const std::string placeholders = assignAsDirect3d(registers, compiler, source, descriptors);
+  registers.assignRest(descriptors, module.table);
+  compiler.nameBuffers(descriptors);
+  Source result{{}, describeHlsl(compiler, entryPoint, descriptors)};
+  if (wanted == Wanted::OnlyTarget) return result;
+
+  compiler.restoreResources(descriptors);
+  std::vector<Descriptor> blocks = descriptors;
+  std::erase_if(blocks, [](const Descriptor& descriptor) { return !descriptor.isBlock(); });
+  const BareBlocks bare(compiler, blocks, '.');
+  nameInstances(compiler);
+  result.text = placeholders + compiler.withStructuredBuffers(bare.restore(compiler.text()));
+  result.target = describeHlsl(compiler, entryPoint, descriptors);
+  // A kernel has no signature, and the patch may add inputs to it.
+  if (compiler.get_execution_model() == spv::ExecutionModelGLCompute) return result;
+
+  std::vector<StageMember> named;
+  for (auto& [id, member] : members) {
+    member.name = compiler.stageName(id);
+    named.push_back(member);
+  }
+  auto [text, addedPosition] = withOriginalSignature(result.text, source, named);
+  result.text = std::move(text);
+  if (addedPosition)
+    result.warning = "the patch adds SV_Position after the other inputs; the stage before must write it in that place";
+  return result;
+}
+
+}  // namespace
+
+Source emitHlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted) {
+  Source source = module.declarations ? hlslFromHlsl(module, conversion, wanted) : hlslFromModule(module, conversion);
+  const ModelNeed need = modelNeededBy(source.text);
+  if (need.model > conversion.output.shaderModel)
+    throw std::runtime_error(need.cause + " needs shader model " + std::to_string(need.model / 10) + '.' +
+                             std::to_string(need.model % 10) + "; pass that with --shader-model");
+  return source;
 }
 
 }  // namespace renderscale::translate

@@ -1,5 +1,6 @@
 #include <spirv_msl.hpp>
 
+#include "translate/common/tokens.hpp"
 #include "translate/cross/emit.hpp"
 #include "translate/cross/prepare.hpp"
 
@@ -20,6 +21,31 @@ void refuseUnsizedArrays(const spirv_cross::CompilerMSL& compiler, const std::ve
     const auto& lengths = compiler.get_type_from_variable(descriptor.id).array;
     if (!lengths.empty() && lengths.back() == 0 && used.contains(descriptor.id))
       throw std::runtime_error("MSL needs a length for the array '" + variableName(compiler, descriptor.id) + "'");
+  }
+}
+
+/// SPIRV-Cross adds parameters for what Metal lacks: the lengths of buffers, the memory behind an image with atomics,
+/// the outputs of tessellation. Reading them from the entry point finds them all, in any of its versions.
+void addHiddenResources(Target& target, const std::string& text) {
+  const size_t begin = text.rfind(' ' + target.entryPoint + '(');
+  const Tokens tokens = tokensOf(std::string_view(text).substr(begin, text.find('\n', begin) - begin));
+  // A parameter ends in: name [ [ buffer ( 25 )
+  for (size_t at = 3; at + 2 < tokens.size(); ++at) {
+    for (const BindPoint point : {BindPoint::Buffer, BindPoint::Texture, BindPoint::Sampler}) {
+      if (tokens[at] != name(point) || tokens[at - 1] != "[") continue;
+      Resource found{std::string(tokens[at - 3]), std::nullopt, point,
+                     static_cast<uint32_t>(std::stoul(std::string(tokens[at + 2])))};
+      bool isListed = false;
+      for (const Resource& listed : target.resources) {
+        const bool samePlace = listed.point == point && listed.index == found.index;
+        if (samePlace && found.name.starts_with("spv") && listed.name != found.name)
+          throw std::runtime_error("has too many buffers for MSL: '" + listed.name + "' would lie on " + found.name);
+        isListed |= samePlace;
+        // The memory behind an image, and each element of an array of buffers, belong to that descriptor.
+        if (found.name.starts_with(listed.name + '_')) found.origin = listed.origin;
+      }
+      if (!isListed) target.resources.push_back(found);
+    }
   }
 }
 
@@ -56,6 +82,7 @@ Source emitMsl(const Module& module, const TranslateOptions& conversion) {
       report(descriptor, name + compiler.get_combined_sampler_suffix(), BindPoint::Sampler,
              compiler.get_automatic_msl_resource_binding_secondary(descriptor.id));
   }
+  addHiddenResources(*source.target, source.text);
   return source;
 }
 

@@ -4,7 +4,10 @@
 #include <cctype>
 #include <tuple>
 
+#include <spirv-tools/libspirv.hpp>
 #include <spirv_parser.hpp>
+
+#include "translate/common/instructions.hpp"
 
 namespace renderscale::translate {
 namespace {
@@ -45,9 +48,29 @@ std::string escapedString(std::string_view text) {
   return result;
 }
 
+/// SPIRV-Cross calls itself once for each block of a function, even where they only follow one another.
+void refuseHugeFunctions(const Words& words) {
+  constexpr size_t kMostBlocks = 50000;
+  size_t blocks = 0;
+  forEachInstruction(words, [&](spv::Op opcode, Operands /*operands*/) {
+    if (opcode == spv::OpFunction) blocks = 0;
+    if (opcode == spv::OpLabel && ++blocks > kMostBlocks)
+      throw std::runtime_error("a function has too many branches to be written as source: more than " +
+                               std::to_string(kMostBlocks) + " blocks");
+  });
+}
+
+void refusePlaceholder(const std::string& text, std::string_view placeholder) {
+  const size_t at = text.find(placeholder);
+  if (at != std::string::npos)
+    throw std::runtime_error("SPIRV-Cross can't write this in the output's language: " +
+                             text.substr(at, text.find_first_of(",;)\n", at) - at));
+}
+
 }  // namespace
 
 spirv_cross::ParsedIR parseModule(const Words& words) {
+  refuseHugeFunctions(words);
   spirv_cross::Parser parser(words);
   parser.parse();
   spirv_cross::ParsedIR& module = parser.get_parsed_ir();
@@ -147,11 +170,14 @@ void nameInstances(spirv_cross::Compiler& compiler) {
   }
 }
 
-void refusePlaceholder(const std::string& text, std::string_view placeholder) {
-  const size_t at = text.find(placeholder);
-  if (at != std::string::npos)
-    throw std::runtime_error("SPIRV-Cross can't write this in the output's language: " +
-                             text.substr(at, text.find_first_of(",;)\n", at) - at));
+std::string builtInName(uint32_t builtIn) {
+  // Only the disassembler has a list of the names.
+  Words words{spv::MagicNumber, spv::Version, 0, 2, 0};
+  append(words, spv::OpDecorate, {1, spv::DecorationBuiltIn, builtIn});
+  std::string text;
+  if (!spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(words, &text)) return std::to_string(builtIn);
+  text.pop_back();
+  return text.substr(text.rfind(' ') + 1);
 }
 
 std::string compileText(spirv_cross::Compiler& compiler) {
@@ -172,9 +198,12 @@ uint32_t Numbering::take(const std::vector<BindPoint>& points, uint32_t space, u
     const bool rival = range.space == space && std::ranges::count(points, range.point) != 0;
     if (rival && range.begin < begin + length && begin < range.end) begin = range.end;
   }
-  for (const BindPoint point : points)
-    taken_.insert(std::ranges::upper_bound(taken_, begin, {}, &Range::begin), {point, space, begin, begin + length});
+  for (const BindPoint point : points) reserve(point, space, begin, length);
   return static_cast<uint32_t>(begin);
+}
+
+void Numbering::reserve(BindPoint point, uint32_t space, uint64_t begin, uint64_t count) {
+  taken_.insert(std::ranges::upper_bound(taken_, begin, {}, &Range::begin), {point, space, begin, begin + count});
 }
 
 }  // namespace renderscale::translate

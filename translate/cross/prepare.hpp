@@ -47,10 +47,10 @@ void addResource(Target& target, const Descriptor& descriptor, const Resource& r
 /// Names each block that has no instance name after its type, where SPIRV-Cross would call it _12.
 void nameInstances(spirv_cross::Compiler& compiler);
 
-/// Throws if the text holds this stand-in for something that the language lacks.
-void refusePlaceholder(const std::string& text, std::string_view placeholder);
+/// SPIR-V's name for a built-in, such as "InvocationId" for 8.
+std::string builtInName(uint32_t builtIn);
 
-/// Runs the compiler, and refuses the placeholders that all languages have.
+/// Runs the compiler. Throws if the text holds a placeholder for something that the language lacks.
 std::string compileText(spirv_cross::Compiler& compiler);
 
 /// As the output spells it, once the compiler has run.
@@ -61,6 +61,9 @@ class Numbering {
 public:
   /// `wanted` if that and the `count` - 1 after it are free at each of the points, or else the next such number.
   uint32_t take(const std::vector<BindPoint>& points, uint32_t space, uint32_t wanted, uint32_t count);
+
+  /// Takes these very numbers, free or not.
+  void reserve(BindPoint point, uint32_t space, uint64_t begin, uint64_t count);
 
 private:
   struct Range {

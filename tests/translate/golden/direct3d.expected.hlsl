@@ -1,5 +1,3 @@
-static float _100;
-
 cbuffer Grading : register(b0, space0)
 {
     float4 tint : packoffset(c0);
@@ -16,17 +14,6 @@ static float4 gl_FragCoord;
 static float4 shade;
 static float4 _entryPointOutput;
 
-struct SPIRV_Cross_Input
-{
-    float4 shade : COLOR0;
-    float4 gl_FragCoord : SV_Position;
-};
-
-struct SPIRV_Cross_Output
-{
-    float4 _entryPointOutput : SV_Target0;
-};
-
 static float2 rs_fragCoord = 0.0f.xx;
 static int2 rs_hostPixel = int2(0, 0);
 static float2 rs_pixelPhase = 0.5f.xx;
@@ -34,8 +21,8 @@ static float2 rs_pixelPhase = 0.5f.xx;
 float2 rs_hostTexel(float2 texel, float2 phase, float2 scale)
 {
     float2 width = max(scale * 0.999999523162841796875f.xx, floor(scale));
-    bool2 _165 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
-    float2 margin = float2(_165.x ? 0.0078125f.xx.x : 0.5f.xx.x, _165.y ? 0.0078125f.xx.y : 0.5f.xx.y);
+    bool2 _152 = bool2(scale.x < 1.0f.xx.x, scale.y < 1.0f.xx.y);
+    float2 margin = float2(_152.x ? 0.0078125f.xx.x : 0.5f.xx.x, _152.y ? 0.0078125f.xx.y : 0.5f.xx.y);
     return floor((texel * width) + min(max(phase * scale, margin), width - margin));
 }
 
@@ -61,16 +48,15 @@ void main_inner()
     rs_pixelPhase = frac(rs_position);
     rs_hostPixel = int2(gl_FragCoord.xy);
     float4 rs_native = float4(rs_fragCoord, gl_FragCoord.zw);
-    _entryPointOutput = (scene.Load(int3(rs_ownTexel(int3(int2(float4(rs_native.xy, _100, _100).xy), 0).xy, rs_table_renderScale[1].xy), 0)) * tint) * shade;
+    _entryPointOutput = (scene.Load(int3(rs_ownTexel(int3(int2(rs_native.xy), 0).xy, rs_table_renderScale[1].xy), 0)) * tint) * shade;
 }
 
-SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
+float4 main(float4 stage_position : SV_Position, float4 stage_shade : COLOR0) : SV_Target
 {
-    gl_FragCoord = stage_input.gl_FragCoord;
-    gl_FragCoord.w = 1.0 / gl_FragCoord.w;
-    shade = stage_input.shade;
+    float4 stageResult = (float4)0;
+    gl_FragCoord = stage_position;
+    shade = stage_shade;
     main_inner();
-    SPIRV_Cross_Output stage_output;
-    stage_output._entryPointOutput = _entryPointOutput;
-    return stage_output;
+    stageResult = _entryPointOutput;
+    return stageResult;
 }

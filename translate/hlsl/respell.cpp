@@ -1,0 +1,270 @@
+#include "translate/hlsl/respell.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "translate/common/source_text.hpp"
+
+namespace renderscale::translate {
+namespace {
+
+/// glslang works out expressions of constants itself, and gets these functions and some operators wrong. It never works
+/// out a call, so a factor of 1 that comes from a call leaves the expression in the SPIR-V, where it can be repaired.
+constexpr std::array kMisfolded{"all", "any", "dot", "fmod", "lerp"};
+
+struct StandIn {
+  std::string_view intrinsic;
+  std::string_view definition;  ///< one that holds a $ is repeated for scalars and for each size of vector
+};
+
+constexpr std::array kStandIns{
+    // glslang reads `a * b` of two matrices as mul(a, b). The factor tells the real ones from those.
+    StandIn{"mul", "#define renderscale_mul(a, b) (mul(a, b) * renderscale_product())\n"},
+    // glslang passes the exponent, a float, to an instruction that takes an integer.
+    StandIn{"ldexp", "#define renderscale_ldexp(x, exponent) ((x) * exp2(exponent))\n"},
+    // glslang uses an instruction that takes only floats.
+    StandIn{"mad", "#define renderscale_mad(a, b, c) ((a) * (b) + (c))\n"},
+    // glslang multiplies by the exponent.
+    StandIn{"lit",
+            "float4 renderscale_lit(float light, float shine, float exponent) {"
+            " return float4(1, max(light, 0), light < 0 || shine < 0 ? 0 : pow(shine, exponent), 1); }\n"},
+    // The result is an integer, so that sign(x) / 2 is 0.
+    StandIn{"sign",
+            "int$ renderscale_sign(float$ x) { return (int$)sign(x); }"
+            "int$ renderscale_sign(int$ x) { return sign(x); }"
+            "int$ renderscale_sign(uint$ x) { return (int$)min(x, 1u); }\n"},
+    // glslang never writes the exponent. Direct3D's mantissa has no sign.
+    StandIn{"frexp",
+            "float$ renderscale_frexp(float$ x, out float$ exponent) {"
+            " int$ bits = asint(x), isSet = (int$)(x != 0);"
+            " exponent = (((bits >> 23) & 255) - 126) * isSet;"
+            " return asfloat(((bits & 0x7FFFFF) | 0x3F000000) * isSet); }\n"},
+};
+
+std::string definitionOf(const StandIn& standIn) {
+  if (!contains(standIn.definition, "$")) return std::string(standIn.definition);
+  std::string text;
+  for (const char* size : {"", "2", "3", "4"}) text += replaceAll(standIn.definition, "$", size);
+  return text;
+}
+
+bool isFloatType(std::string_view token) {
+  return std::ranges::any_of(std::array{"float", "half", "double", "min16float", "min10float"},
+                             [&](const char* type) { return token.starts_with(type); });
+}
+
+bool isFloatLiteral(std::string_view token) {
+  return !isWord(token) && token.size() > 1 && !token.starts_with("0x") && !token.starts_with("0X") &&
+         token.find_first_of(".eE") != std::string_view::npos;
+}
+
+bool isMatrixType(std::string_view type) {
+  return type == "matrix" ||
+         (type.size() > 3 && type[type.size() - 2] == 'x' && type.back() >= '1' && type.back() <= '4');
+}
+
+/// A vector or a matrix of numbers.
+bool isWideType(std::string_view type) {
+  const bool isNumeric = isFloatType(type) || type.starts_with("int") || type.starts_with("uint");
+  return isNumeric && type.back() >= '2' && type.back() <= '4';
+}
+
+/// 0 for a name.
+uint32_t lengthOf(std::string_view token) { return isWord(token) ? 0 : numberIn(token); }
+
+class Respeller {
+public:
+  Respeller(std::string_view text, const Tokens& tokens) : rest_(text), tokens_(tokens) {}
+
+  std::optional<Respelled> run() && {
+    for (size_t at = 1; at + 2 < tokens_.size(); ++at) {
+      if (tokens_[at - 1] == "const") noteConstants(at);
+      if (isWord(tokens_[at]) && isWord(tokens_[at + 1])) repeatMajorness(at);
+      if (tokens_[at + 2] == "[") nestInitializer(at);
+      if (const auto braces = braces_.find(at); braces != braces_.end()) replace(at, at, braces->second);
+      if (needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append("() ").append(tokens_[at]));
+      if (tokens_[at + 1] != "(") continue;
+      if (tokens_[at - 1] == ":") {
+        at = dropOffset(at);
+      } else if (tokens_[at - 1] != "." && tokens_[at - 1] != "::") {
+        redirectCall(at);
+      }
+    }
+    if (result_.text.empty()) return std::nullopt;
+    for (const std::string_view factor : {kUnknownOne, kProductMark})
+      result_.preamble.insert(0, "int " + std::string(factor) + "() { return 1; }\n");
+    result_.text += rest_;
+    return std::move(result_);
+  }
+
+private:
+  void replace(size_t first, size_t last, std::string_view replacement) {
+    const auto begin = static_cast<size_t>(tokens_[first].data() - rest_.data());
+    const auto end = static_cast<size_t>(tokens_[last].data() - rest_.data()) + tokens_[last].size();
+    result_.text.append(rest_.substr(0, begin)).append(replacement);
+    result_.text.append(static_cast<size_t>(std::ranges::count(rest_.substr(begin, end - begin), '\n')), '\n');
+    rest_.remove_prefix(end);
+  }
+
+  /// Remembers the names that `const float a = 1, b = 2;` declares.
+  void noteConstants(size_t type) {
+    if (tokens_[type] == "static") ++type;
+    for (size_t at = type + 1; at + 1 < tokens_.size() && tokens_[at] != ";" && tokens_[at] != ")"; ++at) {
+      const bool isName = at == type + 1 || tokens_[at - 1] == ",";
+      if (isName && (tokens_[at + 1] == "=" || tokens_[at + 1] == "[")) constants_[tokens_[at]] = tokens_[type];
+      if (isName && at + 3 < tokens_.size() && tokens_[at + 3] == ";") numbers_[tokens_[at]] = tokens_[at + 2];
+      if (tokens_[at] == "(" || tokens_[at] == "{") at = closingBracket(tokens_, at);
+    }
+  }
+
+  /// Whether the token names nothing that varies: it is a sign, a number, a constant, a member or a function.
+  [[nodiscard]] bool isFixed(size_t at) const {
+    return !isWord(tokens_[at]) || constants_.contains(tokens_[at]) || tokens_[at - 1] == "." ||
+           (at + 1 < tokens_.size() && tokens_[at + 1] == "(");
+  }
+
+  [[nodiscard]] bool allFixed(size_t begin, size_t end) const {
+    while (begin < end && isFixed(begin)) ++begin;
+    return begin == end;
+  }
+
+  /// The type of the named constant or the constructor that ends here, or nothing.
+  [[nodiscard]] std::string_view typeEndingAt(size_t at) const {
+    if (at > 2 && tokens_[at - 1] == ".")
+      return tokens_[at].size() > 1 && !typeEndingAt(at - 2).empty() ? "float2" : "";
+    if (const auto constant = constants_.find(tokens_[at]); constant != constants_.end()) return constant->second;
+    if (tokens_[at] != ")") return {};
+    for (int depth = 0; at > 1 && isFixed(at); --at) {
+      depth += tokens_[at] == ")" ? 1 : 0;
+      if (tokens_[at] == "(" && --depth == 0) return tokens_[at - 1];
+    }
+    return {};
+  }
+
+  /// Whether a float constant stands in the same expression. Remainders of integers must stay constant, since they may
+  /// give an array its length, and glslang gets those right.
+  [[nodiscard]] bool mayBeOfFloats(size_t sign) const {
+    const auto decides = [&](std::string_view token) {
+      return token == ";" || token == "=" || token == "{" || token == "}" || isFloat(token);
+    };
+    const auto here = tokens_.begin() + static_cast<ptrdiff_t>(sign);
+    const auto after = std::find_if(here, tokens_.end(), decides);
+    const auto before = std::find_if(std::reverse_iterator(here), tokens_.rend(), decides);
+    // In `float weights[7 % 4]`, the type is no part of the expression.
+    const bool isDeclared = before != tokens_.rend() && isWord(*before) && isWord(*(before - 1));
+    return (after != tokens_.end() && isFloat(*after)) || (before != tokens_.rend() && isFloat(*before) && !isDeclared);
+  }
+
+  [[nodiscard]] bool isFloat(std::string_view token) const {
+    const auto constant = constants_.find(token);
+    return isFloatLiteral(token) || isFloatType(constant != constants_.end() ? constant->second : token);
+  }
+
+  /// Of constants, glslang gets these wrong: a remainder of floats, `*` of matrices, and a comparison of vectors.
+  [[nodiscard]] bool needsUnknownOne(size_t at) const {
+    const std::string_view sign = tokens_[at];
+    const std::string_view next = tokens_[at + 1];
+    if (sign == "%") return next != "=" && isFixed(at - 1) && isFixed(at + 1) && mayBeOfFloats(at);
+    if (sign == "*") return next != "=" && isFixed(at + 1) && isMatrixType(typeEndingAt(at - 1));
+    const bool compares =
+        ((sign == "<" || sign == ">") && next != sign) || ((sign == "=" || sign == "!") && next == "=");
+    return compares && isFixed(at + (next == "=" ? 2 : 1)) && isWideType(typeEndingAt(at - 1));
+  }
+
+  /// glslang forgets the row_major of `typedef row_major float4x4 Matrix`, so each use of the name gets its own.
+  void repeatMajorness(size_t at) {
+    if (const auto known = majorness_.find(tokens_[at]); known != majorness_.end() && tokens_[at - 1] != known->second)
+      replace(at, at, std::string(known->second).append(" ").append(tokens_[at]));
+    if (at > 1 && tokens_[at - 2] == "typedef" && tokens_[at - 1].ends_with("_major"))
+      majorness_[tokens_[at + 1]] = tokens_[at - 1];
+  }
+
+  /// HLSL fills `float2 a[2] = {1, 2, 3, 4}` number by number, and glslang would make each number an element. This
+  /// plans the braces of {{1, 2}, {3, 4}}, for a list that is sure to hold only scalars.
+  void nestInitializer(size_t type) {
+    size_t open = type + 2;
+    std::vector<uint32_t> sizes;  // of the array, of each of its elements, and so on inwards
+    for (; open + 2 < tokens_.size() && tokens_[open] == "["; open = closingBracket(tokens_, open) + 1) {
+      const auto constant = numbers_.find(tokens_[open + 1]);
+      sizes.push_back(
+          tokens_[open + 2] != "]" ? 0 : lengthOf(constant != numbers_.end() ? constant->second : tokens_[open + 1]));
+    }
+    if (open + 2 >= tokens_.size() || tokens_[open] != "=" || tokens_[++open] != "{") return;
+    const std::string_view name = tokens_[type];
+    if (isWideType(name) && isMatrixType(name)) sizes.push_back(numberIn(name.substr(name.size() - 3)));
+    if (isWideType(name)) sizes.push_back(numberIn(name.substr(name.size() - 1)));
+    if (sizes.size() < 2 || std::count(sizes.begin() + 1, sizes.end(), 0U) != 0) return;
+
+    std::vector<size_t> ends{open};  // the opening brace, and what follows each value
+    bool onlyNumbers = true;
+    const size_t close = closingBracket(tokens_, open);
+    for (size_t at = open + 1; at <= close && at < tokens_.size(); ++at) {
+      if (tokens_[at] == "{") return;
+      onlyNumbers &= !isWord(tokens_[at]);
+      if (tokens_[at] == "(" && isWord(tokens_[at - 1])) at = closingBracket(tokens_, at);
+      if (at >= tokens_.size()) return;
+      if (tokens_[at] == "," || (at == close && tokens_[at - 1] != ",")) ends.push_back(at);
+    }
+    const size_t count = ends.size() - 1;
+    const size_t perElement = std::accumulate(sizes.begin() + 1, sizes.end(), size_t{1}, std::multiplies());
+    if (count == 0 || perElement == 0 ||
+        (sizes[0] == 0 ? !onlyNumbers || count % perElement != 0 : count != sizes[0] * perElement))
+      return;
+    for (size_t i = 0; i <= count; ++i) {
+      size_t depth = 0;
+      for (size_t group = 1; depth + 1 < sizes.size() && i % (group *= sizes[sizes.size() - 1 - depth]) == 0;) ++depth;
+      if (depth != 0)
+        braces_[ends[i]] =
+            std::string(i == 0 ? 0 : depth, '}').append(tokens_[ends[i]]).append(i == count ? 0 : depth, '{');
+    }
+  }
+
+  /// glslang refuses or ignores offsets that GLSL wouldn't allow, so applyOffsets() puts them into the SPIR-V.
+  /// Returns the last token that it has dealt with.
+  size_t dropOffset(size_t at) {
+    const size_t end = closingBracket(tokens_, at + 1);
+    const bool isOffset = end < tokens_.size() && (tokens_[at] == "packoffset" || tokens_[at] == "register") &&
+                          (tokens_[at + 2].starts_with('c') || tokens_[at + 2].starts_with('C'));
+    if (!isOffset) {
+      redirectCall(at);  // after the colon of ?:
+      return at;
+    }
+    replace(at - 1, end, "");
+    return end;
+  }
+
+  void redirectCall(size_t at) {
+    const std::string_view name = tokens_[at];
+    const auto* standIn = std::ranges::find(kStandIns, name, &StandIn::intrinsic);
+    if (standIn == kStandIns.end() && std::ranges::count(kMisfolded, name) == 0) return;
+    const std::string_view before = tokens_[at - 1];
+    if (isWord(before) && before != "return" && before != "else" && before != "do") ownFunctions_.insert(name);
+    if (ownFunctions_.contains(name)) return;
+
+    if (standIn != kStandIns.end()) {
+      if (defined_.insert(name).second) result_.preamble += definitionOf(*standIn);
+      replace(at, at, std::string(kStandInPrefix).append(name));
+    } else if (allFixed(at + 1, closingBracket(tokens_, at + 1))) {
+      replace(at + 1, at + 1, '(' + std::string(kUnknownOne) + "() * ");
+    }
+  }
+
+  std::string_view rest_;  ///< the text that is not yet in the result
+  const Tokens& tokens_;
+  std::map<std::string_view, std::string_view> constants_;  ///< with their types
+  std::set<std::string_view> ownFunctions_;                 ///< the source's own, which have an intrinsic's name
+  std::map<std::string_view, std::string_view> numbers_;    ///< the constants whose value is one token
+  std::map<std::string_view, std::string_view> majorness_;  ///< of the types that typedef named
+  std::map<size_t, std::string> braces_;                    ///< what some tokens of an initializer become
+  std::set<std::string_view> defined_;
+  Respelled result_;
+};
+
+}  // namespace
+
+std::optional<Respelled> respell(std::string_view text, const Tokens& tokens) { return Respeller(text, tokens).run(); }
+
+}  // namespace renderscale::translate

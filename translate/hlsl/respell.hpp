@@ -1,0 +1,26 @@
+// glslang misreads some HLSL in ways that leave no trace in the SPIR-V, so the source is reworded before it sees it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "translate/common/tokens.hpp"
+
+namespace renderscale::translate {
+
+/// Starts the name of each stand-in for an intrinsic.
+inline constexpr std::string_view kStandInPrefix = "renderscale_";
+
+/// Two functions that return 1. The reworded text multiplies by them, and repairHlsl() takes those factors out again.
+inline constexpr std::string_view kUnknownOne = "renderscale_one";
+inline constexpr std::string_view kProductMark = "renderscale_product";  ///< follows each mul()
+
+struct Respelled {
+  std::string preamble;  ///< defines the stand-ins that the text now calls
+  std::string text;      ///< with every line where it was
+};
+
+/// Takes preprocessed HLSL. None if glslang reads it right as it is.
+std::optional<Respelled> respell(std::string_view text, const Tokens& tokens);
+
+}  // namespace renderscale::translate
