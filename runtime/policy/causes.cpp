@@ -12,7 +12,7 @@ Wording wording(Cause cause) {
   switch (cause) {
     case Cause::NotDrawn: return {"not_drawn", "nothing has drawn to it since it was created or filled"};
     case Cause::Requested: return {"requested", "drawn to at the requested scale"};
-    case Cause::Override: return {"override", "the host has set its scale"};
+    case Cause::Override: return {"override", "it has been given a scale of its own"};
     case Cause::Ineligible: return {"ineligible", "it, a view or an alias is of a kind that is never scaled"};
     case Cause::Data: return {"data", "it looks like data, not like a picture"};
     case Cause::Shader: return {"shader", "a shader needs it native"};

@@ -49,7 +49,7 @@ Status TableLayouts::check(std::span<const Report* const> shaders, const Table& 
            std::ranges::find(shader->textures, table.set, &Texture::set) != shader->textures.end();
   };
   RENDERSCALE_TRY(require(table.offset == 0 && std::ranges::none_of(shaders, usesSet),
-                          "a table shares its set with the host's descriptors: use fillTable() and writeTable()"));
+                          "a table shares its set with a shader's descriptors: use fillTable() and writeTable()"));
   RENDERSCALE_TRY(require(
       soFar.ranges.empty() || (soFar.set == table.set && soFar.descriptors.bindings.back().binding != table.binding),
       "the tables of one pipeline are in two sets, or clash in one binding"));

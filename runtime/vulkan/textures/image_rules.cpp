@@ -71,7 +71,7 @@ Status checkImage(const Gpu& gpu, const VkImageCreateInfo& info) {
                                          VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_DISJOINT_BIT |
                                          VK_IMAGE_CREATE_PROTECTED_BIT) &&
                               info.tiling <= VK_IMAGE_TILING_LINEAR,
-                          "a sparse, disjoint, protected or imported image needs memory that only the host can bind"));
+                          "a sparse, disjoint, protected or imported image needs memory that only you can bind"));
   RENDERSCALE_TRY(
       require((info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0, "a transient image can't be copied"));
   RENDERSCALE_TRY(require(InfoChain::isCopyable(info.pNext), kUnknownLink));
