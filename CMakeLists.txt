@@ -1,10 +1,15 @@
 cmake_minimum_required(VERSION 3.21)
-project(renderscale VERSION 0.1.0 DESCRIPTION "Renders emulated games at any resolution" LANGUAGES CXX)
+project(renderscale VERSION 0.2.0 DESCRIPTION "Renders emulated games at any resolution" LANGUAGES CXX)
 
 option(RENDERSCALE_BUILD_PATCHER "Build renderscale::patch, which the policy, the pacer and the runtime do without" ON)
 option(RENDERSCALE_BUILD_RULES "Build renderscale::rules, if toml++ is found" ON)
 set(extras OFF)
-if(PROJECT_IS_TOP_LEVEL AND RENDERSCALE_BUILD_PATCHER)
+set(RENDERSCALE_CARRIED_HEADERS ${PROJECT_SOURCE_DIR}/third_party) # only a source archive has this folder
+if(PROJECT_IS_TOP_LEVEL AND EXISTS ${RENDERSCALE_CARRIED_HEADERS})
+  if(NOT DEFINED RENDERSCALE_BUILD_TOOLS)
+    message(STATUS "Leaving out the tool, the layer, the demo and the tests, which need more packages: see docs/embedding.md")
+  endif()
+elseif(PROJECT_IS_TOP_LEVEL AND RENDERSCALE_BUILD_PATCHER)
   set(extras ON)
 endif()
 option(RENDERSCALE_BUILD_TRANSLATE "Build renderscale::translate, on glslang and SPIRV-Cross" ${extras})

@@ -16,6 +16,8 @@ foreach(part patch policy pacing rules vulkan)
   endif()
 endforeach()
 
+# The soname is that of the oldest release whose programs run with this library, without being built again.
+set_property(TARGET renderscale_c PROPERTY SOVERSION 0.1)
 # Its headers don't need C++20.
 set_property(TARGET renderscale_c PROPERTY INTERFACE_COMPILE_FEATURES "")
 if(NOT MSVC)

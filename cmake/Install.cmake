@@ -40,7 +40,7 @@ install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 
 # For find_package.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/renderscale)
-write_basic_package_version_file(${generated}/renderscale-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/renderscale-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT renderscale-targets NAMESPACE renderscale:: DESTINATION ${package_folder})
 install(FILES cmake/renderscale-config.cmake ${generated}/renderscale-config-version.cmake
   cmake/Dependencies.cmake cmake/PatchShaders.cmake DESTINATION ${package_folder})

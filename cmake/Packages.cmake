@@ -1,4 +1,4 @@
-# What `cpack` makes of the install rules: a tarball and a Debian package.
+# What `cpack` makes: a tarball and a Debian package of the install rules, and a source archive.
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_VENDOR "The renderscale authors")
 set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
@@ -9,13 +9,21 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "glslang-dev, libspirv-cross-c-shared-dev, libvulkan-dev, spirv-tools")
 
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/WriteNotices.cmake)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_PACKAGE_FILE_NAME renderscale-${PROJECT_VERSION}-source)
+set(CPACK_SOURCE_INSTALLED_DIRECTORIES "") # or it would take every file that lies in the checkout
+
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/FillPackage.cmake)
+set(CPACK_RENDERSCALE_SOURCE_DIR ${PROJECT_SOURCE_DIR})
+set(CPACK_RENDERSCALE_CARRIED_HEADERS ${RENDERSCALE_CARRIED_HEADERS})
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_RENDERSCALE_DOCDIR ${CMAKE_INSTALL_DOCDIR})
 set(CPACK_RENDERSCALE_BUILT_FROM
   ${glslang_DIR} ${SPIRV-Tools-opt_DIR} ${spirv_cross_core_DIR} ${CLI11_DIR} ${nlohmann_json_DIR})
 if(TARGET renderscale_patch)
-  list(APPEND CPACK_RENDERSCALE_BUILT_FROM
+  set(CPACK_RENDERSCALE_SPIRV_INCLUDE_DIR ${RENDERSCALE_SPIRV_INCLUDE_DIR})
+  set(CPACK_RENDERSCALE_LLVM_INCLUDE_DIR ${RENDERSCALE_LLVM_INCLUDE_DIR})
+  set(CPACK_RENDERSCALE_PATCHER_BUILT_FROM
     ${RENDERSCALE_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.hpp11 ${RENDERSCALE_LLVM_INCLUDE_DIR}/llvm/ADT/ArrayRef.h)
 endif()
 if(TARGET renderscale_vulkan)

@@ -179,8 +179,8 @@ void Editor::sortEdits() {
     return;
   }
   constexpr uint32_t kMaxDigitBits = 11;
-  const uint32_t keyBits = std::bit_width(std::ranges::max(edits_, {}, &Edit::point).point.key_);
-  const uint32_t digitBits = std::min<uint32_t>(std::bit_width(edits_.size()), kMaxDigitBits);
+  const auto keyBits = static_cast<uint32_t>(std::bit_width(std::ranges::max(edits_, {}, &Edit::point).point.key_));
+  const uint32_t digitBits = std::min(static_cast<uint32_t>(std::bit_width(edits_.size())), kMaxDigitBits);
   Vector<Edit> sorted(module_.pool());
   sorted.extend(edits_.size());
   std::array<uint32_t, 1 << kMaxDigitBits> storage;

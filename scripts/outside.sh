@@ -9,6 +9,10 @@ cd "$work" || exit
 
 if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work; fi
 
+# With these arguments CMake finds no package, as on a machine with nothing installed.
+# shellcheck disable=SC2034
+bare=(-DCMAKE_FIND_ROOT_PATH="$work/nowhere" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY")
+
 fail() {
   echo "error: $*" >&2
   exit 1
@@ -35,6 +39,19 @@ build_product() {
 gather_headers() {
   mkdir headers
   cp -r "${@/#//usr/include/}" headers
+}
+
+# check_notices FOLDER PACKAGE...: the folder has those packages' notices, and the licences that they refer to.
+check_notices() {
+  local copyright package licence
+  (($# > 1)) || fail "there are no packages to check the notices of"
+  copyright=$(<"$1/copyright")
+  for package in "${@:2}"; do
+    [[ $copyright == *"$(<"/usr/share/doc/$package/copyright")"* ]] || fail "the notices of $package are missing"
+  done
+  grep -oP 'common-licenses/[\w.-]*\w' <<<"$copyright" | while read -r licence; do
+    cmp "/usr/share/$licence" "$1/$licence"
+  done
 }
 
 # check_tool PROGRAM: it patches the README's shader as the README shows.
