@@ -29,7 +29,7 @@ while IFS= read -r -d '' shader; do
     read -ra flags <<<"${cross_flags[$language]:-}"
     if ((${#flags[@]})) && ! { spirv-cross "${flags[@]}" "$work/plain.spv"; } &>/dev/null; then continue; fi
     theirs[$language]=$((${theirs[$language]:-0} + 1))
-    if "$tool" patch "$shader" -o "$work/out" --to "$language" --target-env "$environment" -fauto-bind-uniforms \
+    if "$tool" patch "$shader" -o "$work/out.$language" --to "$language" --target-env "$environment" -fauto-bind-uniforms \
       2>"$work/log"; then
       ours[$language]=$((${ours[$language]:-0} + 1))
     else

@@ -157,17 +157,28 @@ private:
   Patcher patcher_;
 };
 
-/// What a file's name says, as in "blur.frag", "blur.frag.hlsl" or "BLUR.SPV".
+/// What a file's name says, as in "blur.frag", "blur_ps.hlsl" or "BLUR.SPV". docs/cli.md lists the names.
 struct FileKind {
+  /// Which part of the name said so, and so how far it can be trusted.
+  enum class Basis : uint8_t {
+    Extensions,          ///< "blur.frag.hlsl", or a name that says less
+    StageExtension,      ///< "blur.frag", as glslang names GLSL
+    CustomaryExtension,  ///< "blur.fs": the language is the usual one, and files that are no shaders use it too
+    SharedExtension,     ///< "blur.vs": likewise, but GLSL and HLSL are both usual; `language` is GLSL
+    StageWord,           ///< "blur_ps.hlsl": the file may also be an include for that stage
+    Cemu,                ///< "0123_4567_ps.txt": GLSL from a graphic pack, which may hold $variables
+  };
+
   std::optional<Language> language;
   std::optional<Stage> stage;
+  Basis basis = Basis::Extensions;
 };
 RENDERSCALE_API FileKind fileKind(const std::filesystem::path& path);
 
 /// The path under which the same shader goes in another language: "blur.frag.spv" for "blur.frag".
 RENDERSCALE_API std::filesystem::path withLanguage(std::filesystem::path path, Language language);
 
-/// Takes file extensions ("frag") and glslc's names ("fragment").
+/// Takes file extensions ("frag", "fs"), glslc's names ("fragment") and Direct3D's ("ps", "pixel").
 RENDERSCALE_API std::optional<Stage> stageNamed(std::string_view name);
 
 /// The size past which input is refused.

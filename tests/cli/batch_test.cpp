@@ -193,6 +193,45 @@ TEST_F(Batch, CanRunAgainWithItsOutputsAmongItsInputs) {
   EXPECT_THAT(files("in/out"), ElementsAre("a.frag", "deep/b.vert"));
 }
 
+class Surveys : public Batch {
+protected:
+  Surveys() {
+    write("in/count.frag", R"(#version 450
+layout(binding = 0) buffer Counter { uint pixels; };
+void main() { atomicAdd(pixels, 1); })");
+    write("in/deep/c.frag", kCopy);
+  }
+};
+
+TEST_F(Surveys, EndTheInspectionOfAFolder) {
+  EXPECT_TRUE(succeeds("renderscale inspect in"));
+  const std::string all = out_;
+  EXPECT_THAT(err_,
+              HasSubstr("4 shaders: 2 to patch, 2 fine as they were, 0 failed; 1 with something that stays native"));
+  EXPECT_TRUE(succeeds("renderscale inspect in --summary"));
+  EXPECT_THAT(out_, testing::StartsWith("Summary\n"));
+  EXPECT_THAT(out_, testing::ContainsRegex("\n  2 +texel_fetch .*STAY NATIVE.*\n  1 +(atomics|buffer_write) "));
+  EXPECT_THAT(all, testing::EndsWith(out_));
+}
+
+TEST_F(Surveys, ShowOnlyWhatIsAskedFor) {
+  const auto shown = [&](const std::string& flags) {
+    EXPECT_TRUE(succeeds("renderscale inspect in " + flags + " | grep ^in/ | xargs"));
+    return out_;
+  };
+  EXPECT_EQ(shown("--only changed"), "in/a.frag in/deep/c.frag\n");
+  EXPECT_EQ(shown("--only native"), "in/count.frag\n");
+  EXPECT_EQ(shown("--only changed,native"), "in/a.frag in/count.frag in/deep/c.frag\n");
+
+  EXPECT_TRUE(succeeds("renderscale inspect in --only native --json"));
+  const json report = json::parse(out_);
+  EXPECT_EQ(report["files"].size(), 1);
+  EXPECT_EQ(report["summary"]["files"], 4);
+  EXPECT_EQ(report["summary"]["rewrites"]["texel_fetch"], 2);
+  EXPECT_TRUE(succeeds("renderscale inspect in/deep --only native --json"));
+  EXPECT_EQ(json::parse(out_)["files"], json::array());
+}
+
 TEST_F(Batch, ShowsProgressOnATerminal) {
   EXPECT_TRUE(succeeds("script -qec 'renderscale patch in -o out -j 1' ../terminal"));
   EXPECT_THAT(out_, HasSubstr("] 1/2"));

@@ -45,7 +45,7 @@ TEST_F(Arguments, MistakesAreNamed) {
   EXPECT_TRUE(fails("renderscale patch a.frag -o ''", "empty"));
   EXPECT_TRUE(fails("renderscale patch -o a.spv", "no input"));
   EXPECT_TRUE(fails("renderscale patch a.frag -o a.spv --to wgsl", "one of spirv"));
-  EXPECT_TRUE(fails("renderscale patch a.frag -o a.spv -fshader-stage=pixel", "no stage"));
+  EXPECT_TRUE(fails("renderscale patch a.frag -o a.spv -fshader-stage=texel", "no stage"));
   EXPECT_TRUE(fails("renderscale inspect a.frag --table-binding 1:1 --table-in-push-constants 0", "excludes"));
   for (const std::string value : {"1", "1:", "1:2:3", "1:-2", "1:2x", "1:4294967296"})
     EXPECT_TRUE(fails("renderscale inspect a.frag --table-binding " + value, "expected SET:BINDING")) << value;

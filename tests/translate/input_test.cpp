@@ -41,7 +41,27 @@ TEST(FileNames, GiveLanguageAndStage) {
   EXPECT_EQ(kindOf("spv"), Kind());
 }
 
+TEST(FileNames, FollowTheCustomsOfOpenGlAndDirect3d) {
+  const auto expect = [](Language language, std::optional<Stage> stage, std::initializer_list<const char*> paths) {
+    for (const char* path : paths) {
+      EXPECT_EQ(fileKind(path).language, language) << path;
+      EXPECT_EQ(fileKind(path).stage, stage) << path;
+    }
+  };
+  expect(Language::Glsl, Stage::Fragment,
+         {"a.fs", "a.FSH", "a.fp", "a.glslf", "a_fs.glsl", "fragment.glsl", "0_1_ps.txt"});
+  expect(Language::Glsl, Stage::Vertex, {"a.vs", "a.vsh", "a.vs.glsl", "a-vert.glsl", "a_ps.vert", "0_1_vs.txt"});
+  expect(
+      Language::Hlsl, Stage::Fragment,
+      {"a.ps", "a.ps.hlsl", "a_ps.hlsl", "ps_a.fx", "BlurPS.hlsl", "PSBlur.hlsl", "PixelShader.hlsl", "a_ps_5_0.hlsl"});
+  expect(Language::Hlsl, std::nullopt,
+         {"a.fx", "maps.hlsl", "vs_ps.hlsl", "copy_ms.hlsl", "pixel_art.hlsl", "mesh.hlsl"});
+  expect(Language::Spirv, std::nullopt, {"a_ps.spv"});
+}
+
 TEST(FileNames, KeepTheStageInAnotherLanguage) {
+  EXPECT_EQ(withLanguage("a_ps.fx", Language::Msl), "a_ps.metal");
+  EXPECT_EQ(withLanguage("a.vs", Language::Glsl), "a.vs.glsl");
   EXPECT_EQ(withLanguage("x/a.frag", Language::Spirv), "x/a.frag.spv");
   EXPECT_EQ(withLanguage("a.frag.spv", Language::Hlsl), "a.frag.hlsl");
   EXPECT_EQ(withLanguage("a.frag", Language::OpenGlGlsl), "a.frag");

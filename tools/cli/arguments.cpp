@@ -23,6 +23,7 @@ constexpr const char* kExamples = R"(Examples:
   renderscale patch cache/ -o scaled/ --table-binding 0:7
   renderscale translate shaders/ -o out/ --to hlsl --shader-model 5.0
   renderscale inspect blur.comp
+  renderscale inspect shaders/ --only native
   renderscale verify blur.frag --uniform radius=2 -o pictures/)";
 
 /// glslc's flags that CLI11 would take for several one-letter ones. It gets them with a second dash.
@@ -101,8 +102,8 @@ void addSourceFlags(CLI::App& app, Command& command) {
   addChoice(app, "-x,--from", "The input's language (default: by its name)", kInputLanguages, kByName,
             [&](Language language) { command.from = language; });
   addChoice(app, "--target-env", "The API that the source is written for (default: vulkan1.0)", kEnvironments, kByName,
-            [&](Environment environment) { conversion.environment = environment; });
-  addRepeatable(app, "--fshader-stage", "STAGE", "Such as vert, frag or comp (default: by the input's name)",
+            [&](Environment environment) { command.environment = environment; });
+  addRepeatable(app, "--fshader-stage", "STAGE", "Such as vert, frag or comp, for inputs whose names give none",
                 [&](const std::string& word) {
                   input.stage = stageNamed(word);
                   if (!input.stage) throw CLI::ValidationError("-fshader-stage", "'" + word + "' is no stage");
@@ -112,6 +113,9 @@ void addSourceFlags(CLI::App& app, Command& command) {
                 [&](const std::string& folder) { input.includeFolders.push_back(folder); });
   addRepeatable(app, "-D", "NAME[=VALUE]", "Define a macro",
                 [&](const std::string& define) { input.defines.push_back(define); });
+  addRepeatable(app, "--preset", "[CATEGORY=]NAME",
+                "A preset of a Cemu graphic pack (default: the one that Cemu picks)",
+                [&](const std::string& preset) { command.presets.push_back(preset); });
   app.add_flag("--fauto-bind-uniforms,--fauto-map-locations", input.autoBind,
                "Number the bindings and locations that the source leaves out");
   app.add_flag("-g", input.debugInfo, "Keep the source and its line numbers in SPIR-V");
@@ -241,6 +245,15 @@ void addJsonFlag(CLI::App& app, Command& command) {
       "--json", [&] { command.report = kStandardStream; }, "Print the JSON report instead of text");
 }
 
+void addInspectFlags(CLI::App& app, Command& command) {
+  addJsonFlag(app, command);
+  const auto word = [](Subset subset) { return std::string(subset == Subset::Changed ? "changed" : "native"); };
+  addChoice(app, "--only", "Show only the shaders that change, or that keep something native",
+            std::array{Subset::Changed, Subset::Native}, word, [&](Subset subset) { command.only |= subset; })
+      ->delimiter(',');
+  app.add_flag("--summary", command.onlySummary, "Show only the summary");
+}
+
 void addVerifyFlags(CLI::App& app, Command& command) {
   VerifyFlags& flags = command.verify;
   app.add_option("--scale", flags.scale, "The render scale, such as 2 or 1.5 (default: 3)")->type_name("SCALE");
@@ -286,7 +299,7 @@ void addVerb(CLI::App& root, Verb verb, const std::string& word, const std::stri
   addRepeatable(app, "--list", "FILE", "More inputs, one to a line",
                 [&](const std::string& list) { command.lists.push_back(list); });
   if (verb == Verb::Inspect) {
-    addJsonFlag(app, command);
+    addInspectFlags(app, command);
   } else {
     addOutputFlags(app, command, verb);
   }

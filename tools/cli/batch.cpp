@@ -2,15 +2,21 @@
 
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "convert.hpp"
 #include "files.hpp"
+#include "languages.hpp"
 #include "progress.hpp"
 #include "reports.hpp"
 #include "workers.hpp"
 
 namespace renderscale::cli {
 namespace {
+
+constexpr const char* kPackNote =
+    "note: a pack's patched code runs only in an emulator that binds the scale table and defines RENDERSCALE; "
+    "any other runs the original, which each shader still holds\n";
 
 std::string summaryLine(Verb verb, const Summary& summary) {
   const auto count = [](size_t number, const char* what) { return std::to_string(number) + ' ' + what; };
@@ -26,6 +32,9 @@ std::string summaryLine(Verb verb, const Summary& summary) {
             count(done - summary.changed, "fine as they were, ");
   }
   line += count(summary.failed, "failed");
+  if (verb == Verb::Inspect) line += "; " + count(summary.survey.native, "with something that stays native");
+  if (summary.copied > 0)
+    line += "; " + count(summary.copied, summary.copied == 1 ? "other file copied" : "other files copied");
   if (summary.skipped > 0)
     line += "; " + count(summary.skipped, summary.skipped == 1 ? "other file skipped" : "other files skipped");
   return line + '\n';
@@ -35,12 +44,11 @@ std::string summaryLine(Verb verb, const Summary& summary) {
 class Collector {
 public:
   Collector(const Command& command, const Plan& plan)
-      : plan_(plan),
-        verb_(command.verb),
-        verbose_(plan.batch && !command.quiet),
-        progress_(plan.jobs.size(), verbose_) {
+      : command_(command), plan_(plan), verbose_(plan.batch && !command.quiet), progress_(plan.jobs.size(), verbose_) {
     summary_.skipped = plan.skipped;
     if (!command.report.empty()) report_.emplace(command.report);
+    if (report_ && plan.batch) report_->write(beforeBatchEntries());
+    std::fputs(plan.warnings.c_str(), stderr);
   }
 
   void add(size_t index, Outcome outcome) {
@@ -51,24 +59,53 @@ public:
 
   bool finish() {
     progress_.clear();
-    if (report_ && plan_.batch) report_->write(afterBatchEntries(verb_, summary_));
+    for (const Job& job : plan_.copies) {
+      const std::string error = copyFile(job);
+      std::fputs(error.c_str(), stderr);
+      summary_.copied += error.empty() ? 1 : 0;
+    }
+    if (report_ && plan_.batch) report_->write(afterBatchEntries(command_.verb, summary_));
     if (report_ && (plan_.batch || summary_.failed == 0)) report_->commit();
-    if (verbose_) std::fputs(summaryLine(verb_, summary_).c_str(), stderr);
-    return summary_.failed == 0 && summary_.mismatched == 0;
+    if (command_.verb == Verb::Inspect && !report_ && (verbose_ || command_.onlySummary))
+      print(summary_.survey.tables());
+    if (verbose_) std::fputs(summaryLine(command_.verb, summary_).c_str(), stderr);
+    if (verbose_ && patchedAPack_) std::fputs(kPackNote, stderr);
+    return summary_.failed == 0 && summary_.mismatched == 0 && summary_.copied == plan_.copies.size();
   }
 
 private:
-  void passOn(const Outcome& outcome) {
-    if (!outcome.messages.empty() || !outcome.table.empty() || report_) progress_.clear();
-    std::fputs(outcome.messages.c_str(), stderr);
-    if (!outcome.table.empty())
-      standardOutput_.write((summary_.files > 0 && verb_ == Verb::Inspect ? "\n" : "") + outcome.table);
+  /// A failure always is, since nobody can tell which subset the shader belongs to.
+  [[nodiscard]] bool isShown(const Outcome& outcome) const {
+    const Flags<Subset> only = command_.only;
+    if (outcome.failed || (report_ && !plan_.batch)) return true;
+    if (command_.onlySummary) return false;
+    return only.empty() || (only.has(Subset::Changed) && outcome.changed) ||
+           (only.has(Subset::Native) && outcome.gist.staysNative());
+  }
+
+  void print(const std::string& table) {
+    if (table.empty()) return;
+    const bool isFirst = !std::exchange(hasPrinted_, true);
+    standardOutput_.write((!isFirst && command_.verb == Verb::Inspect ? "\n" : "") + table);
+  }
+
+  void show(const Job& job, const Outcome& outcome) {
+    print(outcome.table);
     if (report_ && plan_.batch) {
-      report_->write(beforeBatchEntry(summary_.files) +
-                     (outcome.failed ? failureReport(plan_.jobs[summary_.files], outcome.messages) : outcome.report));
+      report_->write((std::exchange(hasEntries_, true) ? ",\n" : "\n") +
+                     (outcome.failed ? failureReport(job, outcome.messages) : outcome.report));
     } else if (report_) {
       report_->write(outcome.report);
     }
+  }
+
+  void passOn(const Outcome& outcome) {
+    const Job& job = plan_.jobs[summary_.files];
+    if (!outcome.messages.empty() || !outcome.table.empty() || report_) progress_.clear();
+    std::fputs(outcome.messages.c_str(), stderr);
+    if (isShown(outcome)) show(job, outcome);
+    if (outcome.changed && command_.verb == Verb::Patch && !patchedAPack_) patchedAPack_ = isFromPack(job.output);
+    summary_.survey.add(outcome.gist);
     ++summary_.files;
     summary_.changed += outcome.changed ? 1 : 0;
     summary_.failed += outcome.failed ? 1 : 0;
@@ -76,9 +113,12 @@ private:
     summary_.unchecked += outcome.unchecked ? 1 : 0;
   }
 
+  const Command& command_;
   const Plan& plan_;
-  Verb verb_;
   bool verbose_;
+  bool hasPrinted_ = false;
+  bool hasEntries_ = false;
+  bool patchedAPack_ = false;
   std::map<size_t, Outcome> waiting_;
   Summary summary_;
   ProgressBar progress_;

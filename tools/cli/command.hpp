@@ -30,6 +30,9 @@ struct VerifyFlags {
   std::vector<std::string> uniforms;
 };
 
+/// The shaders that inspect can be asked to show alone.
+enum class Subset : uint8_t { Changed, Native };
+
 struct Command {
   Verb verb = Verb::Patch;
   std::vector<std::string> inputs;
@@ -42,15 +45,20 @@ struct Command {
   unsigned workers = 1;
   Limits limits;
 
+  Flags<Subset> only;  ///< empty for all shaders
+  bool onlySummary = false;
+
   bool depfiles = false;
   std::string depfile;        ///< by default, the output's name and ".d"
   std::string depfileTarget;  ///< by default, the output
 
-  /// What all files have in common. Their names say the rest, unless the three fields below do.
+  /// What all files have in common. Their names say the rest, unless the fields below do.
   TranslateOptions conversion;
   std::optional<Language> from;
   std::optional<Language> to;
+  std::optional<Environment> environment;
   std::string arrayName;
+  std::vector<std::string> presets;  ///< of Cemu's graphic packs
 
   VerifyFlags verify;
 };

@@ -2,33 +2,16 @@
 
 #include <stdexcept>
 
+#include "cemu/pack_shader.hpp"
 #include "depfile.hpp"
 #include "files.hpp"
 #include "inspection.hpp"
+#include "languages.hpp"
 #include "reports.hpp"
 
 namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
-
-/// Flags come first, then file names. A name that says nothing is SPIR-V, unless it is given a stage.
-TranslateOptions conversionFor(const Command& command, const Plan& plan, const Job& job) {
-  TranslateOptions conversion = command.conversion;
-  InputOptions& input = conversion.input;
-  const FileKind kind = fileKind(job.input);
-  if (!input.stage) input.stage = kind.stage;
-  input.language =
-      command.from.value_or(kind.language.value_or(input.stage && !kind.stage ? Language::Glsl : Language::Spirv));
-  if (input.language == Language::Essl) input.language = Language::Glsl;
-  input.path = displayName(job);
-
-  OutputOptions& output = conversion.output;
-  output.language =
-      command.to.value_or(plan.mirrored ? input.language : fileKind(job.output).language.value_or(Language::Spirv));
-  const fs::path named = job.output == kStandardStream ? "shader" : job.output;
-  output.arrayName = command.arrayName.empty() ? named.stem().string() + "_spv" : command.arrayName;
-  return conversion;
-}
 
 /// Debug information shifts the ids, so without it another instruction would be exempt than the one inspect showed.
 void checkExemptIds(const TranslateOptions& conversion) {
@@ -37,6 +20,36 @@ void checkExemptIds(const TranslateOptions& conversion) {
   if (compiled && !input.debugInfo && conversion.patch && !conversion.patch->exemptInstructions.empty())
     throw std::runtime_error("--exempt-instruction needs -g here, since inspect shows the ids of a -g build");
 }
+
+/// A job's input, and the options that convert it.
+class Shader {
+public:
+  Shader(const Command& command, const Plan& plan, const Job& job) : conversion(command.conversion) {
+    if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
+    input = loadInput(command, plan, job);
+    conversion.input = input.options;
+    checkExemptIds(conversion);
+    if (isFromPack(job.input) && input.options.language == Language::Glsl)
+      conversion.environment = pack_.emplace(job.input, input.bytes, command.presets).environment();
+    conversion.environment = command.environment.value_or(conversion.environment);
+  }
+
+  /// `output` is the name that the result will have.
+  cemu::Converted convert(Translator& translator, const std::string& output = {}) const try {
+    if (!pack_) return {translator.translate(input.bytes, conversion), {}};
+    if (isFromPack(output) && conversion.output.language == Language::Glsl)
+      return pack_->convertForPack(translator, conversion);
+    return pack_->convertAlone(translator, conversion);
+  } catch (const TranslateError& error) {
+    throw TranslateError(input.warning + error.what() + adviceOn(input));
+  }
+
+  Input input;
+  TranslateOptions conversion;
+
+private:
+  std::optional<cemu::PackShader> pack_;
+};
 
 /// The plan can't know these inputs: only compiling finds them.
 void protectIncludes(const Command& command, const Job& job, const std::vector<std::string>& includes) {
@@ -62,47 +75,61 @@ void writeOutputs(const Command& command, const Job& job, const Translation& tra
   output.commit();
 }
 
+/// Nobody should take a shader that holds one preset's values for one that still follows the presets.
+std::string warningAbout(const Command& command, const Job& job, const cemu::Fixed& fixed) {
+  if (fixed.presets.empty() || !command.presets.empty() || job.output.empty()) return {};
+  return job.input + ": warning: the output always has " + fixed.description() + "; --preset picks others\n";
+}
+
 Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
-  if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
-  const TranslateOptions conversion = conversionFor(command, plan, job);
-  checkExemptIds(conversion);
-  const Translation translation =
-      translator.translate(readInput(job.input, maxInputBytes(conversion.input.language)), conversion);
+  Shader shader(command, plan, job);
+  OutputOptions& output = shader.conversion.output;
+  output.language = outputLanguage(command, plan, job, shader.input.options.language);
+  const fs::path named = job.output == kStandardStream ? "shader" : job.output;
+  output.arrayName = command.arrayName.empty() ? named.stem().string() + "_spv" : command.arrayName;
+
+  const auto [translation, fixed] = shader.convert(translator, job.output);
   protectIncludes(command, job, translation.includes);
   if (!job.output.empty()) writeOutputs(command, job, translation);
 
   Outcome outcome;
   outcome.changed = translation.report && translation.report->changed;
-  outcome.messages = translation.warnings;
+  if (translation.report) outcome.gist = gistOf(*translation.report);
+  outcome.messages = shader.input.warning + translation.warnings + warningAbout(command, job, fixed);
   if (!command.report.empty()) {
-    outcome.report = successReport(command, plan, job, translation);
+    outcome.report = successReport(command, plan, job, translation, fixed);
   } else if (command.verb == Verb::Inspect) {
-    outcome.table = inspectionTable(displayName(job), *translation.report);
+    outcome.table = inspectionTable(displayName(job), *translation.report, fixed.description());
   }
   return outcome;
 }
 
 }  // namespace
 
-bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job) {
-  const TranslateOptions conversion = conversionFor(command, plan, job);
-  return conversion.input.language == Language::Spirv && conversion.output.language == Language::Spirv &&
-         conversion.optimization == Optimization::None && !conversion.validate &&
-         conversion.environment != Environment::OpenGl;
+bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job) try {
+  return readsOnlySpirv(command, plan, job) && outputLanguage(command, plan, job, Language::Spirv) == Language::Spirv &&
+         command.conversion.optimization == Optimization::None && !command.conversion.validate &&
+         command.environment != Environment::OpenGl;
+} catch (const std::runtime_error&) {
+  return false;  // the job will report it
 }
 
-std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
-
 Versions compileVersions(const Command& command, const Plan& plan, const Job& job, Translator& translator) {
-  if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
-  TranslateOptions conversion = conversionFor(command, plan, job);
-  conversion.output.language = Language::Spirv;
-  checkExemptIds(conversion);
-  const std::string source = readInput(job.input, maxInputBytes(conversion.input.language));
-  Translation patched = translator.translate(source, conversion);
+  Shader shader(command, plan, job);
+  Translation patched = shader.convert(translator).translation;
   protectIncludes(command, job, patched.includes);
-  conversion.patch.reset();
-  return {translator.translate(source, conversion), std::move(patched)};
+  shader.conversion.patch.reset();
+  return {shader.convert(translator).translation, std::move(patched)};
+}
+
+std::string copyFile(const Job& job) try {
+  if (!job.refusal.empty()) throw std::runtime_error(job.refusal);
+  OutputFile output(job.output);
+  output.write(readInput(job.input, SIZE_MAX));
+  output.commit();
+  return {};
+} catch (const std::exception& error) {
+  return failure(job, error.what()).messages;
 }
 
 Outcome failure(const Job& job, const std::string& cause) {

@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "plan.hpp"
+#include "survey.hpp"
 
 namespace renderscale::cli {
 
@@ -12,6 +13,7 @@ struct Outcome {
   bool changed = false;
   bool mismatched = false;  ///< this and the next are verify's verdicts; with neither, the shader is right
   bool unchecked = false;
+  Gist gist{};
   std::string messages{};  ///< errors and warnings, for standard error
   std::string table{};     ///< what inspect or verify prints
   std::string report{};    ///< JSON, if the command wants it
@@ -19,9 +21,6 @@ struct Outcome {
 
 /// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.
 bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job);
-
-/// The input as messages name it.
-std::string displayName(const Job& job);
 
 /// A job's shader as SPIR-V, before and after patching.
 struct Versions {
@@ -32,6 +31,9 @@ struct Versions {
 Versions compileVersions(const Command& command, const Plan& plan, const Job& job, Translator& translator);
 
 Outcome failure(const Job& job, const std::string& cause);
+
+/// Copies a file that is no shader. Returns the error's message, if there is one.
+std::string copyFile(const Job& job);
 
 /// Does one job, from reading its input to writing its output.
 Outcome convert(const Command& command, const Plan& plan, const Job& job, Translator& translator);

@@ -81,8 +81,10 @@ Rows accesses(const Report& report) {
 
 }  // namespace
 
-std::string inspectionTable(const std::string& input, const Report& report) {
-  std::string text = printable(input) + '\n' + columns(overview(report));
+std::string inspectionTable(const std::string& input, const Report& report, const std::string& variables) {
+  Rows first = overview(report);
+  if (!variables.empty()) first.push_back({"values", variables});
+  std::string text = printable(input) + '\n' + columns(first);
   for (const Rows& rows : {textures(report), findings(report), accesses(report)}) {
     if (rows.size() > 1) text += '\n' + columns(rows);
   }

@@ -6,7 +6,7 @@
 
 namespace renderscale::cli {
 
-/// A report laid out for people.
-std::string inspectionTable(const std::string& input, const Report& report);
+/// A report laid out for people. `variables` describes the values that a pack's shader was given, if any.
+std::string inspectionTable(const std::string& input, const Report& report, const std::string& variables);
 
 }  // namespace renderscale::cli

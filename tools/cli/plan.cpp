@@ -1,13 +1,16 @@
 #include "plan.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "cemu/rules.hpp"
 #include "files.hpp"
+#include "languages.hpp"
 
 namespace renderscale::cli {
 namespace fs = std::filesystem;
@@ -87,7 +90,8 @@ public:
 
   Plan run() {
     const std::string& output = command_.output;
-    plan_.batch = command_.inputs.size() != 1 || !command_.lists.empty() || isFolder(command_.inputs[0]);
+    plan_.batch =
+        command_.onlySummary || command_.inputs.size() != 1 || !command_.lists.empty() || isFolder(command_.inputs[0]);
     plan_.mirrored = !output.empty() &&
                      (plan_.batch || !command_.root.empty() || isFolder(output) || !fs::path(output).has_filename());
     if (plan_.batch && !(command_.depfile + command_.depfileTarget + command_.arrayName).empty())
@@ -101,16 +105,18 @@ public:
     }
     for (const std::string& input : command_.inputs) {
       if (isFolder(input)) {
-        addFolder(input);
+        addFolder(input, false);
       } else {
         addFile(input);
       }
     }
     for (const std::string& list : command_.lists)
       if (list != kStandardStream) inputs_.insert(realPath_(list));
-    if (plan_.jobs.empty())
+    if (plan_.jobs.empty() && plan_.copies.empty()) {
+      std::fputs(plan_.warnings.c_str(), stderr);
       throw std::runtime_error(
           "found no shaders; if their names don't say what they are, pass --from or -fshader-stage");
+    }
     refuseClashes();
     return std::move(plan_);
   }
@@ -122,10 +128,10 @@ private:
     } else if (plan_.mirrored) {
       throw std::runtime_error("standard input has no name, so -o must name a file");
     }
-    plan_.jobs.push_back({input, plan_.mirrored ? mirror(input) : command_.output, {}});
+    plan_.jobs.push_back({input, plan_.mirrored ? mirrorShader(input) : command_.output, {}});
   }
 
-  void addFolder(const fs::path& folder) {
+  void addFolder(const fs::path& folder, bool isInPack) {
     std::vector<std::string> files;
     std::vector<std::string> folders;
     std::error_code error;
@@ -143,16 +149,28 @@ private:
     std::ranges::sort(files);
     std::ranges::sort(folders);
     const bool holdsOutputs = isInsideOutput(folder);
+    isInPack |= std::ranges::count(files, (folder / cemu::kRulesName).string()) != 0;
     for (const std::string& file : files) {
-      if (!holdsOutputs && isShader(file)) {
+      const Admission admission = admit(command_, file);
+      if (!holdsOutputs && admission.isShader) {
         addFile(file);
-      } else {
-        // An earlier run's report or depfile may be replaced, but no shader or include.
-        if (isShader(file) || fileKind(file).language) inputs_.insert(realPath_(file));
-        ++plan_.skipped;
+        continue;
       }
+      // An earlier run's report or depfile may be replaced, but no shader, include or file of a pack.
+      if (admission.isShader || fileKind(file).language || (isInPack && !holdsOutputs)) inputs_.insert(realPath_(file));
+      if (!holdsOutputs && isInPack && keepsPacks() && realPath_(mirror(file)) != realPath_(file)) {
+        plan_.copies.push_back({file, mirror(file), {}});
+        continue;
+      }
+      if (!holdsOutputs && !admission.doubt.empty())
+        plan_.warnings += file + ": warning: skipped, since " + admission.doubt + '\n';
+      ++plan_.skipped;
     }
-    for (const std::string& inner : folders) addFolder(inner);
+    for (const std::string& inner : folders) addFolder(inner, isInPack);
+  }
+
+  [[nodiscard]] bool keepsPacks() const {
+    return plan_.mirrored && command_.verb != Verb::Verify && command_.to.value_or(Language::Glsl) == Language::Glsl;
   }
 
   /// An output folder below an input folder holds an earlier run's results, which must not be patched again.
@@ -162,21 +180,17 @@ private:
     return realPath_.folder(folder).path.starts_with(output) && !realPath_.folder(top_).path.starts_with(output);
   }
 
-  /// Source with no stage is there to be included.
-  [[nodiscard]] bool isShader(const fs::path& file) const {
-    const FileKind kind = fileKind(file);
-    const auto language = command_.from ? command_.from : kind.language;
-    if (kind.language == Language::Spirv) return language == Language::Spirv;  // --from is for the source beside it
-    if (language == Language::Glsl || language == Language::Essl || language == Language::Hlsl)
-      return kind.stage || command_.conversion.input.stage;
-    return language == Language::Spirv || language == Language::Assembly;
+  /// Where a shader goes. With --to, its name says the new language.
+  std::string mirrorShader(const fs::path& input) {
+    const fs::path output = mirror(input);
+    return (command_.to ? withLanguage(output, *command_.to) : output).string();
   }
 
   std::string mirror(const fs::path& input) {
     auto [folder, added] = mirrors_.try_emplace(input.parent_path().string());
     if (added)
       folder->second = (command_.output / absolutePath(input).lexically_relative(top_)).remove_filename().string();
-    return folder->second + (command_.to ? withLanguage(input.filename(), *command_.to) : input.filename()).string();
+    return folder->second + input.filename().string();
   }
 
   void refuseClashes() {
@@ -195,6 +209,7 @@ private:
       claim(job, job.output, command_.overwrite);
       claim(job, depfileOf(command_, job), false);
     }
+    for (Job& copy : plan_.copies) claim(copy, copy.output, command_.overwrite);
     if (command_.report.empty()) return;
     const std::string report = realPath_(command_.report);
     if (writers.contains(report) || inputs_.contains(report))
@@ -212,6 +227,8 @@ private:
 };
 
 }  // namespace
+
+std::string displayName(const Job& job) { return job.input == kStandardStream ? "<stdin>" : job.input; }
 
 std::string depfileOf(const Command& command, const Job& job) {
   if (!command.depfiles || job.output.empty()) return {};

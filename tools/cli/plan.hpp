@@ -14,14 +14,19 @@ struct Job {
   std::string refusal;  ///< why the job must not run, if so
 };
 
+/// The input as messages name it.
+std::string displayName(const Job& job);
+
 /// Where the job's dependencies go; empty if nowhere.
 std::string depfileOf(const Command& command, const Job& job);
 
 struct Plan {
   std::vector<Job> jobs;
-  bool batch = false;     ///< of a folder or a list, however few files it holds
-  bool mirrored = false;  ///< the output is a folder
-  size_t skipped = 0;     ///< files in folders that aren't shaders
+  std::vector<Job> copies;  ///< the other files of Cemu's graphic packs, without which the output would be no pack
+  std::string warnings;     ///< about skipped files
+  bool batch = false;       ///< of a folder or a list, however few files it holds
+  bool mirrored = false;    ///< the output is a folder
+  size_t skipped = 0;       ///< files in folders that aren't shaders
 };
 
 Plan makePlan(const Command& command);

@@ -3,8 +3,10 @@
 
 #include <string>
 
+#include "cemu/pack_shader.hpp"
 #include "command.hpp"
 #include "plan.hpp"
+#include "survey.hpp"
 
 namespace renderscale::cli {
 
@@ -13,19 +15,22 @@ struct Summary {
   size_t changed = 0;
   size_t failed = 0;
   size_t skipped = 0;
+  size_t copied = 0;
   size_t mismatched = 0;
   size_t unchecked = 0;
+  Survey survey;
 
   /// Of the shaders that verify was given.
   [[nodiscard]] size_t right() const { return files - failed - mismatched - unchecked; }
 };
 
 /// The whole report of a lone file, or a file's entry in a batch's.
-std::string successReport(const Command& command, const Plan& plan, const Job& job, const Translation& translation);
+std::string successReport(const Command& command, const Plan& plan, const Job& job, const Translation& translation,
+                          const cemu::Fixed& fixed);
 std::string failureReport(const Job& job, const std::string& messages);
 
-/// What stands before a batch's entry number `index`, and after its last.
-std::string beforeBatchEntry(size_t index);
+/// What stands before a batch's entries, and after them.
+std::string beforeBatchEntries();
 std::string afterBatchEntries(Verb verb, const Summary& summary);
 
 }  // namespace renderscale::cli

@@ -52,20 +52,16 @@ struct Header {
   size_t changed;
   size_t mismatched;
   size_t unchecked;
+  Gist gist;
   size_t messages;
   size_t table;
   size_t report;
 };
 
 void send(int pipe, size_t job, const Outcome& outcome) {
-  const Header header{job,
-                      outcome.failed,
-                      outcome.changed,
-                      outcome.mismatched,
-                      outcome.unchecked,
-                      outcome.messages.size(),
-                      outcome.table.size(),
-                      outcome.report.size()};
+  const Header header{
+      job,          outcome.failed,          outcome.changed,      outcome.mismatched,   outcome.unchecked,
+      outcome.gist, outcome.messages.size(), outcome.table.size(), outcome.report.size()};
   const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
                             outcome.table + outcome.report;
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -194,6 +190,7 @@ private:
     outcome.changed = header.changed != 0;
     outcome.mismatched = header.mismatched != 0;
     outcome.unchecked = header.unchecked != 0;
+    outcome.gist = header.gist;
     lastFinished_ = header.job;
     take(header.job, std::move(outcome));
     return true;
@@ -222,7 +219,7 @@ void nowDoing(const char* what) { *currentStep = reinterpret_cast<size_t>(what);
 void runInWorkers(const Work& work) {
   const SharedNumber nextJob(0);
   std::deque<Worker> workers;
-  while (workers.size() < std::clamp<size_t>(work.workers, 1, work.jobs)) workers.emplace_back(work, nextJob);
+  while (workers.size() < std::min<size_t>(std::max(work.workers, 1U), work.jobs)) workers.emplace_back(work, nextJob);
 
   std::vector<pollfd> pipes(workers.size());
   while (std::ranges::any_of(workers, [](const Worker& worker) { return worker.pipe() >= 0; })) {

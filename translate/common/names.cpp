@@ -6,17 +6,19 @@
 namespace renderscale {
 namespace {
 
+/// Each `others` lists further spellings, with a space on both sides of each.
 struct LanguageNames {
   Language language;
   std::string_view name;
   std::string_view extension;
+  std::string_view others{};
 };
 /// Where two share an extension, it stands for the first.
 constexpr std::array<LanguageNames, 8> kLanguageNames{{
-    {Language::Spirv, "spirv", "spv"},
+    {Language::Spirv, "spirv", "spv", " sprv "},
     {Language::Assembly, "spvasm", "spvasm"},
     {Language::Glsl, "glsl", "glsl"},
-    {Language::Hlsl, "hlsl", "hlsl"},
+    {Language::Hlsl, "hlsl", "hlsl", " fx "},
     {Language::CArray, "c", "h"},
     {Language::OpenGlGlsl, "opengl-glsl", "glsl"},
     {Language::Essl, "essl", "essl"},
@@ -27,15 +29,16 @@ struct StageNames {
   Stage stage;
   std::string_view extension;
   std::string_view word;
+  std::string_view others{};
 };
 constexpr std::array<StageNames, 14> kStageNames{{
-    {Stage::Vertex, "vert", "vertex"},
-    {Stage::TessControl, "tesc", "tesscontrol"},
-    {Stage::TessEvaluation, "tese", "tesseval"},
-    {Stage::Geometry, "geom", "geometry"},
-    {Stage::Fragment, "frag", "fragment"},
-    {Stage::Compute, "comp", "compute"},
-    {Stage::Task, "task", "task"},
+    {Stage::Vertex, "vert", "vertex", " vs vsh vp vrt vshader glslv "},
+    {Stage::TessControl, "tesc", "tesscontrol", " tcs tcsh hs hsh hull "},
+    {Stage::TessEvaluation, "tese", "tesseval", " tes tesh ds dsh domain "},
+    {Stage::Geometry, "geom", "geometry", " gs gsh gp geo gshader glslg "},
+    {Stage::Fragment, "frag", "fragment", " fs fsh fp frg fshader glslf ps psh pixel "},
+    {Stage::Compute, "comp", "compute", " cs csh cshader glslc "},
+    {Stage::Task, "task", "task", " amplification "},
     {Stage::Mesh, "mesh", "mesh"},
     {Stage::RayGeneration, "rgen", "raygen"},
     {Stage::Intersection, "rint", "intersect"},
@@ -45,42 +48,99 @@ constexpr std::array<StageNames, 14> kStageNames{{
     {Stage::Callable, "rcall", "callable"},
 }};
 
+/// Of the stages' other spellings, those that only Direct3D uses, and those that both it and OpenGL do.
+constexpr std::string_view kDirect3dStages = " hs hsh hull ds dsh domain ps psh pixel amplification ";
+constexpr std::string_view kSharedStages = " vs vsh gs gsh cs csh ";
+/// The words that give a stage away anywhere in a name. Others, such as "mesh" and "ms", often mean something else.
+constexpr std::string_view kStageWords = " vs hs ds gs ps fs cs tcs tes vsh psh fsh vert tesc tese geom frag comp ";
+
+bool isListed(std::string_view list, std::string_view word) {
+  return word.find(' ') == std::string_view::npos && list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
 const LanguageNames& namesOf(Language language) {
   return *std::ranges::find(kLanguageNames, language, &LanguageNames::language);
 }
 
-/// In lower case, and without the dot.
-std::string extensionOf(const std::filesystem::path& path) {
-  std::string extension = path.extension().string().erase(0, 1);
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
+std::string lowerCase(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
+
+/// In lower case, and without the dot.
+std::string extensionOf(const std::filesystem::path& path) { return lowerCase(path.extension().string().erase(0, 1)); }
 
 std::optional<Language> languageOf(const std::filesystem::path& path) {
   const std::string extension = extensionOf(path);
   for (const LanguageNames& names : kLanguageNames)
-    if (extension == names.extension || extension == names.name) return names.language;
+    if (extension == names.extension || extension == names.name || isListed(names.others, extension))
+      return names.language;
   return std::nullopt;
+}
+
+/// In lower case: "BlurPS_5_0" has the words blur, ps, 5 and 0, and "PSBlur" has ps and blur.
+std::vector<std::string> wordsIn(const std::string& name) {
+  const auto is = [&](size_t at, int (*test)(int)) { return test(static_cast<unsigned char>(name[at])) != 0; };
+  std::vector<std::string> words;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (!is(at, isalnum)) continue;
+    const bool isCapital = is(at, isupper) && at > 0 && (!is(at - 1, isupper) || is(at + 1, islower));
+    if (at == 0 || !is(at - 1, isalnum) || isCapital) words.emplace_back();
+    words.back() += name[at];
+  }
+  std::ranges::transform(words, words.begin(), lowerCase);
+  return words;
+}
+
+/// The one stage that the words of a name suggest, as in "blur_ps", "PixelShader" or plain "vertex".
+std::optional<Stage> stageSuggestedBy(const std::string& stem) {
+  const std::vector<std::string> words = wordsIn(stem);
+  std::optional<Stage> found;
+  for (size_t at = 0; at < words.size(); ++at) {
+    const bool isLast = at + 1 == words.size();
+    const bool isSpelledOut = isLast ? isListed(" vertex fragment compute ", words[at]) : words[at + 1] == "shader";
+    const auto stage = isSpelledOut || isListed(kStageWords, words[at]) ? stageNamed(words[at]) : std::nullopt;
+    if (stage && found && stage != found) return std::nullopt;
+    if (stage) found = stage;
+  }
+  return found;
 }
 
 }  // namespace
 
 FileKind fileKind(const std::filesystem::path& path) {
-  if (const auto stage = stageNamed(extensionOf(path))) return {Language::Glsl, stage};
-  return {languageOf(path), stageNamed(extensionOf(path.stem()))};
+  using Basis = FileKind::Basis;
+  const std::string extension = extensionOf(path);
+  if (const auto stage = stageNamed(extension)) {
+    if (isListed(kSharedStages, extension)) return {Language::Glsl, stage, Basis::SharedExtension};
+    const bool isGlslangs = extension == name(*stage);
+    return {isListed(kDirect3dStages, extension) ? Language::Hlsl : Language::Glsl, stage,
+            isGlslangs ? Basis::StageExtension : Basis::CustomaryExtension};
+  }
+  const std::string stem = lowerCase(path.stem().string());
+  if (extension == "txt" && (stem.ends_with("_ps") || stem.ends_with("_vs") || stem.ends_with("_gs")))
+    return {Language::Glsl, stageNamed(stem.substr(stem.size() - 2)), Basis::Cemu};
+
+  const auto language = languageOf(path);
+  const auto stage = stageNamed(extensionOf(path.stem()));
+  if (!stage && (language == Language::Glsl || language == Language::Essl || language == Language::Hlsl)) {
+    if (const auto suggested = stageSuggestedBy(path.stem().string())) return {language, suggested, Basis::StageWord};
+  }
+  return {language, stage};
 }
 
 std::filesystem::path withLanguage(std::filesystem::path path, Language language) {
   const std::string_view extension = namesOf(language).extension;
-  const auto current = fileKind(path).language;
-  if (current && namesOf(*current).extension == extension) return path;
+  const FileKind current = fileKind(path);
+  const bool isShared = current.basis == FileKind::Basis::SharedExtension;
+  if (current.language && !isShared && namesOf(*current.language).extension == extension) return path;
   if (languageOf(path)) path.replace_extension();
   return path.concat(".").concat(extension);
 }
 
 std::optional<Stage> stageNamed(std::string_view name) {
   for (const StageNames& names : kStageNames)
-    if (name == names.extension || name == names.word) return names.stage;
+    if (name == names.extension || name == names.word || isListed(names.others, name)) return names.stage;
   return std::nullopt;
 }
 
