@@ -48,8 +48,6 @@ public:
   void ban(Ban& ban, const Why& why);
   /// Starts or renews a family's soft ban, which takes effect in the frame `start`.
   void banSoftly(Family& family, const Why& why, Frame start);
-  /// Whether that ban has taken effect, and nothing has seen the family's detail.
-  [[nodiscard]] bool isSoftlyBanned(const Family& family) const;
   /// Why the family must be native in every pass, if it must.
   [[nodiscard]] std::optional<Why> whyNative(const Family& family) const;
   /// Whether the family is scaled, or will be again when it is next read.
@@ -79,6 +77,7 @@ private:
   };
 
   // These are in sharing.cpp, which handles what the targets of a pass hand on to each other.
+  [[nodiscard]] bool isSoftlyBanned(const Family& family) const;
   [[nodiscard]] bool asksForScale(const Family& family);
   [[nodiscard]] bool isAsked(Targets targets, Demand demand);
   void notePartners(std::span<const FamilyIndex> targets);

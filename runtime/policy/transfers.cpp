@@ -66,15 +66,6 @@ void noteTransferTo(Rules& rules, FamilyIndex index, Content content) {
   noteContent(rules, index, content);
 }
 
-/// A copy shows the source's detail, unless only blurs read the copy, as in a chain of ever smaller images for bloom.
-void noteCopiedFrom(Rules& rules, Family& source, const Family* destination) {
-  if (destination != nullptr && rules.isSoftlyBanned(*destination) && destination->softBan.why.cause == Cause::Blur) {
-    source.unread = false;
-  } else {
-    notePlainRead(rules, source);
-  }
-}
-
 }  // namespace
 
 void copy(Rules& rules, TextureId source, TextureId destination) {
@@ -88,7 +79,7 @@ void copy(Rules& rules, TextureId source, TextureId destination) {
   }
   Content content = Content::Given;
   if (from != nullptr) {
-    noteCopiedFrom(rules, registry.family(from->family), registry.familyOf(destination));
+    notePlainRead(rules, registry.family(from->family));
     rules.settle(from->family);
     content = from->resolution.isNative() ? registry.family(from->family).content : Content::Drawn;
   }

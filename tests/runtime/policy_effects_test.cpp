@@ -81,7 +81,6 @@ TEST_F(Effects, CopiesThatOnlyBlursReadSettleWithNoLoans) {
     }
     ASSERT_EQ(run({{scene}}, kPlain, {levels.begin(), levels.end()}).target.scale(), Scale(2));
   };
-  lateConversions(frame);  // each level waits for the recovery of the one that it is copied to
   EXPECT_EQ(lateConversions(frame), 0U);
   EXPECT_EQ(lateLoans, 0U);
 }
