@@ -25,12 +25,12 @@ renderscale_add_benchmark(gpu SOURCES gpu/main.cpp gpu/picture.cpp gpu/workloads
 # One file to carry to the machine with the GPU, which then needs only glibc and the Vulkan loader.
 target_link_options(bench-gpu PRIVATE $<$<PLATFORM_ID:Linux>:-static-libstdc++ -static-libgcc>)
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET renderscale_interface)
   renderscale_require(spirv-cross-core libspirv-cross-c-shared-dev spirv_cross_core)
   renderscale_add_benchmark(driver
-    SOURCES driver/interface.cpp driver/main.cpp driver/pairs.cpp driver/pipeline.cpp driver/render_pass.cpp
+    SOURCES driver/main.cpp driver/pairs.cpp driver/pipeline.cpp driver/render_pass.cpp
       driver/summary.cpp driver/vertex_shader.cpp driver/worker.cpp
-    LIBRARIES renderscale::test_support spirv-cross-core)
+    LIBRARIES renderscale::test_support renderscale_interface spirv-cross-core)
   # Carried to that machine too.
   target_link_options(bench-driver PRIVATE -static-libstdc++ -static-libgcc)
 endif()

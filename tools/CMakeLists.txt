@@ -1,2 +1,7 @@
 add_subdirectory(report_json)
+if(TARGET renderscale_vulkan)
+  add_subdirectory(verify)
+else()
+  message(STATUS "Leaving out `renderscale verify`: it needs Vulkan's headers")
+endif()
 add_subdirectory(cli)

@@ -3,7 +3,6 @@
 #include <array>
 #include <stdexcept>
 
-#include "bench/driver/interface.hpp"
 #include "bench/driver/render_pass.hpp"
 #include "bench/driver/vertex_shader.hpp"
 #include "support/spirv.hpp"
@@ -12,6 +11,7 @@ namespace renderscale::bench {
 namespace {
 
 using namespace test;
+using verify::Interface;
 
 struct Layout {
   std::vector<Owned<VkDescriptorSetLayout>> sets;
@@ -20,21 +20,20 @@ struct Layout {
 
 Layout makeLayout(const Device& device, const Interface& interface) {
   const VkPhysicalDeviceLimits& limits = device.properties().limits;
-  if (interface.sets.size() > limits.maxBoundDescriptorSets) throw std::runtime_error("too many descriptor sets");
-  if (interface.pushConstantBytes > limits.maxPushConstantsSize) throw std::runtime_error("too many push constants");
+  const auto sets = interface.setLayouts();
+  if (sets.size() > limits.maxBoundDescriptorSets) throw std::runtime_error("too many descriptor sets");
+  if (interface.pushConstants.bytes > limits.maxPushConstantsSize) throw std::runtime_error("too many push constants");
 
   Layout layout;
   std::vector<VkDescriptorSetLayout> handles;
-  for (const auto& set : interface.sets) {
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (const auto& [number, binding] : set) bindings.push_back(binding);
+  for (const auto& bindings : sets) {
     layout.sets.push_back(device.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                                         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                          .bindingCount = static_cast<uint32_t>(bindings.size()),
                                          .pBindings = bindings.data()}));
     handles.push_back(layout.sets.back().get());
   }
-  const VkPushConstantRange range{interface.stage, 0, interface.pushConstantBytes};
+  const VkPushConstantRange range{interface.stage, 0, interface.pushConstants.bytes};
   layout.handle = device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                  .setLayoutCount = static_cast<uint32_t>(handles.size()),
@@ -132,9 +131,9 @@ double timeFragmentShader(const Device& device, const Clock& clock, const Words&
 }  // namespace
 
 double timePipeline(const Device& device, const Clock& clock, const Words& words) {
-  const Interface interface = reflect(words);
-  return interface.stage == VK_SHADER_STAGE_COMPUTE_BIT ? timeKernel(device, clock, words, interface)
-                                                        : timeFragmentShader(device, clock, words, interface);
+  const Interface interface = verify::reflect(words, {.unsizedDescriptors = 1024});
+  return interface.isKernel() ? timeKernel(device, clock, words, interface)
+                              : timeFragmentShader(device, clock, words, interface);
 }
 
 void warmUp(const Device& device, const Clock& clock) {

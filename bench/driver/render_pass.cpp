@@ -1,12 +1,13 @@
 #include "bench/driver/render_pass.hpp"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
 namespace renderscale::bench {
 namespace {
 
-VkFormat formatOf(Scalar scalar) {
+VkFormat formatOf(verify::Scalar scalar) {
   constexpr std::array kFormats{VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R32G32B32A32_UINT};
   return kFormats.at(static_cast<size_t>(scalar));
 }
@@ -23,7 +24,7 @@ VkPipelineColorBlendAttachmentState blendState(bool dualSource) {
 
 }  // namespace
 
-RenderPass makeRenderPass(const test::Device& device, const Interface& interface) {
+RenderPass makeRenderPass(const test::Device& device, const verify::Interface& interface) {
   RenderPass pass;
   if (interface.multisampled) pass.samples = VK_SAMPLE_COUNT_4_BIT;
 
@@ -41,8 +42,11 @@ RenderPass makeRenderPass(const test::Device& device, const Interface& interface
   std::vector<VkAttachmentReference> colors;
   std::vector<VkAttachmentReference> inputs;
   std::vector<VkAttachmentReference> depth;
-  for (const Varying& output : interface.outputs) attach(colors, output.location, formatOf(output.scalar));
-  for (const auto& [index, scalar] : interface.inputAttachments) attach(inputs, index, formatOf(scalar));
+  for (const auto& output : interface.outputs) attach(colors, output.location, formatOf(output.scalar));
+  for (const auto& [place, input] : interface.descriptors) {
+    for (uint32_t i = 0; input.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT && i < input.count; ++i)
+      attach(inputs, input.image.attachment + i, formatOf(input.image.scalar));
+  }
   if (interface.writesDepthOrStencil) attach(depth, 0, VK_FORMAT_D32_SFLOAT_S8_UINT);
 
   const VkSubpassDescription subpass{.inputAttachmentCount = static_cast<uint32_t>(inputs.size()),
@@ -56,7 +60,8 @@ RenderPass makeRenderPass(const test::Device& device, const Interface& interface
                                .pAttachments = attachments.data(),
                                .subpassCount = 1,
                                .pSubpasses = &subpass});
-  pass.blends.assign(colors.size(), blendState(interface.dualSource));
+  pass.blends.assign(colors.size(),
+                     blendState(std::ranges::any_of(interface.outputs, &verify::Varying::isSecondSource)));
   return pass;
 }
 

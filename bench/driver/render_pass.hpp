@@ -1,8 +1,8 @@
 // Attachments made up for a fragment shader, so that the driver can drop none of its outputs.
 #pragma once
 
-#include "bench/driver/interface.hpp"
 #include "support/device.hpp"
+#include "tools/verify/interface.hpp"
 
 namespace renderscale::bench {
 
@@ -13,6 +13,6 @@ struct RenderPass {
 };
 
 /// A render pass and not dynamic rendering, which has no input attachments.
-RenderPass makeRenderPass(const test::Device& device, const Interface& interface);
+RenderPass makeRenderPass(const test::Device& device, const verify::Interface& interface);
 
 }  // namespace renderscale::bench

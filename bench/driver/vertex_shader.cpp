@@ -1,23 +1,12 @@
 #include "bench/driver/vertex_shader.hpp"
 
-#include <array>
 #include <sstream>
 
 #include "support/spirv.hpp"
 
 namespace renderscale::bench {
-namespace {
 
-std::string typeName(const Varying& varying) {
-  constexpr std::array kScalars{"float", "int", "uint"};
-  const std::string scalar = kScalars.at(static_cast<size_t>(varying.scalar));
-  const std::string bits = std::to_string(varying.bits);
-  return varying.length == 1 ? scalar + bits + "_t" : scalar[0] + bits + "vec" + std::to_string(varying.length);
-}
-
-}  // namespace
-
-std::vector<uint32_t> makeVertexShader(std::span<const Varying> varyings) {
+std::vector<uint32_t> makeVertexShader(std::span<const verify::Varying> varyings) {
   static uint32_t serial = 0;
   std::ostringstream head;
   std::ostringstream body;
@@ -27,11 +16,11 @@ std::vector<uint32_t> makeVertexShader(std::span<const Varying> varyings) {
   // Drivers fold constant and equal components into the fragment shader, so each gets a value of its own.
   uint32_t factor = 2;
   for (size_t i = 0; i < varyings.size(); ++i) {
-    const Varying& varying = varyings[i];
+    const verify::Varying& varying = varyings[i];
     head << "layout(location = " << varying.location;
     if (varying.component != 0) head << ", component = " << varying.component;
-    head << ") out " << typeName(varying) << " v" << i << ";\n";
-    body << "  v" << i << " = " << typeName(varying) << "(";
+    head << ") out " << varying.glslType() << " v" << i << ";\n";
+    body << "  v" << i << " = " << varying.glslType() << "(";
     for (uint32_t c = 0; c < varying.length; ++c) body << (c == 0 ? "" : ", ") << "x * " << factor++;
     body << ");\n";
   }

@@ -113,14 +113,15 @@ void limitMemory(unsigned mebibytes) {
 /// In a worker, the address of nowDoing()'s literal, which is the same in its parent.
 std::atomic<size_t>* currentStep;
 
-std::string causeOfDeath(int status, const Limits& limits, const char* doing) {
+Death deathOf(int status, const Limits& limits, const char* doing) {
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
-    return "still not done after " + std::to_string(limits.seconds) + " s; see --time-limit";
+    return {doing, "still not done after " + std::to_string(limits.seconds) + " s; see --time-limit", false};
   if (WIFEXITED(status) && WEXITSTATUS(status) == kExitOutOfMemory)
-    return "takes more than " + std::to_string(limits.mebibytes) + " MiB of memory; see --memory-limit";
+    return {doing, "takes more than " + std::to_string(limits.mebibytes) + " MiB of memory; see --memory-limit", false};
   const std::string crashed =
       std::string("crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited") + ')';
-  return doing ? crashed : "converting it " + crashed + ", as happens on invalid SPIR-V or very deeply nested source";
+  if (doing) return {doing, crashed, true};
+  return {doing, "converting it " + crashed + ", as happens on invalid SPIR-V or very deeply nested source", true};
 }
 
 class Worker {
@@ -145,7 +146,7 @@ public:
     const int status = reap();
     const size_t job = (*currentJob_).exchange(kNoJob);
     const auto* doing = reinterpret_cast<const char*>((*step_).load());
-    if (job < work_.jobs && job != lastFinished_) work_.died(job, {doing, causeOfDeath(status, work_.limits, doing)});
+    if (job < work_.jobs && job != lastFinished_) work_.died(job, deathOf(status, work_.limits, doing));
     if (*nextJob_ < work_.jobs) start();
   }
 

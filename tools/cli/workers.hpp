@@ -12,6 +12,7 @@ namespace renderscale::cli {
 struct Death {
   const char* doing;  ///< what the job last told nowDoing(), or null
   std::string cause;
+  bool crashed;  ///< as against running out of time or memory
 };
 
 /// In a worker, says what the job is about to do, such as "running it". The text must be a literal.

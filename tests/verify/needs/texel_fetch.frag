@@ -1,0 +1,5 @@
+#version 450
+layout(binding = 0) uniform sampler2D scene;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+void main() { color = texelFetch(scene, ivec2(uv * textureSize(scene, 0)), 0); }

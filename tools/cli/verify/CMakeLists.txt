@@ -1,0 +1,3 @@
+target_sources(renderscale_cli PRIVATE flags.cpp verb.cpp verdicts.cpp)
+target_compile_definitions(renderscale_cli PRIVATE RENDERSCALE_HAS_VERIFY)
+target_link_libraries(renderscale_cli PRIVATE renderscale_verify)

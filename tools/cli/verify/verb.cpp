@@ -1,0 +1,139 @@
+#include "verb.hpp"
+
+#include <cstring>
+
+#include "../batch.hpp"
+#include "../columns.hpp"
+#include "../files.hpp"
+#include "flags.hpp"
+#include "verdicts.hpp"
+
+namespace renderscale::cli {
+namespace {
+
+constexpr const char* kOpening = "opening the Vulkan device";
+constexpr const char* kRunningOriginal = "running the original";
+constexpr const char* kRunningPatched = "running the patched shader";
+
+verify::Words wordsOf(const std::string& bytes) {
+  verify::Words words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
+  return words;
+}
+
+/// What each worker does. It opens its device at its first shader, and keeps it.
+class Checker {
+public:
+  Checker(const Command& command, const Plan& plan) : command_(command), plan_(plan), settings_(settingsOf(command)) {}
+
+  verify::Verifier& verifier() {
+    nowDoing(kOpening);
+    if (!verifier_) verifier_.emplace(command_.verify.device);
+    return *verifier_;
+  }
+
+  Outcome check(const Job& job) try {
+    const Versions versions = compileVersions(command_, plan_, job, translator_);
+    Finding finding{.report = versions.patched.report};
+    try {
+      examine(versions, finding);
+    } catch (const verify::Unrunnable& error) {
+      finding.verdict = {.obstacle = error.obstacle, .detail = error.what()};
+    }
+    nowDoing(nullptr);
+    if (finding.verdict.pictures) finding.pictures = write(job, *finding.verdict.pictures);
+    Outcome outcome = outcomeOf(command_, plan_, job, finding);
+    outcome.messages = versions.patched.warnings;
+    return outcome;
+  } catch (const TranslateError& error) {
+    return {.failed = true, .messages = error.what()};
+  } catch (const std::exception& error) {
+    return failure(job, printable(error.what()));
+  }
+
+  /// Only a crash is the patched shader's fault: time and memory run out over all runs together.
+  [[nodiscard]] Outcome afterDeath(const Job& job, const Death& death) const {
+    if (death.doing == nullptr) return failure(job, death.cause);
+    const std::string detail = std::string(death.doing) + ": " + death.cause;
+    if (death.doing == kOpening) return failure(job, detail);
+    Finding finding{.verdict = {.detail = detail}};
+    if (death.crashed && death.doing == kRunningPatched) {
+      finding.verdict.mismatch = {verify::Fault::Driver};
+    } else {
+      finding.verdict.obstacle = verify::Obstacle::Driver;
+    }
+    return outcomeOf(command_, plan_, job, finding);
+  }
+
+private:
+  void examine(const Versions& versions, Finding& finding) {
+    const TranslateOptions& conversion = command_.conversion;
+    const verify::Shader shader{wordsOf(versions.original.bytes), wordsOf(versions.patched.bytes), *finding.report,
+                                *conversion.patch, conversion.input.entryPoint};
+    const verify::Interface interface = interfaceOf(shader);
+    // In a folder, a name may be meant for other shaders.
+    finding.unknownNames = unknownNames(interface, settings_);
+    if (!plan_.batch && !finding.unknownNames.empty())
+      throw std::runtime_error(finding.unknownNames[0] + " names nothing here (" + knownNames(interface) + ')');
+    finding.device = verifier().deviceName();
+    finding.verdict = verifier().verify(shader, interface, settings_, [](verify::Turn turn) {
+      nowDoing(turn == verify::Turn::Original ? kRunningOriginal : kRunningPatched);
+    });
+  }
+
+  [[nodiscard]] std::vector<std::string> write(const Job& job, const verify::Pictures& pictures) const {
+    const std::vector<std::string> paths{job.output + ".native.png", job.output + ".scaled.png",
+                                         job.output + ".difference.png"};
+    for (const std::string& path : paths) {
+      for (const std::string& texture : command_.verify.textures) {
+        std::error_code absent;
+        if (std::filesystem::equivalent(path, fileOfTexture(texture), absent))
+          throw std::runtime_error("writing " + path + " would replace a texture that it was given");
+      }
+    }
+    for (size_t i = 0; const verify::Picture* picture : {&pictures.native, &pictures.scaled, &pictures.difference}) {
+      OutputFile file(paths[i++]);
+      file.write(encodePng(*picture));
+      file.commit();
+    }
+    return paths;
+  }
+
+  const Command& command_;
+  const Plan& plan_;
+  const verify::Settings settings_;
+  Translator translator_;
+  std::optional<verify::Verifier> verifier_;
+};
+
+/// So that a machine with no device gets one error, and not one for each file. In a worker, since a process that has
+/// loaded a driver must not fork.
+void requireDevice(const Command& command, Checker& checker) {
+  std::string error;
+  runInWorkers({.jobs = 1,
+                .limits = command.limits,
+                .run = [&](size_t) -> Outcome {
+                  try {
+                    checker.verifier();
+                    return {};
+                  } catch (const std::exception& missing) {
+                    return {.messages = missing.what()};
+                  }
+                },
+                .finished = [&](size_t, const Outcome& outcome) { error = outcome.messages; },
+                .died = [&](size_t, const Death& death) { error = std::string(kOpening) + ": " + death.cause; }});
+  if (!error.empty()) throw std::runtime_error(error);
+}
+
+}  // namespace
+
+bool verifyShaders(const Command& command) {
+  const Plan plan = makePlan(command);
+  Checker checker(command, plan);
+  if (plan.batch) requireDevice(command, checker);
+  return runJobs(command, plan,
+                 {.run = [&](const Job& job) { return checker.check(job); },
+                  .died = [&](const Job& job, const Death& death) { return checker.afterDeath(job, death); }});
+}
+
+}  // namespace renderscale::cli

@@ -1,0 +1,12 @@
+// Whether a device may be given a shader. One that it can't run would be invalid Vulkan, and could do anything.
+#pragma once
+
+#include "tools/verify/device.hpp"
+#include "tools/verify/interface.hpp"
+
+namespace renderscale::verify {
+
+/// Throws Unrunnable if the interface needs a capability that isn't switched on, or more than a limit allows.
+void requireSupport(const Device& device, const Interface& interface);
+
+}  // namespace renderscale::verify

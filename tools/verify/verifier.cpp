@@ -1,0 +1,289 @@
+#include "tools/verify/verifier.hpp"
+
+#include <set>
+
+#include "tools/verify/linking.hpp"
+#include "tools/verify/run.hpp"
+
+namespace renderscale::verify {
+namespace {
+
+/// In native pixels: more than floats are off by, and less than any shader means.
+constexpr float kHair = 1.F / 512;
+
+/// The versions of a shader, each compiled when it is first run.
+class Versions {
+public:
+  Versions(Device& device, const Shader& shader, const Interface& interface, const std::function<void(Turn)>& announce)
+      : shader_(shader), pipelines_(device, interface, shader.options.specialization), announce_(announce) {}
+
+  Outputs original(const Pass& pass) {
+    announce_(Turn::Original);
+    if (!original_) original_ = pipelines_.compile(fitted(shader_.original));
+    return run(pipelines_, original_, pass);
+  }
+
+  Outputs patched(const Pass& pass) {
+    if (shader_.patched == shader_.original) return original(pass);
+    announce_(Turn::Patched);
+    if (!patched_) patched_ = pipelines_.compile(fitted(shader_.patched));
+    return run(pipelines_, patched_, pass);
+  }
+
+  /// The original, with gl_FragCoord taken from the triangle.
+  Outputs freed(const Pass& pass) {
+    announce_(Turn::Original);
+    if (!freed_) {
+      const std::optional<Words> words = withFreeFragCoord(fitted(shader_.original), pipelines_.interface);
+      freed_ = words ? pipelines_.compile(*words) : original_;
+    }
+    return run(pipelines_, freed_, pass);
+  }
+
+private:
+  [[nodiscard]] Words fitted(const Words& words) const { return fitToTriangle(words, pipelines_.interface); }
+
+  const Shader& shader_;
+  Pipelines pipelines_;
+  const std::function<void(Turn)>& announce_;
+  VkPipeline original_ = VK_NULL_HANDLE;
+  VkPipeline patched_ = VK_NULL_HANDLE;
+  VkPipeline freed_ = VK_NULL_HANDLE;
+};
+
+/// One scene, what the original draws in it, and the tests of the patched shader against that.
+class Trial {
+public:
+  Trial(Versions& versions, const Interface& interface, Scene made, Verdict& verdict, bool wantsPictures)
+      : scene(std::move(made)),
+        native(withoutTable(versions.original(scene.native()))),
+        versions_(versions),
+        interface_(interface),
+        verdict_(verdict),
+        wantsPictures_(wantsPictures) {}
+
+  // Each of these tests returns false once it has written an obstacle or a mismatch into the verdict.
+
+  bool passesAtScaleOne() {
+    Outputs patched;
+    try {
+      patched = withoutTable(versions_.patched(scene.native()));
+    } catch (const Unrunnable& error) {
+      verdict_.detail = error.what();
+      verdict_.mismatch = {Fault::Driver};
+      return false;
+    }
+    for (size_t i = 0; i < native.size(); ++i)
+      if (auto mismatch = compareBits(native[i], patched[i])) return fail(std::move(*mismatch), i, patched, 1);
+    return true;
+  }
+
+  void scaleBy(float scale) {
+    scale_ = scale;
+    scaled_ = withoutTable(versions_.patched(scene.scaled(scale)));
+    fine_.clear();
+  }
+
+  bool passesBuffers() {
+    for (size_t i = 0; i < native.size(); ++i) {
+      auto mismatch = native[i].isBuffer() ? compareBuffers(native[i], scaled_[i]) : std::nullopt;
+      if (mismatch) return fail(std::move(*mismatch), i, scaled_, scale_);
+    }
+    return true;
+  }
+
+  bool passes(Test& test) {
+    for (size_t i = 0; i < native.size(); ++i) {
+      if (native[i].isBuffer() || !test({native[i].picture}, scaled_[i].picture)) continue;
+      const Oracle oracle = wholeOracle(i);
+      if (auto mismatch = test(oracle, scaled_[i].picture)) return fail(std::move(*mismatch), i, scaled_, scale_);
+      if (&test == &compareCentres && isUnsteady(oracle)) {
+        verdict_.obstacle = Obstacle::Unsteady;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Without the excuses that more runs could give, and without touching the verdict.
+  [[nodiscard]] bool wouldPass(Test& test) const { return agree(scaled_, test); }
+
+  /// Whether each native pixel became one flat block.
+  [[nodiscard]] bool isBlocky() const {
+    return std::ranges::equal(native, scaled_, [](const Output& own, const Output& scaled) {
+      return own.isBuffer() || resizedAsBlocks(own.picture, scaled.picture.size).texels == scaled.picture.texels;
+    });
+  }
+
+  /// Whether the test of centres would notice if nothing had been patched.
+  bool catchesOriginal() {
+    return !agree(withoutTable(versions_.original(scene.naivelyScaled(kExactScale))), compareCentres);
+  }
+
+  /// Makes the verdict's pictures those of the last scale, and of the first output that shows something.
+  void show() {
+    const auto merit = [](const Output& output) { return output.isBuffer() ? 0 : dullnessOf({output}) ? 1 : 2; };
+    const auto best = std::ranges::max_element(native, {}, merit);
+    if (best == native.end()) return;
+    show(static_cast<size_t>(best - native.begin()), scaled_, scale_, {});
+  }
+
+  const Scene scene;
+  const Outputs native;
+
+private:
+  [[nodiscard]] Outputs withoutTable(Outputs outputs) const {
+    scene.hideTable(outputs);
+    return outputs;
+  }
+
+  [[nodiscard]] bool agree(const Outputs& others, Test& test) const {
+    return std::ranges::equal(native, others, [&](const Output& own, const Output& other) {
+      return own.isBuffer() ? !compareBuffers(own, other) : !test({own.picture}, other.picture);
+    });
+  }
+
+  Oracle wholeOracle(size_t output) {
+    Oracle oracle{.native = native[output].picture, .isBlind = !native[output].isAttachment};
+    if (interface_.isKernel()) return oracle;
+    if (shaken_.empty()) {
+      for (const float right : {-kHair, kHair})
+        for (const float down : {-kHair, kHair}) shaken_.push_back(versions_.freed(scene.moved(right, down)));
+    }
+    for (const Outputs& outputs : shaken_) oracle.shaken.push_back(&outputs[output].picture);
+    if (oracle.isBlind) return oracle;
+    if (fine_.empty()) fine_ = versions_.freed(scene.fine(scale_));
+    oracle.fine = &fine_[output].picture;
+    return oracle;
+  }
+
+  bool fail(Mismatch mismatch, size_t output, const Outputs& patched, float scale) {
+    show(output, patched, scale, mismatch.marks);
+    // A race in the original is no fault of the patcher's.
+    constexpr int kRepeats = 3;
+    for (int i = 0; i < kRepeats && !verdict_.obstacle; ++i) {
+      if (compareBits(native[output], withoutTable(versions_.original(scene.native()))[output]))
+        verdict_.obstacle = Obstacle::Unsteady;
+    }
+    if (!verdict_.obstacle) verdict_.mismatch = std::move(mismatch);
+    return false;
+  }
+
+  void show(size_t output, const Outputs& patched, float scale, const std::vector<bool>& marks) {
+    verdict_.output = native[output].name;
+    verdict_.scale = scale;
+    verdict_.pictures.reset();
+    if (wantsPictures_ && !native[output].isBuffer())
+      verdict_.pictures = picturesOf(native[output].picture, patched[output].picture, marks);
+  }
+
+  Versions& versions_;
+  const Interface& interface_;
+  Verdict& verdict_;
+  bool wantsPictures_;
+  float scale_ = 1;
+  Outputs scaled_;
+  std::vector<Outputs> shaken_;
+  Outputs fine_;
+};
+
+/// All tests of one shader.
+class Examination {
+public:
+  Examination(Versions& versions, const Shader& shader, const Interface& interface, const Settings& settings)
+      : versions_(versions), shader_(shader), interface_(interface), settings_(settings) {}
+
+  /// Tries guesses until one shows a mismatch, or shows that the shader is right and needed its rewrites.
+  Verdict run() {
+    // What this one mends doesn't show at the centres of pixels.
+    const bool shouldNeedPatch = !shader_.report.features.without(Feature::TexelCopy).empty();
+    std::optional<Verdict> best;
+    for (const Guess& guess : kGuesses) {
+      // Inputs in pixels are nonsense to a shader that drew something with others, and a large picture is slow.
+      if ((guess.inputs == Inputs::Pixels || guess.large) && best && !best->obstacle) continue;
+      Verdict verdict = attempt(guess);
+      if (verdict.mismatch || (!verdict.obstacle && (verdict.needsPatch || !shouldNeedPatch))) return verdict;
+      if (!best || (best->obstacle && !verdict.obstacle)) best = std::move(verdict);
+    }
+    return std::move(*best);
+  }
+
+private:
+  Verdict attempt(const Guess& guess) {
+    Verdict verdict{.guess = guess.name};
+    const auto trialOf = [&](Pattern pattern) {
+      return Trial(versions_, interface_, {shader_, interface_, settings_, guess, pattern}, verdict,
+                   settings_.wantsPictures);
+    };
+    Trial blocks = trialOf(Pattern::Blocks);
+    verdict.size = blocks.scene.native().size;
+    const std::optional<Obstacle> dullness = dullnessOf(blocks.native);
+    if (dullness && dullness != Obstacle::Constant) {
+      verdict.obstacle = dullness;
+      return verdict;
+    }
+    if (!blocks.passesAtScaleOne() || !passesBlocks(blocks)) return verdict;
+    blocks.show();
+    verdict.needsPatch = blocks.catchesOriginal();
+    // A constant, such as a texture's size, is worth checking if it would change without patching.
+    if (dullness && !verdict.needsPatch) verdict.obstacle = dullness;
+    if (dullness) return verdict;
+    Trial ramps = trialOf(Pattern::Ramps);
+    std::optional<Trial> steps;
+    for (const float scale : std::set{kExactScale, settings_.scale}) {
+      ramps.scaleBy(scale);
+      if (!ramps.passes(compareRamps) || (blocksAreUneven(scale) && !ramps.passes(findStrays))) break;
+      if (!isWhole(scale) || ramps.wouldPass(compareMeans)) continue;
+      // Some shaders magnify the detail of ramps, such as their lowest bits, and others the edges of steps. A pattern
+      // that the shader makes itself shows on both.
+      if (!steps) steps.emplace(trialOf(Pattern::Steps));
+      steps->scaleBy(scale);
+      if (!steps->passes(compareMeans)) break;
+    }
+    return verdict;
+  }
+
+  bool passesBlocks(Trial& trial) const {
+    trial.scaleBy(kExactScale);
+    if (!trial.passesBuffers() || !trial.passes(compareCentres) || !trial.passes(findStrays)) return false;
+    if (settings_.scale == kExactScale) return true;
+
+    const bool wasBlocky = trial.isBlocky();
+    trial.scaleBy(settings_.scale);
+    if (blocksAreUneven(settings_.scale)) return true;
+    return trial.passesBuffers() && (std::fmod(settings_.scale, 2.F) != 1 || trial.passes(compareCentres)) &&
+           (!wasBlocky || trial.passes(compareTexels)) && trial.passes(findStrays);
+  }
+
+  static bool isWhole(float scale) { return scale == std::floor(scale); }
+
+  /// At scale 1.5 a block is 1 or 2 host texels wide, so a sample near its edge rightly meets the next one. A fetch
+  /// doesn't, unless the scale is below 1 and blocks are lost.
+  [[nodiscard]] bool blocksAreUneven(float scale) const {
+    const auto isSampled = [](const Texture& texture) { return texture.usage.hasAny({Usage::Sample, Usage::Gather}); };
+    return !isWhole(scale) && (scale < 1 || std::ranges::any_of(shader_.report.textures, isSampled));
+  }
+
+  Versions& versions_;
+  const Shader& shader_;
+  const Interface& interface_;
+  const Settings& settings_;
+};
+
+}  // namespace
+
+Verifier::Verifier(std::string deviceName)
+    : wanted_(std::move(deviceName)), device_(std::make_unique<Device>(wanted_)) {}
+
+Verifier::~Verifier() = default;
+
+std::string Verifier::deviceName() const { return device_->properties.deviceName; }
+
+Verdict Verifier::verify(const Shader& shader, const Interface& interface, const Settings& settings,
+                         const std::function<void(Turn)>& announce) {
+  if (device_->isLost()) device_ = std::make_unique<Device>(wanted_);
+  Versions versions(*device_, shader, interface, announce);
+  return Examination(versions, shader, interface, settings).run();
+}
+
+}  // namespace renderscale::verify
