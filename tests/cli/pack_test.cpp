@@ -166,6 +166,14 @@ TEST_F(Packs, PatchWhatOnlyAnotherPresetCompiles) {
   EXPECT_THAT(compiled("-DRENDERSCALE"), Not(HasSubstr("renderScale")));
 }
 
+TEST_F(Packs, FromBeforeVulkanAreForOpenGl) {
+  write("in/1_2_ps.txt",
+        "#version 420\nuniform float loose;\nout vec4 c;\nvoid main() { c = gl_FragCoord * loose * $gain; }");
+  ASSERT_TRUE(succeeds("renderscale patch in -o out"));
+  EXPECT_THAT(compiled("-DRENDERSCALE --preset Dim"),
+              testing::AllOf(HasSubstr("renderScale"), HasSubstr("%float 0.25\n")));
+}
+
 TEST_F(Packs, SayWhichPresetTheyFixed) {
   writeShader("void main() { color = FETCHED * $taps.5; }");
   EXPECT_TRUE(succeeds("renderscale patch in -o out"));

@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kGuard = "defined(RENDERSCALE) && ";
+constexpr std::string_view kBeforeOriginal = "#else  // the shader as it was\n";
 /// How many mixes of values are compiled for one shader, at most.
 constexpr size_t kMaxMixes = 32;
 
@@ -69,7 +70,7 @@ public:
       text += std::exchange(directive, "#elif ") + std::string(kGuard) + (isForVulkan ? "" : "!") + "defined(VULKAN)";
       text += (conditions.empty() ? "" : " && (" + conditions + ')') + '\n' + code + '\n';
     }
-    return text + "#else  // the shader as it was\n" + original.substr(afterVersion(original)) + "\n#endif\n";
+    return text + std::string(kBeforeOriginal) + original.substr(afterVersion(original)) + "\n#endif\n";
   }
 
 private:
@@ -107,7 +108,9 @@ PackShader::PackShader(const std::string& path, std::string bytes, const std::ve
 
 /// Packs from before Cemu had Vulkan name no descriptor sets.
 Environment PackShader::environment() const {
-  const std::vector<std::string_view> words = wordsOf(source_);
+  const size_t original = source_.find(kBeforeOriginal);
+  const std::vector<std::string_view> words =
+      wordsOf(std::string_view(source_).substr(original == std::string::npos ? 0 : original));
   const bool knowsVulkan = std::ranges::count(words, "VULKAN") + std::ranges::count(words, "set") > 0;
   return knowsVulkan ? Environment::Vulkan11 : Environment::OpenGl;
 }
