@@ -27,6 +27,7 @@ using namespace std::string_view_literals;
 
 constexpr int kDialectVersion = 100;
 constexpr int kVersionWithoutDirective = 110;
+constexpr const char* kNoVersion = "this has no #version; if it is HLSL, pass --from hlsl";
 
 /// OpenGL leaves the default layout of blocks to the driver, and SPIR-V needs offsets.
 constexpr const char* kOpenGlBlockLayouts = R"(
@@ -203,10 +204,12 @@ std::string adviceFor(const std::string& text, const std::string& log, const Tra
     return "this needs a newer Vulkan; pass one such as --target-env vulkan1.2";
   if (Compilation(text, conversion, Environment::OpenGl).link())
     return "this is valid for OpenGL; if it is meant for that, pass --target-env opengl";
-  return contains(text, "#version") ? "" : "this has no #version; if it is HLSL, pass --from hlsl";
+  return contains(text, "#version") ? "" : kNoVersion;
 }
 
 Module compileGlsl(const std::string& text, const TranslateOptions& conversion) {
+  // glslang would print all of its built-in functions on the standard output.
+  if (conversion.input.stage == Stage::Compute && !contains(text, "version")) throw std::runtime_error(kNoVersion);
   std::string log;
   {  // freed before adviceFor() compiles again
     Compilation compilation(text, conversion, conversion.environment);
@@ -221,6 +224,8 @@ Module compileGlsl(const std::string& text, const TranslateOptions& conversion) 
 std::string hlslLoss(const Module& module, bool staysHlsl) {
   const Declarations& source = *module.declarations;
   for (const Declaration& global : source.globals) {
+    if (staysHlsl && global.type.starts_with("SubpassInput"))
+      return "SPIRV-Cross would make a texture of the subpass input '" + global.name + "'";
     // glslang takes a struct apart, which moves the uniforms that Direct3D's host fills.
     const bool isStruct = staysHlsl && source.structs.contains(global.type);
     if (const Declaration* inner = resourceAmong(source, isStruct ? source.structs.at(global.type) : global.members))
@@ -235,7 +240,8 @@ Module compileHlsl(const std::string& text, const TranslateOptions& conversion) 
   Compilation preprocessor(text, conversion, conversion.environment);
   const std::string expanded = preprocessor.preprocess();
   const Tokens tokens = tokensOf(expanded);
-  const std::optional<Respelled> respelled = respell(expanded, tokens);
+  const bool staysHlsl = conversion.output.language == Language::Hlsl;
+  const std::optional<Respelled> respelled = respell(expanded, tokens, staysHlsl);
 
   Compilation compilation(respelled ? respelled->text : text, conversion, conversion.environment);
   if (respelled) compilation.replacePreamble(respelled->preamble);
@@ -243,7 +249,6 @@ Module compileHlsl(const std::string& text, const TranslateOptions& conversion) 
   Module module = compilation.module();
   module.includes = preprocessor.includes();
   module.declarations = scanDeclarations(expanded, tokens, compilation.entryPoint());
-  const bool staysHlsl = conversion.output.language == Language::Hlsl;
   if (staysHlsl && contains(expanded, "StructuredBuffer")) module.words = withDirect3dStrides(std::move(module.words));
   module.words = legalize(repairHlsl(module.words));
   module.loss = hlslLoss(module, staysHlsl);
@@ -252,6 +257,11 @@ Module compileHlsl(const std::string& text, const TranslateOptions& conversion) 
   const bool mayMislead = !staysHlsl && std::ranges::count(tokens, "vk") == 0;
   for (const std::string& difference : applyOffsets(module.words, *module.declarations))
     if (mayMislead) module.warnings += warningLine(conversion.input.path, difference);
+  for (const Declaration& global : module.declarations->globals) {
+    if (mayMislead && !global.initializer.empty() && !global.is("const") && !global.is("groupshared"))
+      module.warnings +=
+          warningLine(conversion.input.path, "the uniform '" + global.name + "' loses its default value");
+  }
   return module;
 }
 

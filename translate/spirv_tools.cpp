@@ -106,6 +106,7 @@ Words legalize(const Words& words) {
        "--eliminate-dead-branches", "--merge-blocks", "--eliminate-local-multi-store", "--if-conversion",
        "--simplify-instructions", "--vector-dce", "--eliminate-dead-inserts"});
   optimizer.RegisterPass(spvtools::CreateInterpolateFixupPass());
+  if (words[kVersionWord] > spirvVersion(3)) optimizer.RegisterPass(spvtools::CreateFixStorageClassPass());
   optimizer.RegisterPassesFromFlags({"--eliminate-dead-code-aggressive", "--cfg-cleanup"});
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);

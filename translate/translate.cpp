@@ -162,7 +162,8 @@ void checkVersion(const Source& output, const TranslateOptions& conversion) {
   if (!output.stageToCheck) return;
   const Environment environment = isForOpenGl(conversion) ? Environment::OpenGl : Environment::Vulkan13;
   const std::string error = firstGlslError(output.text, *output.stageToCheck, environment);
-  if (!error.empty())
+  // A driver may have an extension that glslang doesn't, or have it in an earlier version.
+  if (!error.empty() && !contains(error, "extension not supported") && !contains(error, "ARB' : undeclared"))
     throw std::runtime_error("can't be written as " + output.text.substr(0, output.text.find('\n')) + ": " + error);
 }
 

@@ -84,6 +84,12 @@ TEST(HlslErrors, KeepTheirLinesWhereTheSourceIsReworded) {
               testing::StartsWith("a.frag.hlsl:5: error: 'nothing'"));
 }
 
+TEST(HlslErrors, NameAListThatWouldBeMisread) {
+  EXPECT_THAT(errorOf("struct S { float a, b; }; static S all[] = {1, 2, 3, 4}; void main() {}",
+                      conversion("a.frag.hlsl", Language::Spirv)),
+              HasSubstr("braces around each struct in the initializer of 'all'"));
+}
+
 TEST(HlslBuffers, KeepDirect3dsOffsets) {
   const std::string text = asHlsl(R"(
 struct Light { float3 direction; };
@@ -112,6 +118,7 @@ TEST(HlslBuffers, AreWarnedOfWhereVulkanLaysThemOutDifferently) {
   EXPECT_THAT(warnings("cbuffer Blur { float values[2]; float gain; };"), HasSubstr("'Blur' has Vulkan's layout"));
   EXPECT_THAT(warnings("StructuredBuffer<float3> values;"), HasSubstr("'values' has Vulkan's layout"));
   EXPECT_EQ(warnings("cbuffer Blur { float gain; float4 values[2]; float4x4 m; };"), "");
+  EXPECT_THAT(warnings("float2 values[2] = {1, 2, 3, 4};"), HasSubstr("'values' loses its default value"));
   EXPECT_EQ(warnings("StructuredBuffer<float4> values;"), "");
   EXPECT_EQ(warnings("[[vk::binding(0)]] StructuredBuffer<float3> values;"), "");
 }
@@ -140,6 +147,30 @@ tbuffer Table : register(t5) { float steps[2]; float last; };
   EXPECT_EQ(errorOf(text, conversion("a.comp.hlsl", Language::Spirv)), "");
 }
 
+TEST(HlslBuffers, AreValidForEachVulkan) {
+  for (const Environment environment : {Environment::Vulkan10, Environment::Vulkan12}) {
+    TranslateOptions how = conversion("a.comp.hlsl", Language::Spirv, environment);
+    how.validate = true;
+    EXPECT_EQ(errorOf("cbuffer C { float gain; }; RWStructuredBuffer<float> sums;\n"
+                      "[numthreads(1, 1, 1)] void main() { sums[0] *= gain; }",
+                      how),
+              "");
+  }
+}
+
+TEST(HlslBuffers, StoreEachMatrixAsWasSaidWhereItWasWritten) {
+  const std::string text = asHlsl(R"(
+typedef row_major float2x2 Rows;
+float2x2 before;
+Rows named;
+const float gain = 2;
+#pragma pack_matrix(row_major)
+float2x2 after;
+float4 main() : SV_Target { Rows sum = before + named + after; return sum[0].xyxy * gain; })");
+  EXPECT_THAT(text, HasSubstr("column_major float2x2 before;\nrow_major float2x2 named;\nfloat gain = 2;\n"
+                              "row_major float2x2 after;"));
+}
+
 TEST(HlslBuffers, WithACounterAreRefused) {
   EXPECT_THAT(errorOf("AppendStructuredBuffer<float> found; [numthreads(1, 1, 1)] void main() { found.Append(1); }",
                       rewriting("a.comp.hlsl", Language::Hlsl)),
@@ -163,15 +194,30 @@ Texture2D far : register(t7, space2);
 SamplerState plain;
 SamplerComparisonState comparing;
 float gain = 2;
-cbuffer Grading { float4 _Tint; };
+cbuffer Grading { float4 _Tint; float Grading; };
 float4 main(float2 gainAt : A) : SV_Target {
   return first.Sample(plain, gainAt) * first.SampleCmp(comparing, gainAt, 1) + second[uint2(0, 0)] * gain + far[uint2(0, 0)] * _Tint;
 })");
   for (const char* part :
        {"first : register(t2, space0)", "second : register(t3, space0)", "far : register(t7, space2)",
         "plain : register(s0", "comparing : register(s1", "Grading : register(b1", "float gain = 2;\n",
-        " _Tint : ", "first.SampleCmp(", "first.Sample("})
+        " _Tint : ", "float Grading : ", "first.SampleCmp(", "first.Sample("})
     EXPECT_THAT(text, HasSubstr(part));
+}
+
+TEST(HlslRegisters, KeepTheirAttributesForVulkan) {
+  const std::string text = asHlsl(R"(
+struct Values { float4 tint; };
+[[vk::push_constant]] Values pushed;
+[[vk::binding(1, 2)]] ConstantBuffer<Values> bound : register(b3);
+[[vk::binding(4)]] Texture2D scene : register(t0);
+[[vk::constant_id(5)]] const int kRow = 2;
+float4 main([[vk::location(6)]] float4 color : COLOR) : SV_Target {
+  return scene[uint2(0, kRow)] * pushed.tint * bound.tint * color;
+})");
+  EXPECT_THAT(translated(text, rewriting("a.frag.hlsl", Language::Assembly)).bytes,
+              AllOf(HasSubstr("PushConstant"), HasSubstr("DescriptorSet 2"), HasSubstr("%scene Binding 4"),
+                    HasSubstr("SpecId 5"), HasSubstr("Location 6")));
 }
 
 TEST(HlslSignature, IsTheSources) {

@@ -102,6 +102,27 @@ TEST(Versions, ThatLackWhatTheShaderUsesAreRefused) {
   EXPECT_EQ(error("bitCount(int(at.x))", Language::OpenGlGlsl, 400), "");
 }
 
+TEST(Rewrites, IndexTheTableOnlyAsEssl100Allows) {
+  for (const TablePlacement& table : {TablePlacement{}, TablePlacement{TableInPushConstants{16}}}) {
+    TranslateOptions how = conversion("a.frag", Language::Essl);
+    how.output.esslVersion = 100;
+    how.patch->table = table;
+    const std::string text = translated(R"(#version 450
+layout(push_constant) uniform Push { vec4 tint; };
+layout(location = 0) out vec4 color;
+void main() { color = gl_FragCoord * tint; })",
+                                        how)
+                                 .bytes;
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("renderScale[0]"), Not(testing::ContainsRegex("\\[[a-z_]{2,}\\]"))));
+  }
+}
+
+TEST(Versions, OfEsslAskForClipDistances) {
+  EXPECT_THAT(
+      translated("#version 450\nvoid main() { gl_ClipDistance[0] = 1; }", rewriting("a.vert", Language::Essl)).bytes,
+      HasSubstr("#version 320 es\n#extension GL_EXT_clip_cull_distance : require\n"));
+}
+
 /// Its table is a storage buffer, since the array's length is not known.
 Translation withOpenArray(const std::string& path, Language language, const std::string& declarations = "") {
   return translated(R"(#version 450

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "translate/common/instructions.hpp"
+#include "translate/common/source_text.hpp"
 #include "translate/cross/bare_blocks.hpp"
 #include "translate/cross/emit.hpp"
 #include "translate/cross/hlsl_signature.hpp"
@@ -87,7 +88,11 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
   });
   const BareBlocks bare(compiler, descriptors, '.');
   nameInstances(compiler);
-  const std::string text = compileText(compiler);
+  std::string text = compileText(compiler);
+  // SPIRV-Cross forgets that these two are an extension in ESSL.
+  const bool clips = contains(text, "gl_ClipDistance") || contains(text, "gl_CullDistance");
+  if (compiler.get_common_options().es && clips && !contains(text, "GL_EXT_clip_cull_distance"))
+    text.insert(text.find('\n') + 1, "#extension GL_EXT_clip_cull_distance : require\n");
   // This stands for a built-in that SPIRV-Cross doesn't know, and its number follows.
   constexpr std::string_view kUnknown = "gl_BuiltIn_";
   if (const size_t at = text.find(kUnknown); at != std::string::npos) {
@@ -95,6 +100,19 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
     throw std::runtime_error("SPIRV-Cross can't write the built-in " + builtInName(builtIn) + " in GLSL");
   }
   return bare.restore(text);
+}
+
+/// In ESSL 100, a fragment shader may index a uniform only by constants and by the counters of loops. A table inside
+/// the shader's own block is read by a function that takes the index.
+std::string withCountedIndex(std::string text, const Table& table) {
+  constexpr std::string_view kReturn = "return ";
+  const size_t end = text.find("renderScale[slot];");
+  if (end == std::string::npos) return text;
+  const size_t begin = text.rfind(kReturn, end);
+  const std::string read = text.substr(begin, text.find('[', end) - begin);
+  return text.replace(begin, text.find(';', end) - begin,
+                      "for (int i = 1; i < " + std::to_string(table.entries) + "; i++) if (i == slot) " + read +
+                          "[i];\n    " + read + "[0]");
 }
 
 bool samplesShadowWithOffset(const Words& words) {
@@ -184,6 +202,8 @@ Source emitGlsl(const Module& module, const TranslateOptions& conversion, Wanted
   Source result{{}, Target{options.es ? Language::Essl : Language::OpenGlGlsl, options.version, "main"}};
   if (wanted == Wanted::Text) {
     result.text = writeText(compiler, descriptors);
+    if (module.table && options.es && isLegacyDialect(options))
+      result.text = withCountedIndex(result.text, *module.table);
     result.stageToCheck = stageToCheck(compiler, conversion.output);
     if (!module.asWritten.empty()) checkOpenGlText(compiler, result.text);
   } else {

@@ -224,7 +224,7 @@ Source hlslFromHlsl(const Module& module, const TranslateOptions& conversion, Wa
   std::erase_if(blocks, [](const Descriptor& descriptor) { return !descriptor.isBlock(); });
   const BareBlocks bare(compiler, blocks, '.');
   nameInstances(compiler);
-  result.text = placeholders + compiler.withStructuredBuffers(bare.restore(compiler.text()));
+  result.text = placeholders + compiler.withAttributes(compiler.withStructuredBuffers(bare.restore(compiler.text())));
   result.target = describeHlsl(compiler, entryPoint, descriptors);
   // A kernel has no signature, and the patch may add inputs to it.
   if (compiler.get_execution_model() == spv::ExecutionModelGLCompute) return result;

@@ -60,6 +60,7 @@ public:
   }
 
   SignedText write(std::string text) && {
+    if (contains(text, crossName("gl_FragCoord", true))) places_[crossName("gl_FragCoord", true)] = position();
     eraseStruct(text, "SPIRV_Cross_Input");
     eraseStruct(text, "SPIRV_Cross_Output");
     // The entry point is the last function, and only its own braces start a line.
@@ -131,7 +132,7 @@ private:
                                  ? std::string(kResult) + member.path.substr(kGlslangResult.size())
                                  : std::string(kParameterPrefix) + member.path;
     const std::string name = crossName(member.name, member.isInput);
-    places_[name] = member.name == "gl_FragCoord" ? position() : fullPath(path, member);
+    places_[name] = fullPath(path, member);
     for (uint32_t row = 0; row < member.unrolledRows; ++row)
       places_[name + '_' + std::to_string(row)] = path + '[' + std::to_string(row) + ']';
   }

@@ -58,6 +58,10 @@ bool isStructured(const Declaration* declaration) {
   return declaration != nullptr && declaration->type.ends_with("StructuredBuffer");
 }
 
+std::string modifiersOf(const Declaration* declaration) {
+  return declaration != nullptr ? replaceAll(declaration->modifiers, "uniform ", "") : "";
+}
+
 /// 20 bytes are "c1.y".
 std::string packOffset(uint32_t offset) {
   constexpr std::array kComponents{"", ".y", ".z", ".w"};
@@ -239,11 +243,13 @@ void SourceHlslWriter::nameBuffers(const std::vector<Descriptor>& descriptors) {
 void SourceHlslWriter::restoreResources(const std::vector<Descriptor>& descriptors) {
   freeMemberNames(descriptors);
   for (const Descriptor& descriptor : descriptors) {
-    const std::string& name = get_name(descriptor.id);
+    const std::string name = get_name(descriptor.id);
     if (name.ends_with("@count"))
       throw std::runtime_error("can't keep the hidden counter of '" + name.substr(0, name.find('@')) + "' in HLSL");
     const Declaration* declaration = declarationOf(descriptor.id);
     if (declaration == nullptr) continue;
+    // A cbuffer may have the name of its member, and BareBlocks would take that for a clash.
+    if (declaration->type.ends_with("buffer")) set_name(descriptor.typeId, declaration->name + "_buffer");
     if (isStructured(declaration)) {
       set_member_name(descriptor.typeId, 0, kElements);
       structured_.push_back(descriptor.id);
@@ -289,8 +295,8 @@ void SourceHlslWriter::emitStorageBuffer(const SPIRVariable& variable, const Dec
     if (element.columns > 1 && has_member_decoration(type.self, 0, spv::DecorationColMajor))
       spelled.insert(spelled.find('<') + 1, "row_major ");
   }
-  statement(declaration != nullptr ? declaration->modifiers : "", spelled, ' ', to_name(variable.self),
-            type_to_array_glsl(type), registerOf(variable.self, isReadOnly ? 't' : 'u'), ';');
+  statement(modifiersOf(declaration), spelled, ' ', to_name(variable.self), type_to_array_glsl(type),
+            registerOf(variable.self, isReadOnly ? 't' : 'u'), ';');
 }
 
 void SourceHlslWriter::emitMembers(const SPIRVariable& variable) {
@@ -327,6 +333,15 @@ void SourceHlslWriter::emitMembers(const SPIRVariable& variable) {
   }
 }
 
+/// Whether a buffer that the source declares as one struct can stay one. With the scale table in it, it needs offsets.
+bool SourceHlslWriter::staysStruct(uint32_t variable) {
+  const Declaration* declaration = declarationOf(variable);
+  if (declaration == nullptr || declaration->type.ends_with("buffer")) return false;
+  const auto offsets = source_.offsets.find(blockNames_[variable]);
+  return get_hlsl_options().shader_model >= kFirstModelWithSpaces && offsets != source_.offsets.end() &&
+         offsets->second.size() == get_type_from_variable(variable).member_types.size();
+}
+
 void SourceHlslWriter::emit_buffer_block(const SPIRVariable& variable) {
   const SPIRType& type = get<SPIRType>(variable.basetype);
   const Declaration* declaration = declarationOf(variable.self);
@@ -337,20 +352,40 @@ void SourceHlslWriter::emit_buffer_block(const SPIRVariable& variable) {
                      has_decoration(type.self, spv::DecorationBufferBlock)))
     return emitStorageBuffer(variable, declaration);
 
-  if (!type.array.empty()) {
+  if (!type.array.empty() || staysStruct(variable.self)) {
     emit_struct(get<SPIRType>(type.self));
-    statement("ConstantBuffer<", to_name(type.self), "> ", to_name(variable.self), type_to_array_glsl(type),
-              registerOf(variable.self, 'b'), ';');
+    const bool isPushed = variable.storage == spv::StorageClassPushConstant;
+    statement(modifiersOf(declaration), isPushed ? "" : "ConstantBuffer<", to_name(type.self), isPushed ? " " : "> ",
+              to_name(variable.self), type_to_array_glsl(type), isPushed ? "" : registerOf(variable.self, 'b'), ';');
   } else if (isGlobals(variable.self)) {
     emitMembers(variable);
   } else {
-    statement(isTbuffer ? "tbuffer " : "cbuffer ", declared_block_names[variable.self],
+    statement(variable.storage == spv::StorageClassPushConstant ? "" : modifiersOf(declaration),
+              isTbuffer ? "tbuffer " : "cbuffer ", declared_block_names[variable.self],
               registerOf(variable.self, isTbuffer ? 't' : 'b'));
     begin_scope();
     emitMembers(variable);
     end_scope_decl();
   }
   statement("");
+}
+
+std::string SourceHlslWriter::withAttributes(std::string text) const {
+  bool anyConstant = false;
+  for (const Declaration& global : source_.globals) {
+    if (!global.modifiers.starts_with('[') || contains(global.modifiers, "push_constant")) continue;
+    const bool isConstant = global.is("const");
+    size_t at = text.find(' ' + global.name + (isConstant ? " = SPIRV_CROSS_CONSTANT_ID" : " : register("));
+    if (at == std::string::npos && !global.lengths.empty()) at = text.find(' ' + global.name + '[');
+    if (at == std::string::npos) continue;
+    const size_t line = text.rfind('\n', at) + 1;
+    if (text[line] == '[') continue;
+    text.replace(line, isConstant ? std::string_view("static ").size() : 0,
+                 global.modifiers.substr(0, global.modifiers.rfind(']') + 2));
+    anyConstant |= isConstant;
+  }
+  // What follows from such a constant is not known while compiling.
+  return anyConstant ? replaceAll(text, "\nstatic const ", "\nstatic ") : text;
 }
 
 std::string SourceHlslWriter::withStructuredBuffers(std::string text) const {

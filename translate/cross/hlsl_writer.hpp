@@ -38,6 +38,9 @@ public:
   /// Gives the resources the types that they have in the source.
   void restoreResources(const std::vector<Descriptor>& descriptors);
 
+  /// Gives textures, samplers and specialization constants their attributes again, such as [[vk::binding(1)]].
+  [[nodiscard]] std::string withAttributes(std::string text) const;
+
   /// Makes the text of structured buffers what it is in the source.
   [[nodiscard]] std::string withStructuredBuffers(std::string text) const;
 
@@ -45,6 +48,7 @@ private:
   void emit_buffer_block(const spirv_cross::SPIRVariable& variable) override;
   void replace_illegal_names() override;
 
+  bool staysStruct(uint32_t variable);
   void emitMembers(const spirv_cross::SPIRVariable& variable);
   void emitStorageBuffer(const spirv_cross::SPIRVariable& variable, const Declaration* declaration);
   std::string registerOf(uint32_t variable, char kind);

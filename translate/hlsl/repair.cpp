@@ -99,8 +99,27 @@ private:
     return shapes_[type].opcode == spv::OpTypeVector ? shapes_[shapes_[type].part] : shapes_[type];
   }
 
-  /// A static variable with no initializer starts as zero. glslang stores the initializers at the entry point's start.
-  void declare(spv::Op opcode, Operands operands) {
+  /// SPIR-V 1.4 dropped the old way to declare a storage buffer, and for HLSL glslang knows no other. legalize() then
+  /// corrects the pointers into the buffer.
+  void modernizeBuffer(spv::Op opcode, Words& operands) {
+    constexpr uint32_t kFirstWithoutBufferBlock = 0x10400;
+    if (head_[kVersionWord] < kFirstWithoutBufferBlock) return;
+    if (opcode == spv::OpDecorate && operands[1] == spv::DecorationBufferBlock) {
+      operands[1] = spv::DecorationBlock;
+      buffers_.insert(operands[0]);
+    } else if ((opcode == spv::OpTypeArray || opcode == spv::OpTypeRuntimeArray) && buffers_.contains(operands[1])) {
+      buffers_.insert(operands[0]);
+    } else if (opcode == spv::OpTypePointer && buffers_.contains(operands[2])) {
+      operands[1] = spv::StorageClassStorageBuffer;
+    } else if (opcode == spv::OpVariable && buffers_.contains(pointees_[operands[0]])) {
+      operands[2] = spv::StorageClassStorageBuffer;
+    }
+  }
+
+  void declare(spv::Op opcode, Operands given) {
+    Words operands(given.begin(), given.end());
+    modernizeBuffer(opcode, operands);
+    // A static variable with no initializer starts as zero. glslang stores the initializers at the entry point's start.
     const bool isUnset = opcode == spv::OpVariable && operands[2] == spv::StorageClassPrivate && operands.size() == 3 &&
                          !initialized_.contains(operands[1]) && !opaque_.contains(pointees_[operands[0]]);
     if (!isUnset) return append(head_, opcode, operands);
@@ -223,6 +242,7 @@ private:
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> addedConstants_;
   std::unordered_map<uint32_t, bool> factors_;  ///< true for those that mark a mul()
   std::set<uint32_t> matrixProducts_;
+  std::set<uint32_t> buffers_;  ///< the types of storage buffers, and of arrays of them
   std::set<uint32_t> initialized_;
   std::set<uint32_t> unsigned_;
   std::set<uint32_t> opaque_;  ///< the types that are or hold a texture or a sampler

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <stdexcept>
 
 #include "translate/common/source_text.hpp"
 
@@ -77,23 +78,36 @@ uint32_t lengthOf(std::string_view token) { return isWord(token) ? 0 : numberIn(
 
 class Respeller {
 public:
-  Respeller(std::string_view text, const Tokens& tokens) : rest_(text), tokens_(tokens) {}
+  Respeller(std::string_view text, const Tokens& tokens) : rest_(text), tokens_(tokens) {
+    constexpr std::string_view kPragma = "#pragma pack_matrix";
+    for (size_t at = text.find(kPragma); at != std::string_view::npos; at = text.find(kPragma, at + 1))
+      pragmas_.push_back(text.substr(at, text.find('\n', at) - at));
+  }
 
-  std::optional<Respelled> run() && {
-    for (size_t at = 1; at + 2 < tokens_.size(); ++at) {
-      if (tokens_[at - 1] == "const") noteConstants(at);
-      if (isWord(tokens_[at]) && isWord(tokens_[at + 1])) repeatMajorness(at);
+  std::optional<Respelled> run(bool staysHlsl) && {
+    int depth = 0;
+    for (size_t at = 0; at + 2 < tokens_.size(); ++at) {
+      const std::string_view token = tokens_[at];
+      depth += token == "{" ? 1 : 0;
+      depth -= token == "}" ? 1 : 0;
+      if (token == "struct") structs_.insert(tokens_[at + 1]);
+      if (token == "const") noteConstants(at + 1);
+      if (token == "const" && staysHlsl && depth == 0) makeUniform(at);
+      if (isWord(token)) stateMajorness(at);
+      // glslang ignores [[vk::push_constant]] before a plain struct.
+      if (at > 2 && tokens_[at - 3] == "push_constant" && structs_.contains(token))
+        replace(at, at, "ConstantBuffer<" + std::string(token) + '>');
       if (tokens_[at + 2] == "[") nestInitializer(at);
       if (const auto braces = braces_.find(at); braces != braces_.end()) replace(at, at, braces->second);
-      if (needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append("() ").append(tokens_[at]));
-      if (tokens_[at + 1] != "(") continue;
+      if (at > 1 && needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append("() ").append(token));
+      if (at == 0 || tokens_[at + 1] != "(") continue;
       if (tokens_[at - 1] == ":") {
         at = dropOffset(at);
       } else if (tokens_[at - 1] != "." && tokens_[at - 1] != "::") {
         redirectCall(at);
       }
     }
-    if (result_.text.empty()) return std::nullopt;
+    if (!changed_) return std::nullopt;
     for (const std::string_view factor : {kUnknownOne, kProductMark})
       result_.preamble.insert(0, "int " + std::string(factor) + "() { return 1; }\n");
     result_.text += rest_;
@@ -107,6 +121,7 @@ private:
     result_.text.append(rest_.substr(0, begin)).append(replacement);
     result_.text.append(static_cast<size_t>(std::ranges::count(rest_.substr(begin, end - begin), '\n')), '\n');
     rest_.remove_prefix(end);
+    changed_ = true;
   }
 
   /// Remembers the names that `const float a = 1, b = 2;` declares.
@@ -174,12 +189,41 @@ private:
     return compares && isFixed(at + (next == "=" ? 2 : 1)) && isWideType(typeEndingAt(at - 1));
   }
 
-  /// glslang forgets the row_major of `typedef row_major float4x4 Matrix`, so each use of the name gets its own.
-  void repeatMajorness(size_t at) {
-    if (const auto known = majorness_.find(tokens_[at]); known != majorness_.end() && tokens_[at - 1] != known->second)
-      replace(at, at, std::string(known->second).append(" ").append(tokens_[at]));
-    if (at > 1 && tokens_[at - 2] == "typedef" && tokens_[at - 1].ends_with("_major"))
-      majorness_[tokens_[at + 1]] = tokens_[at - 1];
+  /// What the last `#pragma pack_matrix` before the token says, or nothing if the source has none.
+  [[nodiscard]] std::string_view pragmaAt(size_t at) const {
+    if (pragmas_.empty()) return {};
+    const auto next = std::ranges::upper_bound(pragmas_, tokens_[at].data(), {}, &std::string_view::data);
+    return next != pragmas_.begin() && contains(*std::prev(next), "row_major") ? "row_major" : "column_major";
+  }
+
+  /// A matrix is stored row by row or column by column, as was said where its type was written. glslang forgets what a
+  /// typedef said, and applies a pragma to whole buffers, so each declaration is made to say it again.
+  void stateMajorness(size_t at) {
+    const auto named = majorness_.find(tokens_[at]);
+    if (named == majorness_.end() && !isMatrixType(tokens_[at])) return;
+    const size_t name = tokens_[at + 1] == "<" ? closingBracket(tokens_, at + 1) + 1 : at + 1;
+    if (name >= tokens_.size() || !isWord(tokens_[name])) return;
+    std::string_view stated;
+    bool isTypedef = false;
+    for (size_t before = at; before > 0 && isWord(tokens_[before - 1]); --before) {
+      if (tokens_[before - 1].ends_with("_major")) stated = tokens_[before - 1];
+      isTypedef |= tokens_[before - 1] == "typedef";
+    }
+    const std::string_view implied = named != majorness_.end() ? named->second : pragmaAt(at);
+    if (isTypedef) {
+      majorness_[tokens_[name]] = stated.empty() ? implied : stated;
+    } else if (stated.empty() && !implied.empty()) {
+      replace(at, at, std::string(implied).append(" ").append(tokens_[at]));
+    }
+  }
+
+  /// To Direct3D, a global `const float gain = 2` that isn't static is a uniform with a default value. glslang makes it
+  /// a constant, which would move the uniforms after it. One that gives an array its length has to stay a constant.
+  void makeUniform(size_t at) {
+    const bool isPlain = at == 0 || tokens_[at - 1] == ";" || tokens_[at - 1] == "}" || tokens_[at - 1] == "uniform";
+    if (!isPlain || tokens_[at + 1] == "static" || at + 3 >= tokens_.size() || tokens_[at + 3] == "(") return;
+    const std::array asLength{std::string_view("["), tokens_[at + 2]};
+    if (std::ranges::search(tokens_, asLength).empty()) replace(at, at, "");
   }
 
   /// HLSL fills `float2 a[2] = {1, 2, 3, 4}` number by number, and glslang would make each number an element. This
@@ -194,6 +238,9 @@ private:
     }
     if (open + 2 >= tokens_.size() || tokens_[open] != "=" || tokens_[++open] != "{") return;
     const std::string_view name = tokens_[type];
+    if (structs_.contains(name) && !isWord(tokens_[open + 1]) && tokens_[open + 1] != "{" && tokens_[open + 1] != "(")
+      throw std::runtime_error("put braces around each struct in the initializer of '" +
+                               std::string(tokens_[type + 1]) + "'");
     if (isWideType(name) && isMatrixType(name)) sizes.push_back(numberIn(name.substr(name.size() - 3)));
     if (isWideType(name)) sizes.push_back(numberIn(name.substr(name.size() - 1)));
     if (sizes.size() < 2 || std::count(sizes.begin() + 1, sizes.end(), 0U) != 0) return;
@@ -260,11 +307,16 @@ private:
   std::map<std::string_view, std::string_view> majorness_;  ///< of the types that typedef named
   std::map<size_t, std::string> braces_;                    ///< what some tokens of an initializer become
   std::set<std::string_view> defined_;
+  std::set<std::string_view> structs_;
+  std::vector<std::string_view> pragmas_;
   Respelled result_;
+  bool changed_ = false;
 };
 
 }  // namespace
 
-std::optional<Respelled> respell(std::string_view text, const Tokens& tokens) { return Respeller(text, tokens).run(); }
+std::optional<Respelled> respell(std::string_view text, const Tokens& tokens, bool staysHlsl) {
+  return Respeller(text, tokens).run(staysHlsl);
+}
 
 }  // namespace renderscale::translate

@@ -20,7 +20,7 @@ struct Respelled {
   std::string text;      ///< with every line where it was
 };
 
-/// Takes preprocessed HLSL. None if glslang reads it right as it is.
-std::optional<Respelled> respell(std::string_view text, const Tokens& tokens);
+/// Takes preprocessed HLSL, and whether it will be written as HLSL again. None if glslang reads it right as it is.
+std::optional<Respelled> respell(std::string_view text, const Tokens& tokens, bool staysHlsl);
 
 }  // namespace renderscale::translate

@@ -36,7 +36,8 @@ private:
     std::string text;
     for (size_t at = begin; at < std::min(at_, tokens_.size()); ++at) {
       const std::string_view token = tokens_[at];
-      if (at != begin && tokens_[at - 1].data() + tokens_[at - 1].size() != token.data()) text += ' ';
+      const bool isApart = at != begin && tokens_[at - 1].data() + tokens_[at - 1].size() != token.data();
+      if (isApart && token != "::" && tokens_[at - 1] != "::") text += ' ';
       const auto constant = constants_.find(token);
       text += constant == constants_.end() || (at != 0 && tokens_[at - 1] == ".") ? token : constant->second;
     }
@@ -117,8 +118,8 @@ private:
   void structBody(const std::string& name, const std::string& prefix) {
     std::vector<Declaration> members;
     scope(members, "");
-    result_.structs[prefix + name] = members;
-    result_.structs[name] = std::move(members);
+    result_.structs.emplace(prefix + name, members);
+    result_.structs.emplace(name, std::move(members));
   }
 
   /// Reads what follows a colon.
@@ -238,7 +239,10 @@ private:
 
 const Declaration* resourceAmong(const Declarations& source, const std::vector<Declaration>& members) {
   for (const Declaration& member : members) {
-    if (source.structs.contains(member.type)) continue;
+    if (const auto inner = source.structs.find(member.type); inner != source.structs.end()) {
+      if (const Declaration* found = resourceAmong(source, inner->second)) return found;
+      continue;
+    }
     for (const char* start : {"Texture", "RWTexture", "Sampler", "sampler"})
       if (member.type.starts_with(start)) return &member;
     if (member.type.ends_with("Buffer")) return &member;
