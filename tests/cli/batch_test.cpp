@@ -63,6 +63,19 @@ TEST_F(Batch, KeepsTheLanguageOfEachFile) {
   EXPECT_THAT(read("out/c.vert.essl"), testing::StartsWith("#version 300 es"));
 }
 
+TEST_F(Batch, TakesAlongWhatACopiedShaderIncludes) {
+  write("in/deep/b.vert", std::string(kPlain) + "#include \"../common.glsl\"\n#include <outside.glsl>\n");
+  write("lib/outside.glsl", "");
+  EXPECT_TRUE(succeeds("renderscale patch in -I lib -o out"));
+  EXPECT_EQ(err_, "2 shaders: 1 patched, 1 fine as they were, 0 failed; 1 other file copied\n");
+  EXPECT_THAT(files("out"), ElementsAre("a.frag", "common.glsl", "deep/b.vert"));
+  EXPECT_TRUE(succeeds("renderscale translate out/deep/b.vert -I lib -o b.spv"));
+
+  write("in/own/common.glsl", "// another");
+  EXPECT_TRUE(fails("renderscale patch in -I lib -o in/own", "in/own/common.glsl is among the inputs"));
+  EXPECT_EQ(read("in/own/common.glsl"), "// another");
+}
+
 TEST_F(Batch, SkipsPipesAndLinksToFolders) {
   EXPECT_TRUE(succeeds("mkfifo in/pipe.spv && ln -s deep in/link.spv && timeout 20 renderscale patch in -o out"));
   EXPECT_THAT(err_, HasSubstr("0 failed; 3 other files skipped"));

@@ -1,7 +1,9 @@
 #include "batch.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
+#include <sstream>
 #include <utility>
 
 #include "convert.hpp"
@@ -59,18 +61,20 @@ public:
 
   bool finish() {
     progress_.clear();
-    for (const Job& job : plan_.copies) {
+    const std::vector<Job> copies = allCopies(command_, plan_, includes_);
+    for (const Job& job : copies) {
       const std::string error = copyFile(job);
       std::fputs(error.c_str(), stderr);
       summary_.copied += error.empty() ? 1 : 0;
     }
+    summary_.skipped -= std::min(summary_.skipped, copies.size() - plan_.copies.size());  // those includes were counted
     if (report_ && plan_.batch) report_->write(afterBatchEntries(command_.verb, summary_));
     if (report_ && (plan_.batch || summary_.failed == 0)) report_->commit();
     if (command_.verb == Verb::Inspect && !report_ && (verbose_ || command_.onlySummary))
       print(summary_.survey.tables());
     if (verbose_) std::fputs(summaryLine(command_.verb, summary_).c_str(), stderr);
     if (verbose_ && patchedAPack_) std::fputs(kPackNote, stderr);
-    return summary_.failed == 0 && summary_.mismatched == 0 && summary_.copied == plan_.copies.size();
+    return summary_.failed == 0 && summary_.mismatched == 0 && summary_.copied == copies.size();
   }
 
 private:
@@ -105,6 +109,8 @@ private:
     std::fputs(outcome.messages.c_str(), stderr);
     if (isShown(outcome)) show(job, outcome);
     if (outcome.changed && command_.verb == Verb::Patch && !patchedAPack_) patchedAPack_ = isFromPack(job.output);
+    std::istringstream includes(outcome.includes);
+    for (std::string include; std::getline(includes, include, '\0');) includes_.insert(include);
     summary_.survey.add(outcome.gist);
     ++summary_.files;
     summary_.changed += outcome.changed ? 1 : 0;
@@ -120,6 +126,7 @@ private:
   bool hasEntries_ = false;
   bool patchedAPack_ = false;
   std::map<size_t, Outcome> waiting_;
+  std::set<std::string> includes_;
   Summary summary_;
   ProgressBar progress_;
   OutputFile standardOutput_{std::string(kStandardStream)};

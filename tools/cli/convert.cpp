@@ -95,6 +95,8 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
   Outcome outcome;
   outcome.changed = translation.report && translation.report->changed;
   if (translation.report) outcome.gist = gistOf(*translation.report);
+  if (plan.mirrored && translation.bytes == shader.input.bytes && !isFromPack(job.input))
+    for (const std::string& include : translation.includes) outcome.includes += include + '\0';
   outcome.messages = shader.input.warning + translation.warnings + warningAbout(command, job, fixed);
   if (!command.report.empty()) {
     outcome.report = successReport(command, plan, job, translation, fixed);

@@ -17,6 +17,7 @@ struct Outcome {
   std::string messages{};  ///< errors and warnings, for standard error
   std::string table{};     ///< what inspect or verify prints
   std::string report{};    ///< JSON, if the command wants it
+  std::string includes{};  ///< the files that a mirrored output still includes, each followed by a zero byte
 };
 
 /// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.

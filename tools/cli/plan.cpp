@@ -6,7 +6,6 @@
 #include <optional>
 #include <stdexcept>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "cemu/rules.hpp"
 #include "files.hpp"
@@ -15,6 +14,9 @@
 namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr const char* kIsInput = " is among the inputs";
+constexpr const char* kOverwriteHint = "; pass --overwrite to replace it";
 
 /// Tells which paths lead to the same file, whether or not it exists yet.
 class RealPaths {
@@ -101,7 +103,7 @@ public:
     if (plan_.mirrored) {
       if (!isFolder(output) && (output == kStandardStream || fs::exists(output) || fileKind(output).language))
         throw std::runtime_error("-o must name a folder when the input is a folder or several files");
-      top_ = topFolder(command_);
+      plan_.top = topFolder(command_);
     }
     for (const std::string& input : command_.inputs) {
       if (isFolder(input)) {
@@ -111,7 +113,7 @@ public:
       }
     }
     for (const std::string& list : command_.lists)
-      if (list != kStandardStream) inputs_.insert(realPath_(list));
+      if (list != kStandardStream) plan_.inputs.insert(realPath_(list));
     if (plan_.jobs.empty() && plan_.copies.empty()) {
       std::fputs(plan_.warnings.c_str(), stderr);
       throw std::runtime_error(
@@ -124,7 +126,7 @@ public:
 private:
   void addFile(const std::string& input) {
     if (input != kStandardStream) {
-      inputs_.insert(realPath_(input));
+      plan_.inputs.insert(realPath_(input));
     } else if (plan_.mirrored) {
       throw std::runtime_error("standard input has no name, so -o must name a file");
     }
@@ -157,7 +159,8 @@ private:
         continue;
       }
       // An earlier run's report or depfile may be replaced, but no shader, include or file of a pack.
-      if (admission.isShader || fileKind(file).language || (isInPack && !holdsOutputs)) inputs_.insert(realPath_(file));
+      if (admission.isShader || fileKind(file).language || (isInPack && !holdsOutputs))
+        plan_.inputs.insert(realPath_(file));
       if (!holdsOutputs && isInPack && keepsPacks() && realPath_(mirror(file)) != realPath_(file)) {
         plan_.copies.push_back({file, mirror(file), {}});
         continue;
@@ -177,7 +180,7 @@ private:
   bool isInsideOutput(const fs::path& folder) {
     if (!plan_.mirrored) return false;
     const std::string output = realPath_.folder(command_.output).path;
-    return realPath_.folder(folder).path.starts_with(output) && !realPath_.folder(top_).path.starts_with(output);
+    return realPath_.folder(folder).path.starts_with(output) && !realPath_.folder(plan_.top).path.starts_with(output);
   }
 
   /// Where a shader goes. With --to, its name says the new language.
@@ -189,7 +192,7 @@ private:
   std::string mirror(const fs::path& input) {
     auto [folder, added] = mirrors_.try_emplace(input.parent_path().string());
     if (added)
-      folder->second = (command_.output / absolutePath(input).lexically_relative(top_)).remove_filename().string();
+      folder->second = (command_.output / absolutePath(input).lexically_relative(plan_.top)).remove_filename().string();
     return folder->second + input.filename().string();
   }
 
@@ -198,9 +201,8 @@ private:
     const auto claim = [&](Job& job, const std::string& output, bool mayReplaceInput) {
       if (output.empty()) return;
       const auto [writer, first] = writers.emplace(realPath_(output), &job);
-      if (!mayReplaceInput && inputs_.contains(writer->first))
-        job.refusal =
-            output + " is among the inputs" + (output == job.output ? "; pass --overwrite to replace it" : "");
+      if (!mayReplaceInput && plan_.inputs.contains(writer->first))
+        job.refusal = output + kIsInput + (output == job.output ? kOverwriteHint : "");
       if (first) return;
       job.refusal = "shares the output " + output + " with " + writer->second->input;
       writer->second->refusal = "shares the output " + output + " with " + job.input;
@@ -212,7 +214,7 @@ private:
     for (Job& copy : plan_.copies) claim(copy, copy.output, command_.overwrite);
     if (command_.report.empty()) return;
     const std::string report = realPath_(command_.report);
-    if (writers.contains(report) || inputs_.contains(report))
+    if (writers.contains(report) || plan_.inputs.contains(report))
       throw std::runtime_error("the report " + command_.report + " would replace an input or an output");
     if (holdsOtherThanReport(command_.report))
       throw std::runtime_error("the report " + command_.report + " would replace a file that isn't a report");
@@ -220,10 +222,8 @@ private:
 
   const Command& command_;
   Plan plan_;
-  fs::path top_;
   std::unordered_map<std::string, std::string> mirrors_;  ///< each input folder's output folder
   RealPaths realPath_;
-  std::unordered_set<std::string> inputs_;
 };
 
 }  // namespace
@@ -236,5 +236,23 @@ std::string depfileOf(const Command& command, const Job& job) {
 }
 
 Plan makePlan(const Command& command) { return Planner(command).run(); }
+
+std::vector<Job> allCopies(const Command& command, const Plan& plan, const std::set<std::string>& includes) {
+  std::vector<Job> copies = plan.copies;
+  if (includes.empty()) return copies;
+  RealPaths realPath;
+  std::unordered_set<std::string> written;
+  for (const std::vector<Job>* jobs : {&plan.jobs, &plan.copies})
+    for (const Job& job : *jobs) written.insert(realPath(job.output));
+  for (const std::string& include : includes) {
+    const fs::path inTree = absolutePath(include).lexically_relative(plan.top);
+    const std::string output = (command.output / inTree).string();
+    const std::string real = realPath(output);
+    if (*inTree.begin() == ".." || real == realPath(include) || !written.insert(real).second) continue;
+    const bool isProtected = plan.inputs.contains(real) && !command.overwrite;
+    copies.push_back({include, output, isProtected ? output + kIsInput + kOverwriteHint : ""});
+  }
+  return copies;
+}
 
 }  // namespace renderscale::cli

@@ -1,7 +1,10 @@
 // Which files a command reads and writes. Settled before anything is written, so that clashes lose nothing.
 #pragma once
 
+#include <filesystem>
+#include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "command.hpp"
@@ -27,8 +30,14 @@ struct Plan {
   bool batch = false;       ///< of a folder or a list, however few files it holds
   bool mirrored = false;    ///< the output is a folder
   size_t skipped = 0;       ///< files in folders that aren't shaders
+
+  std::filesystem::path top;               ///< of the tree that the output mirrors
+  std::unordered_set<std::string> inputs;  ///< the real paths of the files that only --overwrite may replace
 };
 
 Plan makePlan(const Command& command);
+
+/// The plan's copies, and those of the `includes` that lie in the mirrored tree. Only compiling finds these.
+std::vector<Job> allCopies(const Command& command, const Plan& plan, const std::set<std::string>& includes);
 
 }  // namespace renderscale::cli

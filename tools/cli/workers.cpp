@@ -45,7 +45,7 @@ private:
   std::atomic<size_t>* number_;
 };
 
-/// An outcome in a pipe. Its three texts follow.
+/// An outcome in a pipe. Its texts follow.
 struct Header {
   size_t job;
   size_t failed;
@@ -56,14 +56,15 @@ struct Header {
   size_t messages;
   size_t table;
   size_t report;
+  size_t includes;
 };
 
 void send(int pipe, size_t job, const Outcome& outcome) {
   const Header header{
-      job,          outcome.failed,          outcome.changed,      outcome.mismatched,   outcome.unchecked,
-      outcome.gist, outcome.messages.size(), outcome.table.size(), outcome.report.size()};
+      job,          outcome.failed,          outcome.changed,      outcome.mismatched,    outcome.unchecked,
+      outcome.gist, outcome.messages.size(), outcome.table.size(), outcome.report.size(), outcome.includes.size()};
   const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
-                            outcome.table + outcome.report;
+                            outcome.table + outcome.report + outcome.includes;
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t count = write(pipe, rest.data(), rest.size());
     check(count > 0);
@@ -185,7 +186,7 @@ private:
     Outcome outcome;
     if (!receive(pipe_, reinterpret_cast<char*>(&header), sizeof header) ||
         !receive(pipe_, outcome.messages, header.messages) || !receive(pipe_, outcome.table, header.table) ||
-        !receive(pipe_, outcome.report, header.report))
+        !receive(pipe_, outcome.report, header.report) || !receive(pipe_, outcome.includes, header.includes))
       return false;
     outcome.failed = header.failed != 0;
     outcome.changed = header.changed != 0;
