@@ -13,6 +13,7 @@
 
 #include "translate/common/source_text.hpp"
 #include "translate/diagnostics.hpp"
+#include "translate/hlsl/loss.hpp"
 #include "translate/hlsl/packing.hpp"
 #include "translate/hlsl/repair.hpp"
 #include "translate/hlsl/respell.hpp"
@@ -95,8 +96,6 @@ public:
         includer_(input_, text.size()),
         shader_(stage_) {
     setEnvironment(environment);
-    // SV_Position.w is the depth from the eye, and Vulkan's FragCoord.w is 1 over that.
-    shader_.setDxPositionW(hlsl_ && conversion.output.language != Language::Hlsl);
     // Direct3D's min(), max() and saturate() pick the operand that is not NaN. Only SPIR-V can say so at no cost.
     shader_.setNanMinMaxClamp(hlsl_ && isSpirv(conversion.output.language));
     if (!hlsl_) preamble_ = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -116,7 +115,14 @@ public:
   }
 
   /// For text that is preprocessed already, and so needs none of the defines.
-  void replacePreamble(const std::string& preamble) { shader_.setPreamble((preamble_ = preamble).c_str()); }
+  void prepareFor(const Respelled& respelled) {
+    preamble_ = respelled.preamble;
+    shader_.setPreamble(preamble_.c_str());
+    keepsUncalled_ = respelled.callsOutsideFunctions;
+  }
+
+  /// SV_Position.w is the depth from the eye, and Vulkan's FragCoord.w is 1 over that.
+  void invertPositionW() { shader_.setDxPositionW(true); }
 
   /// False on an error.
   bool link() {
@@ -167,7 +173,8 @@ private:
   }
 
   [[nodiscard]] EShMessages messages() const {
-    return static_cast<EShMessages>((hlsl_ ? EShMsgReadHlsl : 0U) | (input_.debugInfo ? EShMsgDebugInfo : 0U));
+    return static_cast<EShMessages>((hlsl_ ? EShMsgReadHlsl : 0U) | (input_.debugInfo ? EShMsgDebugInfo : 0U) |
+                                    (keepsUncalled_ ? EShMsgKeepUncalled : 0U));
   }
 
   Words generate() {
@@ -192,6 +199,7 @@ private:
   EShLanguage stage_;
   const char* text_;
   std::string preamble_;
+  bool keepsUncalled_ = false;
   Includer includer_;
   glslang::TShader shader_;
   glslang::TProgram program_;  // after shader_, which must outlive it
@@ -220,38 +228,24 @@ Module compileGlsl(const std::string& text, const TranslateOptions& conversion) 
   throw TranslateError(advice.empty() ? log : log + conversion.input.path + ": note: " + advice + '\n');
 }
 
-/// What glslang accepts but can't put into SPIR-V as the source means it, or nothing.
-std::string hlslLoss(const Module& module, bool staysHlsl) {
-  const Declarations& source = *module.declarations;
-  for (const Declaration& global : source.globals) {
-    if (staysHlsl && global.type.starts_with("SubpassInput"))
-      return "SPIRV-Cross would make a texture of the subpass input '" + global.name + "'";
-    // glslang takes a struct apart, which moves the uniforms that Direct3D's host fills.
-    const bool isStruct = staysHlsl && source.structs.contains(global.type);
-    if (const Declaration* inner = resourceAmong(source, isStruct ? source.structs.at(global.type) : global.members))
-      return "can't keep '" + inner->name + "' inside '" + global.name + "'; declare it on its own";
-  }
-  if (!staysHlsl && hasImpossibleMatrix(module.words))
-    return "SPIR-V has no matrices of integers or of booleans, and none with only one row or column";
-  return {};
-}
-
 Module compileHlsl(const std::string& text, const TranslateOptions& conversion) {
   Compilation preprocessor(text, conversion, conversion.environment);
-  const std::string expanded = preprocessor.preprocess();
+  const bool isPlain = text.find_first_of("#\\") == std::string::npos && conversion.input.defines.empty();
+  const std::string expanded = isPlain ? text : preprocessor.preprocess();
   const Tokens tokens = tokensOf(expanded);
   const bool staysHlsl = conversion.output.language == Language::Hlsl;
   const std::optional<Respelled> respelled = respell(expanded, tokens, staysHlsl);
 
   Compilation compilation(respelled ? respelled->text : text, conversion, conversion.environment);
-  if (respelled) compilation.replacePreamble(respelled->preamble);
+  if (respelled) compilation.prepareFor(*respelled);
+  if (!staysHlsl && !hasShortPosition(tokens)) compilation.invertPositionW();
   if (!compilation.link()) throw TranslateError(replaceAll(compilation.log(), kStandInPrefix, ""));
   Module module = compilation.module();
   module.includes = preprocessor.includes();
   module.declarations = scanDeclarations(expanded, tokens, compilation.entryPoint());
   if (staysHlsl && contains(expanded, "StructuredBuffer")) module.words = withDirect3dStrides(std::move(module.words));
-  module.words = legalize(repairHlsl(module.words));
-  module.loss = hlslLoss(module, staysHlsl);
+  module.words = legalize(repairHlsl(module.words, !respelled || respelled->marksProducts));
+  module.loss = hlslLoss(module, tokens, staysHlsl);
 
   // HLSL output gets Direct3D's layout, and a source with Vulkan's attributes expects Vulkan's.
   const bool mayMislead = !staysHlsl && std::ranges::count(tokens, "vk") == 0;

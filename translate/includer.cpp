@@ -1,7 +1,6 @@
 #include "translate/includer.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -18,11 +17,6 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, absent);
 }
 
-bool sameButForCase(const std::string& one, const std::string& other) {
-  return std::ranges::equal(one, other,
-                            [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
-}
-
 /// The entry of `folder` that Windows would take for `name`. Of several, that with the lowest name.
 fs::path entryLike(const fs::path& folder, const fs::path& name) {
   std::error_code absent;
@@ -30,7 +24,7 @@ fs::path entryLike(const fs::path& folder, const fs::path& name) {
   fs::path best;
   for (fs::directory_iterator entry(folder / ".", absent); entry != fs::directory_iterator(); entry.increment(absent)) {
     const fs::path other = entry->path().filename();
-    if (sameButForCase(other.string(), name.string()) && (best.empty() || other < best)) best = other;
+    if (upperCase(other.string()) == upperCase(name.string()) && (best.empty() || other < best)) best = other;
   }
   return best.empty() ? name : best;
 }

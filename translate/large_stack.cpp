@@ -4,6 +4,9 @@
 #include <exception>
 #include <system_error>
 
+#include "translate/common/instructions.hpp"
+#include "translate/common/source_text.hpp"
+
 #ifdef _WIN32
 #define NOMINMAX
 #define WIN32_LEAN_AND_MEAN
@@ -68,7 +71,25 @@ int runAndJoin(StackJob& job, unsigned bytes) {
 
 }  // namespace
 
-void runOnLargeStack(const std::function<void()>& work) {
+Depth depthOf(std::string_view source) {
+  constexpr size_t kShortSource = 4096;
+  constexpr size_t kShortStatement = 512;
+  // Includes and macros can make a short text long.
+  if (source.size() > kShortSource || contains(source, "include") || contains(source, "define")) return Depth::Deep;
+  for (size_t at = 0; at + kShortStatement < source.size(); at += kShortStatement)
+    if (!contains(source.substr(at, kShortStatement), ";")) return Depth::Deep;
+  return Depth::Shallow;
+}
+
+Depth depthOf(const Words& words) {
+  constexpr size_t kFewBlocks = 128;
+  size_t blocks = 0;
+  forEachInstruction(words, [&](spv::Op opcode, Operands /*operands*/) { blocks += opcode == spv::OpLabel ? 1 : 0; });
+  return blocks > kFewBlocks ? Depth::Deep : Depth::Shallow;
+}
+
+void runWithStack(Depth depth, const std::function<void()>& work) {
+  if (depth == Depth::Shallow) return work();
   StackJob job{work};
   // A limit on the process's addresses may leave less room.
   int error = ENOMEM;

@@ -50,7 +50,11 @@ Module read(std::string_view source, const TranslateOptions& conversion) {
     case Language::Spirv: return {binaryWords(source)};
     case Language::Assembly: return {assemble(sourceText(source), conversion)};
     case Language::Glsl:
-    case Language::Hlsl: return compile(sourceText(source), conversion);
+    case Language::Hlsl: {
+      Module module;
+      runWithStack(depthOf(source), [&] { module = compile(sourceText(source), conversion); });
+      return module;
+    }
     case Language::CArray:
     case Language::OpenGlGlsl:
     case Language::Essl:
@@ -167,6 +171,16 @@ void checkVersion(const Source& output, const TranslateOptions& conversion) {
     throw std::runtime_error("can't be written as " + output.text.substr(0, output.text.find('\n')) + ": " + error);
 }
 
+Source writeAnew(Module& module, const TranslateOptions& conversion) {
+  if (!module.loss.empty()) throw std::runtime_error(module.loss);
+  if (module.declarations && isSpirv(conversion.output.language)) module.words = withDefinedRemainders(module.words);
+  if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
+  if (conversion.validate) validate(module.words, conversion.environment, "the output");
+  Source output = write(module, conversion, Wanted::Text);
+  checkVersion(output, conversion);
+  return output;
+}
+
 Translation convert(Patcher& patcher, std::string_view source, const TranslateOptions& conversion) {
   Module module = read(source, conversion);
   const bool onlyPatched = conversion.patch && conversion.output.language == Language::Spirv &&
@@ -184,12 +198,10 @@ Translation convert(Patcher& patcher, std::string_view source, const TranslateOp
     output = write(module, conversion, Wanted::OnlyTarget);
     output.text = source;
   } else {
-    if (!module.loss.empty()) throw std::runtime_error(module.loss);
-    if (module.declarations && isSpirv(conversion.output.language)) module.words = withDefinedRemainders(module.words);
-    if (conversion.optimization != Optimization::None) module.words = optimize(module.words, conversion);
-    if (conversion.validate) validate(module.words, conversion.environment, "the output");
-    output = write(module, conversion, Wanted::Text);
-    checkVersion(output, conversion);
+    const Depth depth = isSpirv(conversion.output.language) && conversion.optimization == Optimization::None
+                            ? Depth::Shallow
+                            : depthOf(module.words);
+    runWithStack(depth, [&] { output = writeAnew(module, conversion); });
   }
   if (!output.warning.empty()) module.warnings += warningLine(conversion.input.path, output.warning);
   return {std::move(output.text), std::move(report), std::move(output.target), std::move(module.includes),
@@ -204,14 +216,7 @@ size_t maxInputBytes(Language language) {
 }
 
 Translation Translator::translate(std::string_view source, const TranslateOptions& conversion) try {
-  using namespace translate;
-  // The patcher alone never recurses, and is faster than starting a thread.
-  const bool needsNoCompiler = conversion.input.language == Language::Spirv && isSpirv(conversion.output.language) &&
-                               conversion.optimization == Optimization::None && !conversion.validate;
-  if (needsNoCompiler) return convert(patcher_, source, conversion);
-  Translation translation;
-  runOnLargeStack([&] { translation = convert(patcher_, source, conversion); });
-  return translation;
+  return translate::convert(patcher_, source, conversion);
 } catch (const TranslateError&) {
   throw;
 } catch (const std::exception& error) {

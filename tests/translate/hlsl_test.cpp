@@ -49,6 +49,28 @@ TEST(HlslValues, OfAnOwnFunctionWithAnIntrinsicsNameAreItsOwn) {
               isColor({3, 3, 3, 3}));
 }
 
+TEST(HlslValues, OfMatrixProductsSurviveAnOwnMul) {
+  EXPECT_THAT(colorOf(through(Language::Spirv, R"(
+struct Turn { float angle; };
+Turn mul(Turn a, Turn b) { a.angle += b.angle; return a; }
+float4 main() : SV_Target { float2x2 m = {1, 2, 3, 4}; return float4(mul(m, m)); })"),
+                      {}),
+              isColor({7, 10, 15, 22}));
+}
+
+TEST(HlslValues, OfNamedConstantsMayComeFromIntrinsics) {
+  EXPECT_THAT(colorOf(through(Language::Spirv, R"(
+static const float2x2 m = {1, 2, 3, 4};
+static const float2x2 square = mul(m, m);
+static const float rest = fmod(-1.5, 1), length2 = dot(float2(3, 4), float2(3, 4));
+float doubled(float x) { return 2 * x; }
+float neverCalled() { return 0; }
+static const float twice = doubled(rest), list[2] = {twice, sign(rest)};
+float4 main() : SV_Target { const float local = lerp(0, 8, 0.5); return float4(square[1].x + local, list[0], list[1], length2); })"),
+                      {}),
+              isColor({19, -1, -1, 25}));
+}
+
 TEST(HlslValues, OfRemaindersNeedNoNewGlsl) {
   TranslateOptions how = rewriting("a.frag.hlsl", Language::Essl);
   how.output.esslVersion = 100;
@@ -71,6 +93,12 @@ void main() { gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 
     for (const Language language : {Language::Spirv, Language::Glsl, Language::Hlsl})
       EXPECT_THAT(colorOf(through(language, source), {}, fourAway), isColor({0.5, 0.5, 0, 4})) << name(language);
   }
+}
+
+TEST(HlslValues, OfAPositionWithoutWNeedNone) {
+  EXPECT_THAT(
+      colorOf(through(Language::Glsl, "float4 main(float3 p : SV_Position) : SV_Target { return p.xyxy; }"), {}),
+      isColor({0.5, 0.5, 0.5, 0.5}));
 }
 
 TEST(HlslValues, OfSnappedOffsetsAreSixteenths) {
@@ -183,6 +211,8 @@ TEST(HlslBuffers, ThatSpirvCannotHoldAreRefused) {
                    conversion("a.frag.hlsl", Language::Spirv));
   };
   EXPECT_THAT(error("Texture2D scene", "scene[uint2(0, 0)]"), HasSubstr("'scene' inside 'C'"));
+  EXPECT_THAT(error("float x; }; sampler2D s; cbuffer D { float y", "tex2D(s, float2(x, y))"),
+              HasSubstr("Direct3D 9's tex2D"));
   EXPECT_THAT(error("int4x4 m", "m[1]"), HasSubstr("no matrices of integers"));
 }
 

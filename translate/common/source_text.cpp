@@ -1,5 +1,6 @@
 #include "translate/common/source_text.hpp"
 
+#include <cctype>
 #include <stdexcept>
 
 namespace renderscale {
@@ -28,6 +29,11 @@ std::string translate::replaceAll(std::string_view text, std::string_view from, 
     text.remove_prefix(at + from.size());
   }
   return result.append(text);
+}
+
+std::string translate::upperCase(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
 }
 
 std::string translate::tooLarge(size_t limit) {

@@ -14,6 +14,8 @@ inline bool isSpirv(Language language) {
   return language == Language::Spirv || language == Language::Assembly || language == Language::CArray;
 }
 
+std::string upperCase(std::string text);
+
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 
 /// "blur.frag: warning: ...", as a whole line.

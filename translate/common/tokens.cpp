@@ -1,14 +1,15 @@
 #include "translate/common/tokens.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 namespace renderscale::translate {
 namespace {
 
 bool isDecimalDigit(char c) { return c >= '0' && c <= '9'; }
-bool isWordCharacter(char c) { return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0; }
+bool isWordCharacter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDecimalDigit(c) || c == '_';
+}
 
 size_t lengthThrough(std::string_view text, std::string_view end, size_t from) {
   return std::min(text.find(end, from), text.size() - end.size()) + end.size();
@@ -16,14 +17,15 @@ size_t lengthThrough(std::string_view text, std::string_view end, size_t from) {
 
 /// The length of the space, comment or directive that starts the text, or 0.
 size_t gapLength(std::string_view text) {
-  if (text.starts_with('#') || text.starts_with("//")) return lengthThrough(text, "\n", 1);
+  if (static_cast<unsigned char>(text[0]) <= ' ') return 1;
+  if (text[0] != '#' && text[0] != '/') return 0;
   if (text.starts_with("/*")) return lengthThrough(text, "*/", 2);
-  return static_cast<unsigned char>(text[0]) <= ' ' ? 1 : 0;
+  return text[0] == '#' || text.starts_with("//") ? lengthThrough(text, "\n", 1) : 0;
 }
 
 size_t tokenLength(std::string_view text) {
   if (text.starts_with('"')) return lengthThrough(text, "\"", 1);
-  if (text.starts_with("::")) return 2;
+  if (text[0] == ':') return text.starts_with("::") ? 2 : 1;
   const bool isNumber = isDecimalDigit(text[0]) || (text[0] == '.' && text.size() > 1 && isDecimalDigit(text[1]));
   size_t length = 0;
   while (length < text.size() && (isWordCharacter(text[length]) || (isNumber && text[length] == '.'))) ++length;

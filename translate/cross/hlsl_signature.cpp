@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 #include <stdexcept>
 
@@ -16,11 +15,6 @@ constexpr std::string_view kParameterPrefix = "stage_";
 constexpr std::string_view kStructPrefix = "Stage_";
 constexpr std::string_view kResult = "stageResult";
 constexpr std::string_view kAddedPosition = "stagePosition";
-
-std::string upperCase(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return text;
-}
 
 /// Direct3D wants these after all inputs that come from the stage before.
 bool isMadeByRasterizer(const Declaration& input) {

@@ -14,7 +14,8 @@ namespace {
 
 class HlslRepair {
 public:
-  explicit HlslRepair(const Words& words) : words_(words), head_(words.begin(), words.begin() + kHeaderWords) {}
+  HlslRepair(const Words& words, bool marksProducts)
+      : words_(words), marksProducts_(marksProducts), head_(words.begin(), words.begin() + kHeaderWords) {}
 
   Words run() && {
     forEachInstruction(words_, [&](spv::Op opcode, Operands operands) {
@@ -62,13 +63,12 @@ private:
       types_[operands[1]] = operands[0];
   }
 
-  /// Follows the factors that respell() added, from their functions to the products that have them.
+  /// Follows the factors that respell() added, from their variables to the products that have them.
   void findFactors(spv::Op opcode, Operands operands) {
     if (opcode == spv::OpName) {
       const std::string name = stringAt(operands.subspan(1));
-      if (name.starts_with(kUnknownOne) || name.starts_with(kProductMark))
-        factors_[operands[0]] = name.starts_with(kProductMark);
-    } else if (opcode == spv::OpFunctionCall || opcode == spv::OpConvertSToF) {
+      if (name == kUnknownOne || name == kProductMark) factors_[operands[0]] = name == kProductMark;
+    } else if (opcode == spv::OpLoad || opcode == spv::OpConvertSToF) {
       if (factors_.contains(operands[2])) factors_[operands[1]] = factors_[operands[2]];
     } else if (opcode == spv::OpMatrixTimesScalar && factors_.contains(operands[3]) && factors_[operands[3]]) {
       matrixProducts_.insert(operands[2]);
@@ -137,6 +137,13 @@ private:
       case spv::OpShiftLeftLogical:
       case spv::OpShiftRightLogical:
       case spv::OpShiftRightArithmetic: operands[3] = wrappedCount(operands[0], operands[3]); break;
+      case spv::OpStore:
+        if (factors_.contains(operands[0])) return;
+        break;
+      case spv::OpLoad:
+        if (factors_.contains(operands[2]))
+          return append(code_, spv::OpCopyObject, {operands[0], operands[1], constant(operands[0], 1)});
+        break;
       case spv::OpFMul:
       case spv::OpVectorTimesScalar:
       case spv::OpMatrixTimesScalar:
@@ -144,7 +151,8 @@ private:
         break;
       case spv::OpMatrixTimesMatrix:
         // `*` multiplies element by element.
-        if (!matrixProducts_.contains(operands[1]) && types_[operands[2]] == types_[operands[3]]) opcode = spv::OpFMul;
+        if (marksProducts_ && !matrixProducts_.contains(operands[1]) && types_[operands[2]] == types_[operands[3]])
+          opcode = spv::OpFMul;
         break;
       case spv::OpAny:
       case spv::OpAll: return anyOrAll(opcode, operands);
@@ -231,6 +239,7 @@ private:
   }
 
   const Words& words_;
+  bool marksProducts_;
   Words head_;  ///< the result's header and declarations
   Words code_;  ///< the result's functions
   uint32_t entryPoint_ = 0;
@@ -250,19 +259,7 @@ private:
 
 }  // namespace
 
-Words repairHlsl(const Words& words) { return HlslRepair(words).run(); }
-
-bool hasImpossibleMatrix(const Words& words) {
-  std::set<uint32_t> floats;
-  std::set<uint32_t> columns;
-  bool found = false;
-  forEachInstruction(words, [&](spv::Op opcode, Operands operands) {
-    if (opcode == spv::OpTypeFloat) floats.insert(operands[0]);
-    if (opcode == spv::OpTypeVector && floats.contains(operands[1]) && operands[2] > 1) columns.insert(operands[0]);
-    found |= opcode == spv::OpTypeMatrix && (!columns.contains(operands[1]) || operands[2] < 2);
-  });
-  return found;
-}
+Words repairHlsl(const Words& words, bool marksProducts) { return HlslRepair(words, marksProducts).run(); }
 
 Words withDefinedRemainders(const Words& words) {
   Words result(words.begin(), words.begin() + kHeaderWords);

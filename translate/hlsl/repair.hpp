@@ -6,10 +6,8 @@
 namespace renderscale::translate {
 
 /// Takes glslang's output before any optimizer has worked out constants by the wrong rules.
-Words repairHlsl(const Words& words);
-
-/// Whether it has a matrix such as int2x2 or float1x3, which glslang writes although SPIR-V has none.
-bool hasImpossibleMatrix(const Words& words);
+/// See Respelled for `marksProducts`.
+Words repairHlsl(const Words& words, bool marksProducts);
 
 /// Vulkan leaves a remainder undefined if an operand is negative, so this writes a % b as a - a / b * b.
 /// It comes after patching, because the patcher recognises patterns by their remainders.

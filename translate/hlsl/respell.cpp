@@ -12,8 +12,8 @@
 namespace renderscale::translate {
 namespace {
 
-/// glslang works out expressions of constants itself, and gets these functions and some operators wrong. It never works
-/// out a call, so a factor of 1 that comes from a call leaves the expression in the SPIR-V, where it can be repaired.
+/// glslang works out expressions of constants itself, and gets these functions and some operators wrong. A factor of 1
+/// that comes from a variable leaves the expression in the SPIR-V, where it can be repaired.
 constexpr std::array kMisfolded{"all", "any", "dot", "fmod", "lerp"};
 
 struct StandIn {
@@ -23,7 +23,7 @@ struct StandIn {
 
 constexpr std::array kStandIns{
     // glslang reads `a * b` of two matrices as mul(a, b). The factor tells the real ones from those.
-    StandIn{"mul", "#define renderscale_mul(a, b) (mul(a, b) * renderscale_product())\n"},
+    StandIn{"mul", "#define renderscale_mul(a, b) (mul(a, b) * renderscale_product)\n"},
     // glslang passes the exponent, a float, to an instruction that takes an integer.
     StandIn{"ldexp", "#define renderscale_ldexp(x, exponent) ((x) * exp2(exponent))\n"},
     // glslang uses an instruction that takes only floats.
@@ -88,8 +88,10 @@ public:
     int depth = 0;
     for (size_t at = 0; at + 2 < tokens_.size(); ++at) {
       const std::string_view token = tokens_[at];
+      if (token == "{" && depth == 0) isGlobal_ = at > 0 && tokens_[at - 1] == "=";
       depth += token == "{" ? 1 : 0;
       depth -= token == "}" ? 1 : 0;
+      isGlobal_ |= depth == 0;
       if (token == "struct") structs_.insert(tokens_[at + 1]);
       if (token == "const") noteConstants(at + 1);
       if (token == "const" && staysHlsl && depth == 0) makeUniform(at);
@@ -99,7 +101,7 @@ public:
         replace(at, at, "ConstantBuffer<" + std::string(token) + '>');
       if (tokens_[at + 2] == "[") nestInitializer(at);
       if (const auto braces = braces_.find(at); braces != braces_.end()) replace(at, at, braces->second);
-      if (at > 1 && needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append("() ").append(token));
+      if (at > 1 && needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append(" ").append(token));
       if (at == 0 || tokens_[at + 1] != "(") continue;
       if (tokens_[at - 1] == ":") {
         at = dropOffset(at);
@@ -107,9 +109,12 @@ public:
         redirectCall(at);
       }
     }
-    if (!changed_) return std::nullopt;
+    result_.marksProducts = !ownFunctions_.contains("mul");
+    if (!changed_ && result_.marksProducts && !result_.callsOutsideFunctions) return std::nullopt;
     for (const std::string_view factor : {kUnknownOne, kProductMark})
-      result_.preamble.insert(0, "int " + std::string(factor) + "() { return 1; }\n");
+      result_.preamble.insert(0, "static int " + std::string(factor) + " = 1;\n");
+    // glslang takes a call outside any function for one from the last function, which must not be the one called.
+    if (result_.callsOutsideFunctions) result_.preamble += "void renderscale_last() {}\n";
     result_.text += rest_;
     return std::move(result_);
   }
@@ -286,23 +291,26 @@ private:
   void redirectCall(size_t at) {
     const std::string_view name = tokens_[at];
     const auto* standIn = std::ranges::find(kStandIns, name, &StandIn::intrinsic);
-    if (standIn == kStandIns.end() && std::ranges::count(kMisfolded, name) == 0) return;
     const std::string_view before = tokens_[at - 1];
-    if (isWord(before) && before != "return" && before != "else" && before != "do") ownFunctions_.insert(name);
-    if (ownFunctions_.contains(name)) return;
+    const bool isDeclared = isWord(before) && before != "return" && before != "else" && before != "do";
+    if (isDeclared) ownFunctions_.insert(name);
+    const bool isOwn = ownFunctions_.contains(name);
+    const bool isFunction = isOwn || (standIn != kStandIns.end() && !standIn->definition.starts_with('#'));
+    result_.callsOutsideFunctions |= isGlobal_ && isFunction && !isDeclared;
+    if (isOwn) return;
 
     if (standIn != kStandIns.end()) {
       if (defined_.insert(name).second) result_.preamble += definitionOf(*standIn);
       replace(at, at, std::string(kStandInPrefix).append(name));
-    } else if (allFixed(at + 1, closingBracket(tokens_, at + 1))) {
-      replace(at + 1, at + 1, '(' + std::string(kUnknownOne) + "() * ");
+    } else if (std::ranges::count(kMisfolded, name) != 0 && allFixed(at + 1, closingBracket(tokens_, at + 1))) {
+      replace(at + 1, at + 1, '(' + std::string(kUnknownOne) + " * ");
     }
   }
 
   std::string_view rest_;  ///< the text that is not yet in the result
   const Tokens& tokens_;
   std::map<std::string_view, std::string_view> constants_;  ///< with their types
-  std::set<std::string_view> ownFunctions_;                 ///< the source's own, which have an intrinsic's name
+  std::set<std::string_view> ownFunctions_;                 ///< which may have an intrinsic's name
   std::map<std::string_view, std::string_view> numbers_;    ///< the constants whose value is one token
   std::map<std::string_view, std::string_view> majorness_;  ///< of the types that typedef named
   std::map<size_t, std::string> braces_;                    ///< what some tokens of an initializer become
@@ -311,6 +319,7 @@ private:
   std::vector<std::string_view> pragmas_;
   Respelled result_;
   bool changed_ = false;
+  bool isGlobal_ = true;  ///< outside any function, struct or buffer
 };
 
 }  // namespace

@@ -11,13 +11,16 @@ namespace renderscale::translate {
 /// Starts the name of each stand-in for an intrinsic.
 inline constexpr std::string_view kStandInPrefix = "renderscale_";
 
-/// Two functions that return 1. The reworded text multiplies by them, and repairHlsl() takes those factors out again.
+/// Two variables that hold 1. The reworded text multiplies by them, and repairHlsl() takes those factors out again.
 inline constexpr std::string_view kUnknownOne = "renderscale_one";
 inline constexpr std::string_view kProductMark = "renderscale_product";  ///< follows each mul()
 
 struct Respelled {
-  std::string preamble;  ///< defines the stand-ins that the text now calls
-  std::string text;      ///< with every line where it was
+  std::string preamble;       ///< defines the stand-ins that the text now calls
+  std::string text;           ///< with every line where it was
+  bool marksProducts = true;  ///< false if the source has a mul() of its own, so that no call of it is marked
+  /// glslang doesn't count a call in a global's initializer as a use, so it drops the function and then crashes.
+  bool callsOutsideFunctions = false;
 };
 
 /// Takes preprocessed HLSL, and whether it will be written as HLSL again. None if glslang reads it right as it is.

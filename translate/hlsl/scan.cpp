@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "translate/common/source_text.hpp"
+
 namespace renderscale::translate {
 namespace {
 
@@ -237,17 +239,13 @@ private:
 
 }  // namespace
 
-const Declaration* resourceAmong(const Declarations& source, const std::vector<Declaration>& members) {
-  for (const Declaration& member : members) {
-    if (const auto inner = source.structs.find(member.type); inner != source.structs.end()) {
-      if (const Declaration* found = resourceAmong(source, inner->second)) return found;
-      continue;
-    }
-    for (const char* start : {"Texture", "RWTexture", "Sampler", "sampler"})
-      if (member.type.starts_with(start)) return &member;
-    if (member.type.ends_with("Buffer")) return &member;
+bool hasShortPosition(const Tokens& tokens) {
+  for (size_t at = 3; at < tokens.size(); ++at) {
+    if ((tokens[at - 3].ends_with('2') || tokens[at - 3].ends_with('3')) && tokens[at - 1] == ":" &&
+        upperCase(std::string(tokens[at])) == "SV_POSITION")
+      return true;
   }
-  return nullptr;
+  return false;
 }
 
 Declarations scanDeclarations(std::string_view text, const Tokens& tokens, const std::string& entryPoint) {

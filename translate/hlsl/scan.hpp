@@ -9,7 +9,7 @@ namespace renderscale::translate {
 /// is glslang's job.
 Declarations scanDeclarations(std::string_view text, const Tokens& tokens, const std::string& entryPoint);
 
-/// The first of the members, or of theirs, that is a texture, a sampler or a buffer, or null.
-const Declaration* resourceAmong(const Declarations& source, const std::vector<Declaration>& members);
+/// Whether an SV_Position is declared with too few components to have a w.
+bool hasShortPosition(const Tokens& tokens);
 
 }  // namespace renderscale::translate

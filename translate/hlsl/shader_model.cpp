@@ -29,6 +29,8 @@ constexpr std::pair<uint32_t, std::string_view> kNewWords[]{
     {66, "IsHelperLane"},
 };
 
+constexpr size_t kShortestNewWord = 6;
+
 uint32_t firstModelWith(std::string_view word) {
   static const auto models = [] {
     std::unordered_map<std::string_view, uint32_t> byWord;
@@ -51,6 +53,7 @@ ModelNeed modelNeededBy(std::string_view text) {
   };
   for (size_t at = 0; at + 2 < tokens.size(); ++at) {
     const std::string_view token = tokens[at];
+    if (token.size() < kShortestNewWord) continue;
     raise(firstModelWith(token), token);
     if (token == "SamplerComparisonState") comparisonSamplers.insert(tokens[at + 1]);
     if (token.starts_with("CalculateLevelOfDetail") && comparisonSamplers.contains(tokens[at + 2]))
