@@ -68,7 +68,10 @@ TEST_F(Files, AnInputIsReplacedOnlyOnRequest) {
     EXPECT_TRUE(fails("renderscale patch a.frag -o " + output, "--overwrite")) << output;
   EXPECT_TRUE(fails("renderscale patch link.frag -o a.frag", "--overwrite"));
   EXPECT_TRUE(fails("renderscale patch a.frag -o b.spv --overwrite --report a.frag", "would replace"));
-  EXPECT_TRUE(fails("renderscale patch a.frag -o b.spv --overwrite -MD -MF a.frag", "among the inputs"));
+  EXPECT_TRUE(fails("renderscale patch a.frag -o b.spv --overwrite -MD -MF a.frag", "would replace"));
+  EXPECT_TRUE(fails("renderscale patch a.frag -o b.spv -MD -MF other.fs", "would replace"));
+  EXPECT_TRUE(
+      fails("ln -s a.frag rule; renderscale patch a.frag -o b.spv --overwrite -MD -MF rule", "among the inputs"));
   EXPECT_TRUE(fails("renderscale patch a.frag -o b.spv --report b.spv", "would replace"));
   EXPECT_EQ(read("a.frag"), kCopy);
 

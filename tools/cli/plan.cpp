@@ -212,6 +212,8 @@ private:
       claim(job, depfileOf(command_, job), false);
     }
     for (Job& copy : plan_.copies) claim(copy, copy.output, command_.overwrite);
+    if (fileKind(command_.depfile).language)
+      throw std::runtime_error("-MF names a shader, " + command_.depfile + ", which the Make rule would replace");
     if (command_.report.empty()) return;
     const std::string report = realPath_(command_.report);
     if (writers.contains(report) || plan_.inputs.contains(report))
