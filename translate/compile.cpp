@@ -30,7 +30,7 @@ constexpr int kDialectVersion = 100;
 constexpr int kVersionWithoutDirective = 110;
 constexpr const char* kNoVersion = "this has no #version; if it is HLSL, pass --from hlsl";
 
-/// OpenGL leaves the default layout of blocks to the driver, and SPIR-V needs offsets.
+/// In OpenGL, the driver lays out a block that states no layout. SPIR-V needs offsets, so we pick the standard ones.
 constexpr const char* kOpenGlBlockLayouts = R"(
 #if __VERSION__ >= 140
 layout(std140) uniform;
@@ -145,7 +145,8 @@ public:
     if (openGl_) module.asWritten = generate();
     if (!program_.mapIO()) throw TranslateError(log());
     module.words = generate();
-    // The zero ends OpSourceExtension's first word, and is never in the source that -g keeps.
+    // The module names each extension that the source asked for, right after a zero byte. With -g it also holds the
+    // source itself, whose comments may have that name too, but never after a zero.
     if (contains(bytesOf(module.words), "\0GL_OES_EGL_image_external"sv))
       module.loss = "SPIR-V can't tell a samplerExternalOES from a sampler2D";
     module.includes = includes();
@@ -205,7 +206,7 @@ private:
   glslang::TProgram program_;  // after shader_, which must outlive it
 };
 
-/// The flag that GLSL which failed for Vulkan may be missing, or nothing.
+/// For GLSL that failed to compile for Vulkan: a hint at the flag that the user may have forgotten, or nothing.
 std::string adviceFor(const std::string& text, const std::string& log, const TranslateOptions& conversion) {
   if (conversion.input.language != Language::Glsl || conversion.environment == Environment::OpenGl) return {};
   if (contains(log, "targeted SPIR-V version") || contains(log, "requires SPIR-V"))
@@ -259,7 +260,8 @@ Module compileHlsl(const std::string& text, const TranslateOptions& conversion) 
   return module;
 }
 
-/// Never finalized: the built-in symbols that it caches take longer to build than most shaders take to compile.
+/// glslang is never shut down, because it keeps its tables of built-in functions. Those take longer to build than most
+/// shaders take to compile.
 void startGlslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
 }  // namespace

@@ -54,7 +54,7 @@ std::string withoutBlockComments(std::string text) {
   return text;
 }
 
-/// glslang only warns of this pragma, so it is taken out of the text and obeyed here.
+/// glslang doesn't obey `#pragma once`, and warns of it. This takes it out of the text, and says whether it was there.
 bool takePragmaOnce(std::string& source) {
   const std::string text = withoutBlockComments(source);
   for (size_t at = text.find("pragma"); at != std::string::npos;) {
@@ -108,7 +108,7 @@ Includer::IncludeResult* Includer::include(const fs::path& path, size_t depth) {
 }
 
 std::string Includer::read(const fs::path& path, size_t depth) {
-  // An include guard makes a cycle legal, so only its depth gives an endless one away.
+  // A file may include itself if it has an include guard, so only the depth shows that a cycle never ends.
   if (depth > kMaxIncludeDepth)
     throw std::runtime_error("an include cycle, or more than " + std::to_string(kMaxIncludeDepth) + " levels");
   if (texts_.size() >= kMaxIncludes)

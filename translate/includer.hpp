@@ -9,7 +9,8 @@
 
 namespace renderscale::translate {
 
-/// A path as glslang may be told it: it pastes names between the quotes of #line directives, unescaped.
+/// The path without the characters that would end a quoted string. glslang puts paths into #line directives as they
+/// are.
 std::string quotable(std::string path);
 
 /// Finds and reads the files that one shader includes, within the limits that translate.hpp states.
@@ -34,7 +35,8 @@ private:
   std::vector<std::string> files_;
   std::deque<std::string> texts_;  ///< that results point into
   size_t bytes_;
-  /// glslang asks includeSystem() after any failure, which must not then find another file of that name.
+  /// Why the last file couldn't be read. glslang then tries includeSystem(), which must report this, and not find
+  /// another file of the same name.
   std::string failure_;
 };
 

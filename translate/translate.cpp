@@ -34,7 +34,7 @@ Words binaryWords(std::string_view bytes) {
   return words;
 }
 
-/// The patcher checks this and more, but without it nothing may read the module before it is written again.
+/// The patcher checks this and more. When it doesn't run, a broken module could otherwise be written out unnoticed.
 void checkLengths(const Words& words) {
   for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16) {
     if (words[at] >> 16 == 0 || words[at] >> 16 > words.size() - at)
@@ -88,12 +88,14 @@ bool hasFragCoord(std::span<const uint32_t> words) {
 
 Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversion) {
   Options options = *conversion.patch;
-  // SPIRV-Cross may see only what the patcher has checked, and most modules need no second try.
+  // Patch first, and only then ask what the output's language lacks: that uses SPIRV-Cross, which can crash on a module
+  // that the patcher would refuse. Few shaders then have to be patched again.
   std::optional<Patched> result = patchOrThrow(patcher, module.words, options);
   if (!result->report.changed) return result->report;
   Abilities abilities = abilitiesOf(module, conversion);
   const Flags<Feature> applied = result->report.features;
   if (!abilities.position && hasFragCoord(result->words)) {
+    // These three stand for the rewrites that read the position although the picture is right without them.
     abilities.sizeQueries = abilities.derivatives = abilities.levelQueries = false;
     module.warnings += warningLine(conversion.input.path,
                                    "the patch leaves out what needs SV_Position, which the entry point doesn't take");
@@ -146,7 +148,7 @@ bool keepsDialect(const Module& module, const TranslateOptions& conversion) {
   return keeps;
 }
 
-/// Whether the source itself, comments and all, is the output that was asked for, once it is known to need no patch.
+/// For a shader that needs no patch: whether its source, as it stands, is the output that was asked for.
 bool mayCopy(std::string_view source, const Module& module, const TranslateOptions& conversion) {
   const InputOptions& input = conversion.input;
   const OutputOptions& output = conversion.output;
@@ -155,7 +157,8 @@ bool mayCopy(std::string_view source, const Module& module, const TranslateOptio
     case Language::Assembly: return output.language == Language::Assembly;
     case Language::Glsl: return !input.autoBind && keepsDialect(module, conversion);
     case Language::Hlsl:
-      // HLSL doesn't state its model, so only one below the default can ask for a change.
+      // HLSL doesn't state its shader model. So we take it to fit, unless the user asked for an old one that it
+      // exceeds.
       return output.language == Language::Hlsl &&
              (output.shaderModel >= OutputOptions{}.shaderModel || modelNeededBy(source).model <= output.shaderModel);
     default: return false;

@@ -79,7 +79,7 @@ struct InputOptions {
 
 struct OutputOptions {
   Language language = Language::Spirv;
-  /// These two go by #version numbers. By default, the source's own, or else 450 and 320.
+  /// The numbers after #version. By default they are the source's own, or else 450 and 320.
   std::optional<uint32_t> glslVersion{};
   std::optional<uint32_t> esslVersion{};
   /// These two count tenths: 51 is 5.1.
@@ -124,17 +124,17 @@ struct Resource {
   friend bool operator==(const Resource&, const Resource&) = default;
 };
 
-/// What a host needs to know about output for an API that has no descriptor sets.
+/// What a host needs to know to bind the output in OpenGL, Direct3D or Metal, which have no descriptor sets.
 struct Target {
   Language language = Language::OpenGlGlsl;  ///< OpenGlGlsl, Essl, Hlsl or Msl
   uint32_t version = 0;                      ///< counted as in OutputOptions
   std::string entryPoint{};
-  std::vector<Resource> resources{};  ///< a combined image and sampler may be two
+  std::vector<Resource> resources{};  ///< a combined image and sampler may be listed as two
   std::optional<Resource> table{};    ///< the one that holds the scale table, at the report's offset
 };
 
 struct Translation {
-  std::string bytes;
+  std::string bytes;                  ///< the source's own, if it needs no patch and no other form was asked for
   std::optional<Report> report;       ///< none unless patching was asked for
   std::optional<Target> target;       ///< none for SPIR-V and Vulkan GLSL, which keep their sets and bindings
   std::vector<std::string> includes;  ///< each file that #include read
@@ -150,7 +150,8 @@ public:
 /// Keep one for each thread.
 class RENDERSCALE_API Translator {
 public:
-  /// `source` is a file's content: SPIR-V in either byte order, or UTF-8 text.
+  /// `source` is a file's content: SPIR-V in either byte order, or UTF-8 text. For a long shader, this starts a
+  /// thread with a large stack and waits for it.
   Translation translate(std::string_view source, const TranslateOptions& conversion);
 
 private:

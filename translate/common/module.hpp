@@ -19,8 +19,8 @@ inline std::string_view bytesOf(const Words& words) {
 /// A shader on its way from one language to another.
 struct Module {
   Words words;
-  /// For OpenGL source: the unpatched module with the same ids, but only the locations and bindings that the
-  /// source itself gives. OpenGL matches the rest by name, so GLSL output must not show the made-up ones.
+  /// SPIR-V needs a location or a binding for everything, so glslang makes up those that OpenGL source leaves out. GLSL
+  /// output must not show them, since OpenGL matches such things by name. This is the unpatched module without them.
   Words asWritten{};
   std::optional<Declarations> declarations{};  ///< for HLSL source
   /// Something in the source that SPIR-V can't hold, as a sentence. The source can then only be copied.

@@ -6,8 +6,9 @@
 
 namespace renderscale::translate {
 
-/// SPIRV-Cross gives every block an instance name, which changes the names that a host sees for its members.
-/// This keeps a block without one as it was, wherever no other name could then hide one of its members.
+/// A bare block has no instance name: `uniform Grading { vec4 tint; };`. SPIRV-Cross would give it one, and the host
+/// would no longer find `tint` under that name. So such a block gets a stand-in name, which is taken out of the text
+/// afterwards. That is done only if no other variable has a member's name, since it could then hide the member.
 class BareBlocks {
 public:
   /// Gives stand-in names to those of `blocks` that can stay bare. In the compiler's text, `separator` stands

@@ -59,7 +59,7 @@ std::optional<Stage> stageToCheck(const CompilerGLSL& compiler, const OutputOpti
   return isPicked || isLegacyDialect(options) ? stageOf(compiler.get_execution_model()) : std::nullopt;
 }
 
-/// Starts from the language and version of the module's source, which the compiler has read from OpSource.
+/// Picks GLSL or ESSL, and the default version. The compiler starts with those of the module's source.
 void chooseDialect(CompilerGLSL& compiler, const Module& module, const TranslateOptions& conversion) {
   auto options = compiler.get_common_options();
   const Language language = conversion.output.language;

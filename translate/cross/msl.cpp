@@ -14,7 +14,7 @@ BindPoint bindPoint(const spirv_cross::CompilerMSL& compiler, const Descriptor& 
   return descriptor.kind == Kind::Sampler ? BindPoint::Sampler : BindPoint::Texture;
 }
 
-/// SPIRV-Cross would abort on one.
+/// SPIRV-Cross would end the process on an array of descriptors that has no length.
 void refuseUnsizedArrays(const spirv_cross::CompilerMSL& compiler, const std::vector<Descriptor>& descriptors) {
   const auto used = compiler.get_active_interface_variables();
   for (const Descriptor& descriptor : descriptors) {
@@ -63,7 +63,7 @@ Source emitMsl(const Module& module, const TranslateOptions& conversion) {
   nameInstances(compiler);
   refuseUnsizedArrays(compiler, descriptors);
   for (const Descriptor& descriptor : descriptors) {
-    // Buffers that share a binding would become one, though HLSL's b0 and u0, or OpenGL's, are two.
+    // SPIRV-Cross would merge two buffers that have the same binding, as HLSL's b0 and u0 do. An id is unique.
     if (descriptor.origin) compiler.set_decoration(descriptor.id, spv::DecorationBinding, descriptor.id);
   }
 

@@ -24,7 +24,7 @@ bool isVarying(const CompilerGLSL& compiler, uint32_t variable) {
          (storage == spv::StorageClassOutput && model != spv::ExecutionModelFragment);
 }
 
-/// The source got its location from an extension if its version is lower. SPIRV-Cross would silently drop it.
+/// In an older version than this, the source got its location from an extension, and SPIRV-Cross would drop it.
 uint32_t firstVersionWithLocation(const CompilerGLSL& compiler, uint32_t variable) {
   const bool es = compiler.get_common_options().es;
   if (compiler.get_storage_class(variable) == spv::StorageClassUniformConstant) return es ? 310 : 430;
@@ -44,7 +44,8 @@ void restoreAsWritten(CompilerGLSL& compiler, const Words& asWritten) {
     } else {
       compiler.unset_decoration(id, spv::DecorationLocation);
     }
-    // glslang writes 0 where the source has no binding, and to OpenGL the two mean the same, except for counters.
+    // glslang writes binding 0 where the source has none. To OpenGL those mean the same, so the 0 can go. Only an
+    // atomic counter, which has an offset, must state its binding.
     if (written.get_decoration(id, spv::DecorationBinding) != 0) {
       options.enable_420pack_extension = true;
     } else if (!written.has_decoration(id, spv::DecorationOffset)) {

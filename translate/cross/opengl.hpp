@@ -16,7 +16,8 @@ void restoreAsWritten(spirv_cross::CompilerGLSL& compiler, const Words& asWritte
 /// Declares gl_FragCoord again if the source did, which SPIRV-Cross leaves out.
 void keepPixelConventions(spirv_cross::CompilerGLSL& compiler);
 
-/// Those that SPIR-V lacks. In another version, gl_FragColor and gl_FragData become ordinary outputs.
+/// Keeps the old built-ins that SPIR-V lacks, such as gl_Color. If the output has another version than the source,
+/// gl_FragColor and gl_FragData become ordinary outputs.
 void keepLegacyBuiltIns(spirv_cross::CompilerGLSL& compiler, bool sameVersion);
 
 /// Throws on text that a driver would refuse, or take for something that the source didn't say.
@@ -25,6 +26,7 @@ void checkOpenGlText(const spirv_cross::CompilerGLSL& compiler, const std::strin
 /// Makes one sampler of each pair of texture and sampler, and returns all descriptors that OpenGL will see.
 std::vector<Descriptor> combineSamplers(spirv_cross::CompilerGLSL& compiler, const std::optional<Table>& table);
 
+/// Numbers the descriptors of all sets in one row for each kind.
 void mergeSets(spirv_cross::CompilerGLSL& compiler, const std::vector<Descriptor>& descriptors);
 
 /// The stages' tables differ in length, so they would fail to link under one name.

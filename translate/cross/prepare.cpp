@@ -32,7 +32,8 @@ uint32_t elementCount(const spirv_cross::Compiler& compiler, const spirv_cross::
   return count;
 }
 
-/// As it goes between quotes. Question marks are escaped too, or compileText() could take them for a placeholder.
+/// The text as it is written between quotes. Question marks are escaped too, or compileText() could take three of them
+/// for a placeholder.
 std::string escapedString(std::string_view text) {
   std::string result;
   for (const char c : text) {
@@ -145,7 +146,7 @@ std::vector<Descriptor> descriptorsOf(const spirv_cross::Compiler& compiler, con
     const Binding at = descriptor.origin.value_or(Binding{});
     return std::tuple(!descriptor.origin, at.set, at.binding, descriptor.id);
   });
-  // The last, because a table that aliases a buffer's binding is declared after that buffer.
+  // A table may share its binding with one of the shader's buffers. It is then declared last, so search from the end.
   const auto holder = std::find_if(descriptors.rbegin(), descriptors.rend(),
                                    [&](const Descriptor& descriptor) { return table && isAt(descriptor, *table); });
   if (holder != descriptors.rend()) holder->holdsTable = true;

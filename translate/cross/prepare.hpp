@@ -8,7 +8,7 @@
 
 namespace renderscale::translate {
 
-/// With the text made safe that SPIRV-Cross pastes into its output as it is: entry points' names, and strings.
+/// SPIRV-Cross copies the names of entry points, and strings, into its output unchanged. This makes them safe for that.
 spirv_cross::ParsedIR parseModule(const Words& words);
 
 /// None for a kind of shader that we have no name for.
@@ -56,7 +56,8 @@ std::string compileText(spirv_cross::Compiler& compiler);
 /// As the output spells it, once the compiler has run.
 std::string variableName(const spirv_cross::Compiler& compiler, uint32_t id);
 
-/// Turns bindings into the numbers of an API where each element of an array takes one, and sets may be merged.
+/// Turns bindings into the numbers of another API. There, an array of 3 textures at number 0 also takes 1 and 2, and
+/// sets may not exist. So a texture at binding 1 may have to move to 3.
 class Numbering {
 public:
   /// `wanted` if that and the `count` - 1 after it are free at each of the points, or else the next such number.

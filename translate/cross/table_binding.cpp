@@ -12,10 +12,11 @@ constexpr uint32_t kUniformBindings = 24;
 constexpr uint32_t kStorageBindings = 8;
 constexpr uint32_t kEsStorageBindings = 4;
 
-// A block that names no binding has 0, and hosts count from there, so tables keep far from it.
+// A block that states no binding gets 0, and hosts number their own from there. So tables keep far from 0.
 constexpr uint32_t kFirstUniformTable = 16;
 
-/// The bindings that every driver has, the best first. All stages share one row, so each starts at a number of its own.
+/// The bindings that every driver has, the best first. All stages of a program share the same bindings, so each stage
+/// prefers another one.
 std::vector<uint32_t> candidates(TableKind kind, Stage stage, bool es) {
   const auto position = static_cast<uint32_t>(stage);
   const bool isUniform = kind == TableKind::Uniform;
