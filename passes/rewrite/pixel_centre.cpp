@@ -76,7 +76,8 @@ void moveToCentre(Rewriter& rewriter, const Site& site) {
   const Value value = rewriter.operand(spot.instruction, spot.word);
   Value centred = rewriter.centres.moved(spot.instruction, spot.instruction[spot.word], value, lanes);
   if (!inDoubt.empty()) centred = select(isFine(rewriter, spot, value, *inDoubt.begin()), centred, value);
-  rewriter.setOperand(spot.instruction, spot.word, centred);
+  // At scale 1 nothing moves, but a driver may round the second computation differently, and a hash magnifies that.
+  rewriter.setOperand(spot.instruction, spot.word, select(all(equal(rewriter.table.targetScale(), 1)), value, centred));
 }
 
 }  // namespace

@@ -215,6 +215,16 @@ TEST(PointSize, ThatIsOnlyDeclaredChangesNothing) {
   EXPECT_FALSE(patch(fullScreenTriangle().words, {.primitives = Primitive::Points}).report.changed);
 }
 
+TEST(ScaleOne, KeepsTheBitsOfAHashOfThePosition) {
+  const Shader tested = shader(Stage::Fragment, {"color = vec4(hash(gl_FragCoord.xy * vec2(0.1, 0.09)));", R"(
+    float hash(vec2 at) { return fract(sin(mod(dot(at, vec2(12.9898, 78.233)), 3.14)) * 43758.5453); })"});
+  const Scene original({1}, {});
+  original.runUnpatched(tested);
+  const Scene patched({1}, {});
+  EXPECT_TRUE(patched.run(tested).features.has(Feature::PixelCentre));
+  EXPECT_TRUE(patched.target.read(sizeof(Texel)) == original.target.read(sizeof(Texel)));
+}
+
 TEST(ScaleOne, IsBitIdenticalToTheOriginal) {
   const char* bodies[] = {
       "color = textureLodOffset(source, vec2(p) / 37.3, 0.4, ivec2(3, -2));",
