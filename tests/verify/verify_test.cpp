@@ -85,11 +85,16 @@ TEST_F(Verify, MadeUpResourcesAreValidVulkan) {
       "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT stdbuf -oL";
   for (const char* flags :
        {"--scale 1.5 --specialize 0=4", "--table-in-buffer 0:7:32", "--table-in-push-constants 32"}) {
-    const json all = report(kCases + "interfaces " + kCases + "needs/image_store.frag -j1 " + flags, validated);
-    EXPECT_EQ(all["summary"]["right"], 5) << flags << out_;
+    const json all =
+        report(kCases + "interfaces " + kCases + "needs/image_store.frag -j1 --size 32x16 " + flags, validated);
+    EXPECT_EQ(all["summary"]["right"], 6) << flags << out_;
     EXPECT_THAT(err_, HasSubstr("Insert instance layer"));
     EXPECT_THAT(out_, Not(HasSubstr("Validation Error")));
   }
+}
+
+TEST_F(Verify, MultisampledTexturesHoldAPicture) {
+  EXPECT_EQ(report(kCases + "interfaces/resolve.frag --size 24x16 --disable texel_fetch")["cause"], "centres");
 }
 
 TEST_F(Verify, DepthAndBuffersAreComparedToo) {
@@ -107,8 +112,9 @@ TEST_F(Verify, APictureThatProvesNothingIsNeverRight) {
   EXPECT_THAT(out_, HasSubstr("unchecked: its picture is blank"));
   EXPECT_EQ(causeOf(fragment("void main() { color = vec4(0.5); }")), "constant");
   EXPECT_EQ(causeOf(fragment("void main() { color = sqrt(-1 - texture(scene, uv)); }")), "not_a_number");
-  EXPECT_EQ(causeOf("#version 450\nlayout(binding = 0) uniform sampler2DMS scene; layout(location = 0) out vec4 color;"
-                    "void main() { color = texelFetch(scene, ivec2(gl_FragCoord.xy), 1); }"),
+  EXPECT_EQ(causeOf("#version 450\nlayout(binding = 0, input_attachment_index = 0) uniform subpassInputMS scene; "
+                    "layout(location = 0) out vec4 color;"
+                    "void main() { color = subpassLoad(scene, 1); }"),
             "unsupported");
   write("a.vert", kPlain);
   EXPECT_EQ(report("a.vert")["cause"], "other_stage");

@@ -126,6 +126,14 @@ void Device::requireFormat(VkFormat format, VkFormatFeatureFlags features, bool 
     throw Unrunnable("the device can't use VkFormat " + std::to_string(format) + " as it needs; see --device");
 }
 
+void Device::requireSamples(VkFormat format, VkImageUsageFlags usage, VkSampleCountFlagBits samples) const {
+  VkImageFormatProperties offered{};
+  const VkResult result = vkGetPhysicalDeviceImageFormatProperties(physical_, format, VK_IMAGE_TYPE_2D,
+                                                                   VK_IMAGE_TILING_OPTIMAL, usage, 0, &offered);
+  if (result != VK_SUCCESS || (offered.sampleCounts & samples) == 0)
+    throw Unrunnable("the device can't multisample VkFormat " + std::to_string(format) + "; see --device");
+}
+
 uint32_t Device::memoryType(uint32_t allowed, VkMemoryPropertyFlags flags) const {
   VkPhysicalDeviceMemoryProperties memory;
   vkGetPhysicalDeviceMemoryProperties(physical_, &memory);

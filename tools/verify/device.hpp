@@ -56,6 +56,7 @@ public:
 
   /// Throws Unrunnable unless the format has these features, for images or else for texel buffers.
   void requireFormat(VkFormat format, VkFormatFeatureFlags features, bool forBuffers = false) const;
+  void requireSamples(VkFormat format, VkImageUsageFlags usage, VkSampleCountFlagBits samples) const;
   [[nodiscard]] uint32_t memoryType(uint32_t allowed, VkMemoryPropertyFlags flags) const;
 
 #define RENDERSCALE_DECLARE(name) PFN_##name name = nullptr;

@@ -69,6 +69,7 @@ struct Descriptor {
   Block block{};
 
   [[nodiscard]] bool isImage() const;
+  [[nodiscard]] bool isSampled() const;
   [[nodiscard]] bool isTexelBuffer() const;
 };
 

@@ -8,6 +8,7 @@ namespace renderscale::verify {
 namespace {
 
 constexpr VkImageLayout kGeneral = VK_IMAGE_LAYOUT_GENERAL;
+constexpr VkSampleCountFlagBits kSamples = VK_SAMPLE_COUNT_4_BIT;
 
 bool isDepth(const ImageShape& shape) { return shape.type.format == kDepthFormat; }
 
@@ -39,6 +40,16 @@ Words Buffer::words() const {
 
 uint32_t ImageShape::layers() const {
   return type.view == VK_IMAGE_VIEW_TYPE_CUBE || type.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY ? 6 : 1;
+}
+
+VkRenderPass renderPassOf(Objects& objects, std::span<const VkAttachmentDescription> attachments,
+                          const VkSubpassDescription& subpass) {
+  return objects.create(objects.device.vkCreateRenderPass, objects.device.vkDestroyRenderPass,
+                        {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                         .attachmentCount = static_cast<uint32_t>(attachments.size()),
+                         .pAttachments = attachments.data(),
+                         .subpassCount = 1,
+                         .pSubpasses = &subpass});
 }
 
 Commands::Commands(Device& device) : objects(device), device_(device) {
@@ -82,6 +93,10 @@ Image Commands::emptyImage(const ImageShape& shape) {
           : std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
   if (std::max(shape.size.width, shape.size.height) > longest)
     throw Unrunnable("the device allows no image of more than " + std::to_string(longest) + " pixels; see --size");
+  const bool isPainted = shape.type.multisampled;
+  const VkImageUsageFlags filling = isPainted ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
+                                              : VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+  if (isPainted) device_.requireSamples(shape.type.format, shape.usage | filling, kSamples);
   Image image{shape};
   image.handle =
       objects.create(device_.vkCreateImage, device_.vkDestroyImage,
@@ -92,18 +107,18 @@ Image Commands::emptyImage(const ImageShape& shape) {
                       .extent = {shape.size.width, shape.size.height, 1},
                       .mipLevels = shape.levels,
                       .arrayLayers = shape.layers(),
-                      .samples = VK_SAMPLE_COUNT_1_BIT,
-                      .usage = shape.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+                      .samples = isPainted ? kSamples : VK_SAMPLE_COUNT_1_BIT,
+                      .usage = shape.usage | filling});
   VkMemoryRequirements needs;
   device_.vkGetImageMemoryRequirements(device_.handle, image.handle, &needs);
   device_.check(device_.vkBindImageMemory(device_.handle, image.handle, allocate(needs, 0), 0));
   const VkImageMemoryBarrier toGeneral{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                       .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                       .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
                                        .newLayout = kGeneral,
                                        .image = image.handle,
                                        .subresourceRange = wholeOf(shape)};
-  device_.vkCmdPipelineBarrier(handle, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr,
-                               0, nullptr, 1, &toGeneral);
+  device_.vkCmdPipelineBarrier(handle, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                               nullptr, 0, nullptr, 1, &toGeneral);
   return image;
 }
 
@@ -127,6 +142,49 @@ void Commands::blit(const Image& from, const Image& to) {
   }
 }
 
+void Commands::paintSamples(const Image& image, const Picture& picture) {
+  const VkAttachmentDescription attachment{
+      .format = image.shape.type.format, .samples = kSamples, .initialLayout = kGeneral, .finalLayout = kGeneral};
+  const VkAttachmentReference color{0, kGeneral};
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
+  beginRenderPass(renderPassOf(objects, {&attachment, 1}, subpass), {&image.view, 1}, picture.size);
+  const Words words = encode(picture, {.scalar = image.shape.type.scalar}, 1);
+  const auto sameRows = [&](int a, int b) {
+    return std::equal(&picture.at(0, a), &picture.at(0, a) + picture.width(), &picture.at(0, b));
+  };
+  for (int top = 0, bottom = 0; top < picture.height(); top = bottom) {
+    while (bottom < picture.height() && sameRows(top, bottom)) ++bottom;
+    for (int left = 0, right = 0; left < picture.width(); left = right) {
+      while (right < picture.width() && picture.at(right, top) == picture.at(left, top)) ++right;
+      VkClearAttachment clear{VK_IMAGE_ASPECT_COLOR_BIT};
+      std::memcpy(&clear.clearValue, &words[picture.indexOf(left, top) * 4], sizeof(Texel));
+      const VkClearRect area{
+          {{left, top}, {static_cast<uint32_t>(right - left), static_cast<uint32_t>(bottom - top)}}, 0, 1};
+      device_.vkCmdClearAttachments(handle, 1, &clear, 1, &area);
+    }
+  }
+  device_.vkCmdEndRenderPass(handle);
+}
+
+void Commands::beginRenderPass(VkRenderPass pass, std::span<const VkImageView> views, Extent size) {
+  const VkRenderPassBeginInfo begin{
+      .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+      .renderPass = pass,
+      .framebuffer = objects.create(device_.vkCreateFramebuffer, device_.vkDestroyFramebuffer,
+                                    {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                     .renderPass = pass,
+                                     .attachmentCount = static_cast<uint32_t>(views.size()),
+                                     .pAttachments = views.data(),
+                                     .width = size.width,
+                                     .height = size.height,
+                                     .layers = 1}),
+      .renderArea = {{}, {size.width, size.height}}};
+  const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
+  device_.vkCmdBeginRenderPass(handle, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  device_.vkCmdSetViewport(handle, 0, 1, &viewport);
+  device_.vkCmdSetScissor(handle, 0, 1, &begin.renderArea);
+}
+
 Image Commands::image(const ImageShape& shape, std::span<const Picture> levels) {
   Image image = emptyImage(shape);
   image.view = objects.create(device_.vkCreateImageView, device_.vkDestroyImageView,
@@ -140,6 +198,10 @@ Image Commands::image(const ImageShape& shape, std::span<const Picture> levels) 
     const VkClearValue zero{};
     isDepth(shape) ? device_.vkCmdClearDepthStencilImage(handle, image.handle, kGeneral, &zero.depthStencil, 1, &all)
                    : device_.vkCmdClearColorImage(handle, image.handle, kGeneral, &zero.color, 1, &all);
+    return image;
+  }
+  if (shape.type.multisampled) {
+    paintSamples(image, levels[0]);
     return image;
   }
   const Image wide = widened(image);

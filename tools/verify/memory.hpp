@@ -31,6 +31,9 @@ struct Image {
   VkImageView view = VK_NULL_HANDLE;
 };
 
+VkRenderPass renderPassOf(Objects& objects, std::span<const VkAttachmentDescription> attachments,
+                          const VkSubpassDescription& subpass);
+
 /// One command buffer, which owns all that it uses.
 class Commands {
 public:
@@ -42,6 +45,8 @@ public:
   /// The base level as it will be at this point, in its transfer format.
   Buffer readBack(const Image& image);
 
+  /// With a viewport over all of it.
+  void beginRenderPass(VkRenderPass pass, std::span<const VkImageView> views, Extent size);
   /// Everything before it is done before anything after it.
   void barrier();
   void submitAndWait();
@@ -54,6 +59,8 @@ private:
   Image emptyImage(const ImageShape& shape);
   /// An image of the same shape whose texels the CPU can make and read.
   Image widened(const Image& image);
+  /// Nothing can be copied into a multisampled image, so this clears it piece by piece, all samples alike.
+  void paintSamples(const Image& image, const Picture& picture);
   void blit(const Image& from, const Image& to);
 
   Device& device_;

@@ -72,12 +72,7 @@ void Pipelines::createRenderPass() {
                                      .colorAttachmentCount = colorCount_,
                                      .pColorAttachments = colors.data(),
                                      .pDepthStencilAttachment = depth.empty() ? nullptr : depth.data()};
-  renderPass = objects.create(device_.vkCreateRenderPass, device_.vkDestroyRenderPass,
-                              {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                               .attachmentCount = static_cast<uint32_t>(descriptions.size()),
-                               .pAttachments = descriptions.data(),
-                               .subpassCount = 1,
-                               .pSubpasses = &subpass});
+  renderPass = renderPassOf(objects, descriptions, subpass);
 }
 
 VkPipelineShaderStageCreateInfo Pipelines::stageOf(const Words& words, VkShaderStageFlagBits stage,

@@ -204,26 +204,10 @@ private:
   }
 
   void draw() {
-    const auto [width, height] = pass_.size;
-    const VkRenderPassBeginInfo begin{
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-        .renderPass = pipelines_.renderPass,
-        .framebuffer = commands_.objects.create(device_.vkCreateFramebuffer, device_.vkDestroyFramebuffer,
-                                                {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                                 .renderPass = pipelines_.renderPass,
-                                                 .attachmentCount = static_cast<uint32_t>(views_.size()),
-                                                 .pAttachments = views_.data(),
-                                                 .width = width,
-                                                 .height = height,
-                                                 .layers = 1}),
-        .renderArea = {{}, {width, height}}};
-    const VkViewport viewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
     const Buffer vertices =
         commands_.buffer(std::as_bytes(std::span(pass_.triangle)), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     const VkDeviceSize offset = 0;
-    device_.vkCmdBeginRenderPass(commands_.handle, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    device_.vkCmdSetViewport(commands_.handle, 0, 1, &viewport);
-    device_.vkCmdSetScissor(commands_.handle, 0, 1, &begin.renderArea);
+    commands_.beginRenderPass(pipelines_.renderPass, views_, pass_.size);
     device_.vkCmdBindVertexBuffers(commands_.handle, 0, 1, &vertices.handle, &offset);
     device_.vkCmdDraw(commands_.handle, 3, 1, 0, 0);
     device_.vkCmdEndRenderPass(commands_.handle);

@@ -158,9 +158,9 @@ std::vector<Picture> Scene::makeUpLevels(Place place, const Descriptor& descript
   if (!isGiven && usage.has(Usage::Write) && !usage.hasAny({Usage::Read, Usage::Atomic})) return {Picture(size)};
   std::vector levels{isGiven ? resizedAsBlocks(given->picture, size)
                              : makeUpPicture(size, pattern_, place.first * 5 + place.second)};
-  const bool mayNameLevels =
-      descriptor.type != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && descriptor.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT &&
-      usage.hasAny({Usage::Fetch, Usage::SizeQuery}) && shader_.options.unnormalizedBindings.empty();
+  const bool mayNameLevels = descriptor.isSampled() && !descriptor.image.multisampled &&
+                             usage.hasAny({Usage::Fetch, Usage::SizeQuery}) &&
+                             shader_.options.unnormalizedBindings.empty();
   for (; mayNameLevels && levels.size() < kMostLevels && size.width % 2 == 0 && size.height % 2 == 0;) {
     size = size.atLevel(1);
     levels.push_back(resizedAsBlocks(levels.back(), size));
@@ -199,7 +199,7 @@ Resolution Scene::target(float scale) const {
 bool Scene::staysNative(Place place, const Descriptor& descriptor) const {
   if (descriptor.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) return needsNativeTarget(shader_.report);
   if (!descriptor.image.is2d() || isAmong(place, shader_.options.exemptBindings)) return true;
-  // A host lends these a native copy. Blocks look the same either way, so there the rewrites are tested too.
+  // The policy lends these a native copy. Blocks look the same either way, so there the rewrites are tested too.
   const bool isLent = descriptor.readOnly && usageAt(place).hasAny({Usage::Blur, Usage::NativeTexels, Usage::Lookup});
   return (isLent && pattern_ != Pattern::Blocks) ||
          std::ranges::any_of(shader_.report.textures, [&](const Texture& texture) {

@@ -1,4 +1,4 @@
-// The world in which a shader runs: made up at native size, and then enlarged as the report tells a host to.
+// The world in which a shader runs: made up at native size, and then enlarged as the report tells an emulator to.
 #pragma once
 
 #include "tools/verify/uniforms.hpp"
@@ -43,7 +43,7 @@ public:
   [[nodiscard]] const Pass& native() const { return native_; }
   /// For the patched shader.
   [[nodiscard]] Pass scaled(float scale) const;
-  /// For the original, as a host would run it that knew no better.
+  /// For the original, as an emulator would run it that knew no better.
   [[nodiscard]] Pass naivelyScaled(float scale) const;
   /// For the original with a free gl_FragCoord: all inputs are moved by this many native pixels.
   [[nodiscard]] Pass moved(float right, float down) const;

@@ -112,7 +112,8 @@ void requireDescriptors(const VkPhysicalDeviceLimits& limits, const Interface& i
       requireAtMost(uint64_t{descriptor.image.attachment} + descriptor.count,
                     limits.maxPerStageDescriptorInputAttachments, "input attachments");
     }
-    if (descriptor.image.multisampled) throw Unrunnable("verify makes up no multisampled images");
+    if (descriptor.image.multisampled && !descriptor.isSampled())
+      throw Unrunnable("verify makes up no multisampled attachments or storage images");
   }
 }
 

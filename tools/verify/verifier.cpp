@@ -201,6 +201,7 @@ public:
     for (const Guess& guess : kGuesses) {
       // Inputs in pixels are nonsense to a shader that drew something with others, and a large picture is slow.
       if ((guess.inputs == Inputs::Pixels || guess.large) && best && !best->obstacle) continue;
+      if (mayOverrunDescriptors(guess)) continue;
       Verdict verdict = attempt(guess);
       if (verdict.mismatch || (!verdict.obstacle && (verdict.needsPatch || !shouldNeedPatch))) return verdict;
       if (!best || (best->obstacle && !verdict.obstacle)) best = std::move(verdict);
@@ -209,6 +210,14 @@ public:
   }
 
 private:
+  /// Any value may be an index, and robust access doesn't cover arrays of descriptors.
+  [[nodiscard]] bool mayOverrunDescriptors(const Guess& guess) const {
+    const auto largest = static_cast<uint32_t>(std::max(guess.whole, static_cast<int>(guess.mostReal)));
+    return std::ranges::any_of(interface_.descriptors, [&](const auto& entry) {
+      return entry.second.count > 1 && entry.second.count <= largest;
+    });
+  }
+
   Verdict attempt(const Guess& guess) {
     Verdict verdict{.guess = guess.name};
     const auto trialOf = [&](Pattern pattern) {
@@ -232,7 +241,7 @@ private:
     std::optional<Trial> steps;
     for (const float scale : std::set{kExactScale, settings_.scale}) {
       ramps.scaleBy(scale);
-      if (!ramps.passes(compareRamps) || (blocksAreUneven(scale) && !ramps.passes(findStrays))) break;
+      if (!ramps.passes(compareRamps) || (scale > 1 && blocksAreUneven(scale) && !ramps.passes(findStrays))) break;
       if (!isWhole(scale) || ramps.wouldPass(compareMeans)) continue;
       // Some shaders magnify the detail of ramps, such as their lowest bits, and others the edges of steps. A pattern
       // that the shader makes itself shows on both.

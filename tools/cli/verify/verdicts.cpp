@@ -51,7 +51,7 @@ std::string whyRight(const Verdict& verdict, const Report& report) {
   return text.str();
 }
 
-/// What the host was told to keep native, which was then run so.
+/// What the report says must stay native, which was then run so.
 std::vector<std::string> nativeParts(const Report& report) {
   if (report.reason) return {"the pass stays native: " + std::string(describe(*report.reason))};
   if (verify::needsNativeTarget(report)) return {"the pass stays native: it blurs across quads of pixels"};
