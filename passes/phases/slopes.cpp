@@ -125,7 +125,8 @@ double periodOf(const Coordinates& coordinates, const Spot& spot, uint32_t lane)
   const Operator which = operatorOf(module, spot.instruction);
   if (which == Operator::Wave) return 2 * std::numbers::pi;
   // A pattern that is made from integers needs at least two of them to repeat.
-  if (which != Operator::Modulo && which != Operator::Mask) return which == Operator::Fract ? 1 : 2;
+  if (which != Operator::Modulo && which != Operator::Mask)
+    return which == Operator::Fract || spot.followsFract ? 1 : 2;
   const Lane constant = coordinates.flow.constantBehind(spot.instruction, {spot.instruction[spot.word + 1], lane});
   const double modulus = numericConstant(module, constant.id, constant.index).value_or(kNotKnown);
   return which == Operator::Mask ? modulus + 1 : std::abs(modulus);

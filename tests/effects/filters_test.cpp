@@ -55,6 +55,16 @@ std::vector<Case> cases() {
       magnifiedRamp("BilinearByPointSamples", R"(
         color = mix(texture(source, t), texture(source, t + vec2(1 / size.x, 0)), fract(t.x * size.x));)",
                     NativeTextures()),
+      // Its weights go through a sine, and repeat every other pixel, as a pattern would.
+      {"WindowedByASine",
+       {{ramp(), {"screen", {"source"}, R"(
+           vec2 size = textureSize(source, 0), at = (0.2 + 0.5 * uv) * size - 0.5, first = (floor(at) + 0.5) / size;
+           float weight = sin(0.1 * fract(at).x) / sin(0.1);
+           color = mix(texture(source, first), texture(source, first + vec2(1 / size.x, 0)), weight);)"}}},
+       addedSteepness,
+       0.05,
+       {},
+       wholeScales()},
 
       blurredWall("BoxBlurInALoop", R"(
         color = vec4(0);

@@ -18,6 +18,9 @@ std::vector<Case> cases() {
       pattern("CheckerboardAndScanlinesInBgra", R"(
         color = vec4(fract(dot(gl_FragCoord.xy, vec2(0.5))) < 0.25, 0, mod(gl_FragCoord.y - 0.5, 3) == 0, 1);)",
               {.format = VK_FORMAT_B8G8R8A8_UNORM}),
+      pattern("FloorAndFractOfOneValueStillFit", R"(
+        vec2 at = gl_FragCoord.xy * 0.75;
+        color = vec4(floor(at) + fract(at), 0, 1);)"),
       pattern("RecordNumbers", "color = vec4((gl_FragCoord.y - 0.5) * 48 + (gl_FragCoord.x - 0.5));"),
 
       // Both pixels of a quad's row get the same mean, so the difference between them is 0.

@@ -36,6 +36,7 @@ struct Spot {
   uint32_t word = 0;
   Assumption assumption = Assumption::Pattern;
   Flags<uint32_t> lanes{};
+  bool followsFract = false;  ///< it is floor(x), and must move whenever the pattern fract(x) does
 };
 
 struct Grid {

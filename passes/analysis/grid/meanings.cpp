@@ -50,7 +50,9 @@ Meanings::Meanings(const Shader& shader, const Images& images)
       hasFragments_(shader.stages == Stage::Fragment),
       taps_(images),
       candidates_(module_.pool()),
-      candidateAt_(module_.pool()) {}
+      candidateAt_(module_.pool()),
+      floors_(module_.pool()),
+      isFloor_(module_.pool()) {}
 
 SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, const Trace& operand, LaneMask lanes) {
   if (lanes == 0 || !hasFragments_) return 0;
@@ -59,7 +61,7 @@ SpotBits Meanings::note(Instruction instruction, uint32_t word, Operator which, 
     const uint32_t bit = which == Operator::Derivative
                              ? derivatives_++ % kDerivativeBits
                              : kDerivativeBits + candidates_.size() % (kSteppedBit - kDerivativeBits);
-    candidates_.push({{instruction, word}, which, 1U << bit, 0, {}});
+    candidates_.push({{instruction, word}, which, 1U << bit, 0, {}, operand.recipe});
     index = candidates_.size();
   }
   Candidate& candidate = candidates_[index - 1];
@@ -115,6 +117,8 @@ void Meanings::makeWhole(Trace& result, as::Operation instruction, const Trace& 
   // shifted or a two-axis position needs a spot.
   const LaneMask moved = a.marks.with(Mark::Shifted) | onBothAxes(a);
   result.spots |= note(instruction, instruction.firstWord(), Operator::Floor, a, a.linear() & moved);
+  if (a.linear() != 0 && module_.glslOpcode(instruction) == GLSLstd450Floor && isFloor_.add(instruction.offset()))
+    floors_.push({instruction, instruction.firstWord(), a.recipe});
   if ((a.linear() & a.marks.with(Mark::FragCoord)) != 0 && !a.has(Mark::Remainder)) result.spots |= kStepped;
   result.marks.add(Mark::Whole, a.varying());
   if (instruction.is(Op::OpExtInst)) result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
@@ -290,7 +294,18 @@ void Meanings::writeDepth(const Trace& value) {
   taps_.noteDetail();
 }
 
-std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) const {
+/// The spots that find a texel, and each fract(x) whose floor(x) does, since that is the place in the same texel.
+SpotBits Meanings::placesInTexels() const {
+  Set<Recipe> split(module_.pool());
+  for (const Candidate& candidate : candidates_)
+    if (candidate.which == Operator::Floor && (candidate.bit & toTexels_) != 0) split.add(candidate.recipe);
+  SpotBits spots = toTexels_;
+  for (const Candidate& candidate : candidates_)
+    if (candidate.which == Operator::Fract && split.has(candidate.recipe)) spots |= candidate.bit;
+  return spots;
+}
+
+std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate, SpotBits inTexels) const {
   const auto goes = [&](SpotBits where) { return (where & candidate.bit) != 0; };
   const Operator which = candidate.which;
   if (which == Operator::Derivative) {
@@ -303,7 +318,7 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
   if (candidate.marks.has(Mark::Whole) || (candidate.from & besideDerivatives_) != 0) return std::nullopt;
   // The integer part and the remainder of a place in a texture must keep fitting each other, so neither may be moved
   // alone.
-  if (((candidate.bit | candidate.from) & toTexels_ & ~kOfDerivatives) != 0) {
+  if (((candidate.bit | candidate.from) & inTexels & ~kOfDerivatives) != 0) {
     const bool isNudged = which == Operator::Floor && goes(toFetches_) && !candidate.marks.has(Mark::Remainder);
     return isNudged ? std::optional(Assumption::Nudged) : std::nullopt;
   }
@@ -311,18 +326,40 @@ std::optional<Assumption> Meanings::assumptionAt(const Candidate& candidate) con
   return which == Operator::Floor && !goes(toRemainders_) ? Assumption::Numbering : Assumption::Pattern;
 }
 
+/// If only fract(x) moved to the pixel's centre, it would no longer be the place in the texel that floor(x) names.
+void Meanings::pairFloors(Grid& grid, const Map<Recipe, uint32_t>& movedFracts) const {
+  if (movedFracts.empty()) return;
+  Map<Offset, uint32_t> spotAt(module_.pool());
+  for (const uint32_t index : llvm::seq(0U, grid.spots.size())) spotAt[grid.spots[index].instruction.offset()] = index;
+  for (const Floor& floor : floors_) {
+    const auto lanes = movedFracts.find(floor.recipe);
+    if (!lanes) continue;
+    const Spot paired{floor.instruction, floor.word, Assumption::Pattern, Flags<uint32_t>::fromBits(*lanes), true};
+    if (const auto known = spotAt.find(floor.instruction.offset())) {
+      grid.spots[*known] = paired;
+    } else {
+      grid.spots.push(paired);
+    }
+  }
+}
+
 void Meanings::report(Grid& grid) const {
   grid.takesSteppedDerivative = takesSteppedDerivative_;
   // In a filter written by hand, each floor and remainder finds a texel or weights one, and must be left alone.
   const bool filters = taps_.filtersByHand();
+  const SpotBits inTexels = placesInTexels();
+  Map<Recipe, uint32_t> movedFracts(module_.pool());  // to the bits of their lanes
   for (const Candidate& candidate : candidates_) {
-    const auto assumption = assumptionAt(candidate);
+    const auto assumption = assumptionAt(candidate, inTexels);
     const bool mayBeInFilter = assumption == Assumption::Nudged ||
                                (assumption == Assumption::Pattern && (candidate.bit & taps_.weights()) != 0);
     if (!assumption || (filters && mayBeInFilter)) continue;
     grid.spots.push(candidate.spot);
     grid.spots.back().assumption = *assumption;
+    if (assumption == Assumption::Pattern && candidate.which == Operator::Fract)
+      movedFracts[candidate.recipe] |= candidate.spot.lanes.bits();
   }
+  pairFloors(grid, movedFracts);
   taps_.report(grid,
                std::ranges::any_of(grid.spots, [](const Spot& spot) { return spot.assumption == Assumption::Parity; }));
 }

@@ -37,10 +37,18 @@ private:
     SpotBits bit;
     SpotBits from;  ///< the spots that its operand has passed through
     Marks marks;    ///< the marks of its operand
+    Recipe recipe;  ///< the recipe of its operand
+  };
+  /// A floor of a linear value, whether or not it is a candidate.
+  struct Floor {
+    Instruction instruction;
+    uint32_t word;
+    Recipe recipe;  ///< the recipe of its operand
   };
 
   SpotBits note(Instruction instruction, uint32_t word, Operator which, const Trace& operand, LaneMask lanes);
-  [[nodiscard]] std::optional<Assumption> assumptionAt(const Candidate& candidate) const;
+  [[nodiscard]] SpotBits placesInTexels() const;
+  [[nodiscard]] std::optional<Assumption> assumptionAt(const Candidate& candidate, SpotBits inTexels) const;
   [[nodiscard]] std::optional<double> constantOf(as::Operation instruction, uint32_t argument,
                                                  const Trace& other) const;
 
@@ -49,6 +57,7 @@ private:
   void takeRemainder(Trace& result, as::Operation instruction, Operator which, const Trace& a);
   void makeWhole(Trace& result, as::Operation instruction, const Trace& a);
   void compare(Trace& result, as::Operation instruction, Operator which, const Operands& operands);
+  void pairFloors(Grid& grid, const Map<Recipe, uint32_t>& movedFracts) const;
   void meet(const Trace& a, const Trace& b);
   void findTexel(const Trace& coordinate, bool fetches);
 
@@ -58,6 +67,8 @@ private:
   Taps taps_;
   Vector<Candidate> candidates_;
   Map<Part, uint32_t> candidateAt_;  // from an offset and a word, counted from 1
+  Vector<Floor> floors_;
+  Set<Offset> isFloor_;
   uint32_t derivatives_ = 0;
   bool takesSteppedDerivative_ = false;
 
