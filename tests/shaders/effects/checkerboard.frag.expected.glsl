@@ -16,6 +16,6 @@ void main()
     rs_toCentre = mix(vec2(0.5) - fract(rs_position), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
     float rs_native = rs_fragCoord.x;
     float rs_native_1 = rs_fragCoord.y;
-    color = vec4(float(mod((rs_native + rs_toCentre.x) + (rs_native_1 + rs_toCentre.y), 2.0) < 0.5));
+    color = vec4(float(mod(all(equal(rs_table.renderScale[0].xy, vec2(1.0))) ? (rs_native + rs_native_1) : ((rs_native + rs_toCentre.x) + (rs_native_1 + rs_toCentre.y)), 2.0) < 0.5));
 }
 

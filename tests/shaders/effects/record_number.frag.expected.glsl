@@ -18,6 +18,6 @@ void main()
     float rs_native_1 = rs_fragCoord.x;
     float _53 = ((((rs_native + rs_toCentre.y) - 0.5) * 64.0) + (rs_native_1 + rs_toCentre.x)) - 0.5;
     float _63 = ((((rs_native + rs_toCentre.y) - 0.5) * 64.0) + (rs_native_1 + rs_toCentre.x)) - 0.5;
-    color = vec4(_53, _63, _53, _63);
+    color = mix(vec4(_53, _63, _53, _63), vec4((((rs_native - 0.5) * 64.0) + rs_native_1) - 0.5), bvec4(all(equal(rs_table.renderScale[0].xy, vec2(1.0)))));
 }
 

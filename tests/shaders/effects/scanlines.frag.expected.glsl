@@ -19,6 +19,6 @@ void main()
     rs_toCentre = mix(vec2(0.5) - fract(gl_FragCoord.xy / max(rs_table.renderScale[0].xy * vec2(0.999999523162841796875), floor(rs_table.renderScale[0].xy))), vec2(0.0), equal(rs_table.renderScale[0].xy, vec2(1.0)));
     vec2 rs_hostPixels = rs_toCentre * rs_table.renderScale[0].xy;
     float _26 = uv.y * frequency;
-    color = vec4(sin((6.283185482025146484375 < (fwidth(_26) * (rs_table.renderScale[0].xy.x * 4.0100002288818359375))) ? ((uv.y + ((dFdx(uv) * rs_hostPixels.x) + (dFdy(uv) * rs_hostPixels.y)).y) * frequency) : _26));
+    color = vec4(sin(all(equal(rs_table.renderScale[0].xy, vec2(1.0))) ? _26 : ((6.283185482025146484375 < (fwidth(_26) * (rs_table.renderScale[0].xy.x * 4.0100002288818359375))) ? ((uv.y + ((dFdx(uv) * rs_hostPixels.x) + (dFdy(uv) * rs_hostPixels.y)).y) * frequency) : _26)));
 }
 
