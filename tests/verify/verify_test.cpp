@@ -153,6 +153,7 @@ TEST_F(Verify, BadFlagsGetClearErrors) {
            {"--texture scene=a.frag", "a.frag: it is no PNG file"},
            {"--texture scene=none.png", "none.png: can't read it"},
            {"--scale 0", "from 0.25 to 16"},
+           {"-o -", "must name a folder"},
            {"--size 64", "such as 320x240"},
            {"--device abacus", "no Vulkan device has 'abacus' in its name"}}) {
     EXPECT_TRUE(fails("renderscale verify a.frag " + flags, message));

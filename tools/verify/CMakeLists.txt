@@ -15,7 +15,7 @@ add_library(renderscale_verify STATIC
   device.cpp difference.cpp judge.cpp linking.cpp memory.cpp picture.cpp pipelines.cpp run.cpp scene.cpp support.cpp
   texels.cpp uniforms.cpp verifier.cpp)
 renderscale_configure(renderscale_verify)
-renderscale_require_headers(renderscale_verify RENDERSCALE_STB_INCLUDE_DIR stb_image.h libstb-dev PATH_SUFFIXES stb)
+target_include_directories(renderscale_verify SYSTEM PRIVATE ${RENDERSCALE_STB_INCLUDE_DIR})
 target_compile_definitions(renderscale_verify PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(renderscale_verify
   PUBLIC renderscale_interface PRIVATE renderscale::translate spirv-cross-core ${CMAKE_DL_LIBS})

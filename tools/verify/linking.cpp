@@ -11,6 +11,8 @@
 namespace renderscale::verify {
 namespace {
 
+constexpr size_t kHeaderWords = 5;
+
 /// The first of two locations that no input of the shader's own has.
 uint32_t spareLocation(const Interface& interface) {
   uint32_t location = 0;
@@ -35,12 +37,25 @@ struct Decoration {
 
 /// Those of variables that have one operand.
 std::vector<Decoration> decorationsIn(Words& words) {
-  constexpr size_t kHeaderWords = 5;
   constexpr uint32_t kDecorate = 4U << spv::WordCountShift | spv::OpDecorate;
   std::vector<Decoration> found;
   for (size_t at = kHeaderWords; at + 3 < words.size(); at += std::max(1U, words[at] >> spv::WordCountShift))
     if (words[at] == kDecorate) found.push_back({words[at + 1], words[at + 2], words[at + 3]});
   return found;
+}
+
+void dropFlushToZero(Words& words) {
+  for (size_t at = kHeaderWords; at + 2 < words.size();) {
+    const uint32_t op = words[at] & spv::OpCodeMask;
+    const size_t length = std::clamp<size_t>(words[at] >> spv::WordCountShift, 1, words.size() - at);
+    if ((op == spv::OpCapability && words[at + 1] == spv::CapabilityDenormFlushToZero) ||
+        (op == spv::OpExecutionMode && words[at + 2] == spv::ExecutionModeDenormFlushToZero)) {
+      const auto first = words.begin() + static_cast<ptrdiff_t>(at);
+      words.erase(first, first + static_cast<ptrdiff_t>(length));
+    } else {
+      at += length;
+    }
+  }
 }
 
 bool makeInput(Words& words, spv::BuiltIn builtIn, uint32_t location) {
@@ -87,7 +102,8 @@ Words vertexShaderFor(const Interface& interface) {
   return words;
 }
 
-Words fitToTriangle(Words words, const Interface& interface) {
+Words madeRunnable(Words words, const Interface& interface) {
+  dropFlushToZero(words);
   makeInput(words, spv::BuiltInPointCoord, spareLocation(interface) + 1);
   const std::vector<Decoration> decorations = decorationsIn(words);
   for (const Decoration& index : decorations) {

@@ -1,4 +1,4 @@
-// What stands before a fragment shader, and the few changes of its decorations that let a lone one run.
+// What stands before a fragment shader, and the few changes that let a lone shader run.
 // None of this shares code with the patcher, whose work it is there to check.
 #pragma once
 
@@ -12,8 +12,9 @@ namespace renderscale::verify {
 Words vertexShaderFor(const Interface& interface);
 
 /// gl_PointCoord becomes an input, since a triangle has none, and the second source of dual-source blending becomes the
-/// output at location 1. The original and the patched shader both get this.
-Words fitToTriangle(Words words, const Interface& interface);
+/// output at location 1. A wish to flush denormals, which few devices grant, is dropped. The original and the patched
+/// shader both get this.
+Words madeRunnable(Words words, const Interface& interface);
 
 /// gl_FragCoord becomes an input, so that the original can be asked what it draws between its pixels.
 /// Nothing if the shader has no such variable.

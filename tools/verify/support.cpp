@@ -72,7 +72,7 @@ bool offers(const Abilities& abilities, uint32_t capability) {
     case spv::CapabilityVulkanMemoryModelDeviceScope: return v12.vulkanMemoryModelDeviceScope;
     case spv::CapabilityDemoteToHelperInvocation: return v13.shaderDemoteToHelperInvocation;
     case spv::CapabilityDenormPreserve: return floats.shaderDenormPreserveFloat32;
-    case spv::CapabilityDenormFlushToZero: return floats.shaderDenormFlushToZeroFloat32;
+    case spv::CapabilityDenormFlushToZero: return true;  // madeRunnable() takes it out
     case spv::CapabilitySignedZeroInfNanPreserve: return floats.shaderSignedZeroInfNanPreserveFloat32;
     case spv::CapabilityRoundingModeRTE: return floats.shaderRoundingModeRTEFloat32;
     case spv::CapabilityRoundingModeRTZ: return floats.shaderRoundingModeRTZFloat32;

@@ -87,7 +87,7 @@ double guessed(const Member& member, const Guess& guess, uint32_t offset) {
   if (member.inUnsizedArray) return member.scalar == Scalar::Float ? chance : std::floor(chance * 16);
   const float real = std::lerp(guess.leastReal, guess.mostReal, chance);
   if (member.scalar == Scalar::Float) return real;
-  const bool isRegister = guess.registers && member.rows == 4 && member.bits == 32 && member.isArray();
+  const bool isRegister = guess.registers && member.bits == 32 && member.isArray();
   return isRegister ? std::bit_cast<int32_t>(real) : guess.whole;
 }
 

@@ -20,7 +20,7 @@ struct Guess {
   float mostReal;
   int whole;
   Inputs inputs;
-  bool registers = false;  ///< arrays of integer vectors hold the bits of floats, as recompilers keep them
+  bool registers = false;  ///< arrays of integers hold the bits of floats, as recompilers keep them
   bool sizes = false;      ///< all vectors are the picture's size
   bool large = false;      ///< the picture has a console's size, for shaders that have one written into them
 };

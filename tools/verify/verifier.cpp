@@ -41,7 +41,7 @@ public:
   }
 
 private:
-  [[nodiscard]] Words fitted(const Words& words) const { return fitToTriangle(words, pipelines_.interface); }
+  [[nodiscard]] Words fitted(const Words& words) const { return madeRunnable(words, pipelines_.interface); }
 
   const Shader& shader_;
   Pipelines pipelines_;
@@ -106,7 +106,11 @@ public:
   }
 
   /// Without the excuses that more runs could give, and without touching the verdict.
-  [[nodiscard]] bool wouldPass(Test& test) const { return agree(scaled_, test); }
+  [[nodiscard]] bool wouldPass(Test& test) const {
+    return std::ranges::equal(native, scaled_, [&](const Output& own, const Output& scaled) {
+      return own.isBuffer() || !test({own.picture}, scaled.picture);
+    });
+  }
 
   /// Whether each native pixel became one flat block.
   [[nodiscard]] bool isBlocky() const {
@@ -115,9 +119,16 @@ public:
     });
   }
 
-  /// Whether the test of centres would notice if nothing had been patched.
-  bool catchesOriginal() {
-    return !agree(withoutTable(versions_.original(scene.naivelyScaled(kExactScale))), compareCentres);
+  /// Tells the verdict whether the test of centres would notice if nothing had been patched. The original gets the
+  /// excuses that the patched shader needed.
+  void tryUnpatched() {
+    const Outputs naive = withoutTable(versions_.original(scene.naivelyScaled(scale_)));
+    for (size_t i = 0; i < native.size() && !verdict_.needsPatch; ++i) {
+      const Oracle oracle = shaken_.empty() || native[i].isBuffer() ? Oracle{native[i].picture} : wholeOracle(i);
+      verdict_.needsPatch =
+          (native[i].isBuffer() ? compareBuffers(native[i], naive[i]) : compareCentres(oracle, naive[i].picture))
+              .has_value();
+    }
   }
 
   /// Makes the verdict's pictures those of the last scale, and of the first output that shows something.
@@ -135,12 +146,6 @@ private:
   [[nodiscard]] Outputs withoutTable(Outputs outputs) const {
     scene.hideTable(outputs);
     return outputs;
-  }
-
-  [[nodiscard]] bool agree(const Outputs& others, Test& test) const {
-    return std::ranges::equal(native, others, [&](const Output& own, const Output& other) {
-      return own.isBuffer() ? !compareBuffers(own, other) : !test({own.picture}, other.picture);
-    });
   }
 
   Oracle wholeOracle(size_t output) {
@@ -233,7 +238,6 @@ private:
     }
     if (!blocks.passesAtScaleOne() || !passesBlocks(blocks)) return verdict;
     blocks.show();
-    verdict.needsPatch = blocks.catchesOriginal();
     // A constant, such as a texture's size, is worth checking if it would change without patching.
     if (dullness && !verdict.needsPatch) verdict.obstacle = dullness;
     if (dullness) return verdict;
@@ -255,6 +259,7 @@ private:
   bool passesBlocks(Trial& trial) const {
     trial.scaleBy(kExactScale);
     if (!trial.passesBuffers() || !trial.passes(compareCentres) || !trial.passes(findStrays)) return false;
+    trial.tryUnpatched();
     if (settings_.scale == kExactScale) return true;
 
     const bool wasBlocky = trial.isBlocky();

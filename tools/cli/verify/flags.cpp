@@ -70,6 +70,7 @@ std::string fileOfTexture(const std::string& value) { return afterName(value); }
 
 verify::Settings settingsOf(const Command& command) {
   const VerifyFlags& flags = command.verify;
+  if (command.output == "-/") throw std::runtime_error("-o must name a folder for the pictures");
   verify::Settings settings{.wantsPictures = !command.output.empty()};
   if (!flags.scale.empty()) settings.scale = scaleIn(flags.scale);
   if (!flags.size.empty()) settings.size = sizeIn(flags.size);
