@@ -1,5 +1,7 @@
 #include "translate/compile.hpp"
 
+#include <algorithm>
+
 // The targets of glslang's CMake package don't say that it was built with HLSL.
 #define ENABLE_HLSL
 

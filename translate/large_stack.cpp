@@ -8,8 +8,6 @@
 #include "translate/common/source_text.hpp"
 
 #ifdef _WIN32
-#define NOMINMAX
-#define WIN32_LEAN_AND_MEAN
 #include <process.h>
 #include <windows.h>
 #else

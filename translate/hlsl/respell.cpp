@@ -57,6 +57,8 @@ bool isFloatType(std::string_view token) {
                              [&](const char* type) { return token.starts_with(type); });
 }
 
+bool isIntegerType(std::string_view token) { return token.starts_with("int") || token.starts_with("uint"); }
+
 bool isFloatLiteral(std::string_view token) {
   return !isWord(token) && token.size() > 1 && !token.starts_with("0x") && !token.starts_with("0X") &&
          token.find_first_of(".eE") != std::string_view::npos;
@@ -69,7 +71,7 @@ bool isMatrixType(std::string_view type) {
 
 /// A vector or a matrix of numbers.
 bool isWideType(std::string_view type) {
-  const bool isNumeric = isFloatType(type) || type.starts_with("int") || type.starts_with("uint");
+  const bool isNumeric = isFloatType(type) || isIntegerType(type);
   return isNumeric && type.back() >= '2' && type.back() <= '4';
 }
 
@@ -78,7 +80,8 @@ uint32_t lengthOf(std::string_view token) { return isWord(token) ? 0 : numberIn(
 
 class Respeller {
 public:
-  Respeller(std::string_view text, const Tokens& tokens) : rest_(text), tokens_(tokens) {
+  Respeller(std::string_view text, Tokens tokens) : rest_(text), tokens_(std::move(tokens)) {
+    tokens_.insert(tokens_.end(), 2, ";");  // so that each real token has two after it
     constexpr std::string_view kPragma = "#pragma pack_matrix";
     for (size_t at = text.find(kPragma); at != std::string_view::npos; at = text.find(kPragma, at + 1))
       pragmas_.push_back(text.substr(at, text.find('\n', at) - at));
@@ -94,13 +97,15 @@ public:
       isGlobal_ |= depth == 0;
       if (token == "struct") structs_.insert(tokens_[at + 1]);
       if (token == "const") noteConstants(at + 1);
+      if (isIntegerType(token)) noteIntegers(at);
       if (token == "const" && staysHlsl && depth == 0) makeUniform(at);
       if (isWord(token)) stateMajorness(at);
       // glslang ignores [[vk::push_constant]] before a plain struct.
       if (at > 2 && tokens_[at - 3] == "push_constant" && structs_.contains(token))
         replace(at, at, "ConstantBuffer<" + std::string(token) + '>');
       if (tokens_[at + 2] == "[") nestInitializer(at);
-      if (const auto braces = braces_.find(at); braces != braces_.end()) replace(at, at, braces->second);
+      if (const auto planned = planned_.find(at); planned != planned_.end()) replace(at, at, planned->second);
+      if (at > 1 && tokens_[at + 1] == "=" && contains("+-*/%", token)) expandAssignment(at);
       if (at > 1 && needsUnknownOne(at)) replace(at, at, " * " + std::string(kUnknownOne).append(" ").append(token));
       if (at == 0 || tokens_[at + 1] != "(") continue;
       if (tokens_[at - 1] == ":") {
@@ -138,6 +143,41 @@ private:
       if (isName && at + 3 < tokens_.size() && tokens_[at + 3] == ";") numbers_[tokens_[at]] = tokens_[at + 2];
       if (tokens_[at] == "(" || tokens_[at] == "{") at = closingBracket(tokens_, at);
     }
+  }
+
+  void noteIntegers(size_t type) {
+    if (!isWord(tokens_[type + 1])) return;
+    for (size_t at = type + 1; at < tokens_.size() && !contains(";){", tokens_[at]); ++at) {
+      if (at == type + 1 || tokens_[at - 1] == ",") integers_.insert(tokens_[at]);
+      if (tokens_[at] == "(") at = closingBracket(tokens_, at);
+    }
+  }
+
+  /// For an integer x of 5, `x *= 0.5` gives 2. glslang would make an integer of the 0.5 first, and give 0.
+  /// So this writes `x = x * (0.5)`, where x is simple enough to be said twice.
+  void expandAssignment(size_t sign) {
+    size_t begin = sign;
+    bool isInteger = false;
+    for (; begin > 0 && !contains(";{}(),:", tokens_[begin - 1]) && tokens_[begin - 1] != "else"; --begin) {
+      const std::string_view token = tokens_[begin - 1];
+      if (token.size() == 1 && contains("=?", token)) return;
+      if ((token == "+" || token == "-") && tokens_[begin] == token) return;
+      isInteger |= integers_.contains(token);
+    }
+    const Tokens target(tokens_.begin() + static_cast<ptrdiff_t>(begin),
+                        tokens_.begin() + static_cast<ptrdiff_t>(sign));
+    if (!isInteger || !isWord(target[0]) || target[0] == "return" || target[0] == "do" ||
+        std::ranges::count(target, "[") != std::ranges::count(target, "]"))
+      return;
+    size_t end = sign + 2;
+    for (; end < tokens_.size() && !contains(";,)]}", tokens_[end]); ++end)
+      if (tokens_[end] == "(" || tokens_[end] == "[") end = closingBracket(tokens_, end);
+    const bool isWholeNumber = end == sign + 3 && !isWord(tokens_[end - 1]) && !isFloatLiteral(tokens_[end - 1]);
+    if (end + 2 >= tokens_.size() || isWholeNumber) return;
+    std::string text = "=";
+    for (const std::string_view token : target) text.append(" ").append(token);
+    replace(sign, sign + 1, text.append(" ").append(tokens_[sign]).append(" ("));
+    planned_[end] = ')' + (planned_.contains(end) ? planned_[end] : std::string(tokens_[end]));
   }
 
   /// Whether the token names nothing that varies: it is a sign, a number, a constant, a member or a function.
@@ -228,7 +268,8 @@ private:
     const bool isPlain = at == 0 || tokens_[at - 1] == ";" || tokens_[at - 1] == "}" || tokens_[at - 1] == "uniform";
     if (!isPlain || tokens_[at + 1] == "static" || at + 3 >= tokens_.size() || tokens_[at + 3] == "(") return;
     const std::array asLength{std::string_view("["), tokens_[at + 2]};
-    if (std::ranges::search(tokens_, asLength).empty()) replace(at, at, "");
+    if (std::search(tokens_.begin(), tokens_.end(), asLength.begin(), asLength.end()) == tokens_.end())
+      replace(at, at, "");
   }
 
   /// HLSL fills `float2 a[2] = {1, 2, 3, 4}` number by number, and glslang would make each number an element. This
@@ -269,7 +310,7 @@ private:
       size_t depth = 0;
       for (size_t group = 1; depth + 1 < sizes.size() && i % (group *= sizes[sizes.size() - 1 - depth]) == 0;) ++depth;
       if (depth != 0)
-        braces_[ends[i]] =
+        planned_[ends[i]] =
             std::string(i == 0 ? 0 : depth, '}').append(tokens_[ends[i]]).append(i == count ? 0 : depth, '{');
     }
   }
@@ -308,13 +349,14 @@ private:
   }
 
   std::string_view rest_;  ///< the text that is not yet in the result
-  const Tokens& tokens_;
+  Tokens tokens_;
   std::map<std::string_view, std::string_view> constants_;  ///< with their types
   std::set<std::string_view> ownFunctions_;                 ///< which may have an intrinsic's name
   std::map<std::string_view, std::string_view> numbers_;    ///< the constants whose value is one token
   std::map<std::string_view, std::string_view> majorness_;  ///< of the types that typedef named
-  std::map<size_t, std::string> braces_;                    ///< what some tokens of an initializer become
+  std::map<size_t, std::string> planned_;                   ///< what some of the tokens ahead become
   std::set<std::string_view> defined_;
+  std::set<std::string_view> integers_;  ///< names that are declared as such somewhere
   std::set<std::string_view> structs_;
   std::vector<std::string_view> pragmas_;
   Respelled result_;
