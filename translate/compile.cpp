@@ -232,9 +232,10 @@ Module compileGlsl(const std::string& text, const TranslateOptions& conversion) 
 }
 
 Module compileHlsl(const std::string& text, const TranslateOptions& conversion) {
-  Compilation preprocessor(text, conversion, conversion.environment);
+  const std::string numeric = withCharactersAsNumbers(text);
+  Compilation preprocessor(numeric, conversion, conversion.environment);
   const bool isPlain = text.find_first_of("#\\") == std::string::npos && conversion.input.defines.empty();
-  const std::string expanded = isPlain ? text : preprocessor.preprocess();
+  const std::string expanded = isPlain ? numeric : preprocessor.preprocess();
   const Tokens tokens = tokensOf(expanded);
   const bool staysHlsl = conversion.output.language == Language::Hlsl;
   const std::optional<Respelled> respelled = respell(expanded, tokens, staysHlsl);

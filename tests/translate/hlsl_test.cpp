@@ -71,6 +71,13 @@ float4 main() : SV_Target { const float local = lerp(0, 8, 0.5); return float4(s
               isColor({19, -1, -1, 25}));
 }
 
+TEST(HlslValues, SurviveThePreprocessor) {
+  EXPECT_THAT(colorOf(through(Language::Spirv,
+                              "float4 main() : SV_Target { return '1' * float4(sign(float2x2(2, -2, 0, 1))); }"),
+                      {}),
+              isColor({49, -49, 0, 49}));
+}
+
 TEST(HlslValues, OfRemaindersNeedNoNewGlsl) {
   TranslateOptions how = rewriting("a.frag.hlsl", Language::Essl);
   how.output.esslVersion = 100;

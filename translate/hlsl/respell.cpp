@@ -36,7 +36,8 @@ constexpr std::array kStandIns{
     StandIn{"sign",
             "int$ renderscale_sign(float$ x) { return (int$)sign(x); }"
             "int$ renderscale_sign(int$ x) { return sign(x); }"
-            "int$ renderscale_sign(uint$ x) { return (int$)min(x, 1u); }\n"},
+            "int$ renderscale_sign(uint$ x) { return (int$)min(x, 1u); }\n"
+            "#if $ + 0\nfloat$x$ renderscale_sign(float$x$ x) { return sign(x); }\n#endif\n"},
     // glslang never writes the exponent. Direct3D's mantissa has no sign.
     StandIn{"frexp",
             "float$ renderscale_frexp(float$ x, out float$ exponent) {"
@@ -365,6 +366,14 @@ private:
 };
 
 }  // namespace
+
+std::string withCharactersAsNumbers(std::string text) {
+  for (size_t at = text.find('\''); at != std::string::npos && at + 2 < text.size(); at = text.find('\'', at + 1)) {
+    if (text[at + 2] == '\'' && text[at + 1] > ' ' && text[at + 1] != '\\')
+      text.replace(at, 3, std::to_string(static_cast<int>(text[at + 1])));
+  }
+  return text;
+}
 
 std::optional<Respelled> respell(std::string_view text, const Tokens& tokens, bool staysHlsl) {
   return Respeller(text, tokens).run(staysHlsl);

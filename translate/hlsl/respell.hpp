@@ -23,6 +23,9 @@ struct Respelled {
   bool callsOutsideFunctions = false;
 };
 
+/// glslang's preprocessor drops the quotes of 'A', so it is given 65.
+std::string withCharactersAsNumbers(std::string text);
+
 /// Takes preprocessed HLSL, and whether it will be written as HLSL again. None if glslang reads it right as it is.
 std::optional<Respelled> respell(std::string_view text, const Tokens& tokens, bool staysHlsl);
 
