@@ -196,11 +196,12 @@ TEST(HlslBuffers, AreValidForEachVulkan) {
 TEST(HlslBuffers, StoreEachMatrixAsWasSaidWhereItWasWritten) {
   const std::string text = asHlsl(R"(
 typedef row_major float2x2 Rows;
+typedef float2x2 Open;
 float2x2 before;
 Rows named;
 const float gain = 2;
 #pragma pack_matrix(row_major)
-float2x2 after;
+Open after;
 float4 main() : SV_Target { Rows sum = before + named + after; return sum[0].xyxy * gain; })");
   EXPECT_THAT(text, HasSubstr("column_major float2x2 before;\nrow_major float2x2 named;\nfloat gain = 2;\n"
                               "row_major float2x2 after;"));
@@ -210,6 +211,12 @@ TEST(HlslBuffers, WithACounterAreRefused) {
   EXPECT_THAT(errorOf("AppendStructuredBuffer<float> found; [numthreads(1, 1, 1)] void main() { found.Append(1); }",
                       rewriting("a.comp.hlsl", Language::Hlsl)),
               HasSubstr("counter of 'found'"));
+}
+
+TEST(HlslBuffers, OfOneNameAreRefused) {
+  EXPECT_THAT(errorOf("cbuffer C { float a; }; cbuffer C { float b; }; float4 main() : SV_Target { return a + b; }",
+                      rewriting("a.frag.hlsl", Language::Hlsl)),
+              HasSubstr("two buffers are called 'C'"));
 }
 
 TEST(HlslBuffers, ThatSpirvCannotHoldAreRefused) {

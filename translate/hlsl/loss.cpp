@@ -49,6 +49,8 @@ std::string_view legacySampling(const Tokens& tokens) {
 std::string hlslLoss(const Module& module, const Tokens& tokens, bool staysHlsl) {
   const Declarations& source = *module.declarations;
   for (const Declaration& global : source.globals) {
+    if (staysHlsl && global.type.ends_with("buffer") && source.global(global.name) != &global)
+      return "two buffers are called '" + global.name + "'; rename one";
     if (staysHlsl && global.type.starts_with("SubpassInput"))
       return "SPIRV-Cross would make a texture of the subpass input '" + global.name + "'";
     // glslang takes a struct apart, which moves the uniforms that Direct3D's host fills.

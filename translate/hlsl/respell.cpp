@@ -255,9 +255,11 @@ private:
       if (tokens_[before - 1].ends_with("_major")) stated = tokens_[before - 1];
       isTypedef |= tokens_[before - 1] == "typedef";
     }
-    const std::string_view implied = named != majorness_.end() ? named->second : pragmaAt(at);
+    const std::string_view implied = named != majorness_.end() && !named->second.empty() ? named->second : pragmaAt(at);
     if (isTypedef) {
-      majorness_[tokens_[name]] = stated.empty() ? implied : stated;
+      // A typedef before the first pragma leaves the choice to the pragma at each use.
+      const bool isOpen = named == majorness_.end() && (pragmas_.empty() || tokens_[at].data() < pragmas_[0].data());
+      majorness_[tokens_[name]] = stated.empty() && !isOpen ? implied : stated;
     } else if (stated.empty() && !implied.empty()) {
       replace(at, at, std::string(implied).append(" ").append(tokens_[at]));
     }

@@ -204,7 +204,7 @@ private:
 
   void constant(const Declaration& declaration) {
     const std::string& value = declaration.initializer;
-    if (value.empty() || value.size() > kLongestConstant) return;
+    if (!declaration.is("const") || value.empty() || value.size() > kLongestConstant) return;
     const bool isPlainNumber = value.find_first_not_of("0123456789") == std::string::npos;
     if (isPlainNumber && declaration.type.ends_with("int")) {
       constants_[declaration.name] = value;
