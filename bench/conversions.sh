@@ -29,8 +29,10 @@ while IFS= read -r -d '' shader; do
     read -ra flags <<<"${cross_flags[$language]:-}"
     if ((${#flags[@]})) && ! { spirv-cross "${flags[@]}" "$work/plain.spv"; } &>/dev/null; then continue; fi
     theirs[$language]=$((${theirs[$language]:-0} + 1))
-    if "$tool" patch "$shader" -o "$work/out.$language" --to "$language" --target-env "$environment" -fauto-bind-uniforms \
-      2>"$work/log"; then
+    patch=("$tool" patch "$shader" -o "$work/out.$language" --to "$language" --target-env "$environment" -fauto-bind-uniforms)
+    # spirv-cross writes calls that the shader model lacks. We ask for a higher one.
+    if "${patch[@]}" 2>"$work/log" ||
+      { grep -q "needs shader model" "$work/log" && "${patch[@]}" --shader-model 6.8 2>"$work/log"; }; then
       ours[$language]=$((${ours[$language]:-0} + 1))
     else
       echo "$language: $(<"$work/log")" >&2

@@ -39,6 +39,8 @@ std::string diagnostics(const std::string& log, const std::string& file) {
     result.append(place == 0 ? file : message.substr(0, place)).append(warning ? ": warning: " : ": error: ");
     message.remove_prefix(place == 0 ? 0 : place + 2);
     if (message.starts_with("'' :")) message.remove_prefix(std::min(message.find_first_not_of("': "), message.size()));
+    // That is how glslang's parser says that its stack is full.
+    if (message == "memory exhausted") message = "the source nests too deeply; each `else if` counts as one more level";
     result.append(message) += '\n';
   }
   return result;

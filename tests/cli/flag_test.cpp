@@ -206,6 +206,7 @@ TEST_F(Arguments, PickVersionsAndNames) {
   EXPECT_THAT(output("--to opengl-glsl --glsl-version 330"), HasSubstr("#version 330\n"));
   EXPECT_THAT(output("--to essl --essl-version 300"), HasSubstr("#version 300 es\n"));
   EXPECT_THAT(output("--to hlsl --shader-model 5.0"), HasSubstr("register(t0)"));
+  EXPECT_THAT(output("--to hlsl --shader-model 6.8"), HasSubstr("space0")) << "the highest that an error asks for";
   EXPECT_TRUE(succeeds("renderscale patch a.frag -o a.metal --msl-version 2.4 --report -"));
   EXPECT_EQ(json::parse(out_)["target"]["version"], 24);
   EXPECT_THAT(output("--to c --array-name copy"), HasSubstr("uint32_t copy[]"));

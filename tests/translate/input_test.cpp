@@ -249,6 +249,12 @@ TEST(LongSource, NeedsNoLargeStackOfTheCallers) {
   EXPECT_THAT(errorOf(branches + '}', unpatched("a.frag", Language::Msl)), HasSubstr("too many branches"));
 }
 
+TEST(LongSource, ThatNestsTooDeeplyIsToldSo) {
+  std::string chain = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() {";
+  for (int i = 0; i < 3000; ++i) chain += "if (c.x > 0) c.y++; else ";
+  EXPECT_THAT(errorOf(chain + "c.x++; }", kToSpirv), HasSubstr("nests too deeply"));
+}
+
 constexpr std::string_view kTwoEntryPoints = R"(
 OpCapability Shader
 OpMemoryModel Logical GLSL450

@@ -41,7 +41,7 @@ constexpr size_t kMaxListBytes = size_t{256} << 20;
 
 constexpr std::array kGlslVersions{110U, 120U, 130U, 140U, 150U, 330U, 400U, 410U, 420U, 430U, 440U, 450U, 460U};
 constexpr std::array kEsslVersions{100U, 300U, 310U, 320U};
-constexpr std::array kShaderModels{40U, 41U, 50U, 51U, 60U, 61U, 62U, 63U, 64U, 65U, 66U};
+constexpr std::array kShaderModels{40U, 41U, 50U, 51U, 60U, 61U, 62U, 63U, 64U, 65U, 66U, 67U, 68U};
 constexpr std::array kMslVersions{12U, 20U, 21U, 22U, 23U, 24U, 30U};
 
 /// The numbers in a value such as "0:2:64". `form` names them, as in "SET:BINDING:OFFSET".

@@ -127,8 +127,10 @@ void HlslWriter::refuseMissingBuiltIns() {
 std::string HlslWriter::text() try {
   refuseLostOperands();
   return withCorrectCalls(compileText(*this));
-} catch (const spirv_cross::CompilerError&) {
-  refuseMissingBuiltIns();  // in clearer words, if that was the cause
+} catch (const spirv_cross::CompilerError& error) {
+  // For two causes, its own words say too little or blame the language.
+  refuseMissingBuiltIns();
+  if (contains(error.what(), "GatherCmp")) throw std::runtime_error("SPIRV-Cross can't write GatherCmp() in HLSL");
   throw;
 }
 
