@@ -63,6 +63,13 @@ TEST_F(Verify, EachRewriteIsMissedWhenItIsLeftOut) {
   }
 }
 
+TEST_F(Verify, ARewriteThatWasLeftOutIsLookedForWithEveryGuess) {
+  const std::string source = fragment(
+      "layout(push_constant) uniform Push { int mode; };"
+      "void main() { color = mode == 4 ? textureOffset(scene, uv, ivec2(1, 0)) : uv.xyxy; }");
+  EXPECT_EQ(causeOf(source, "--disable sample_offset"), "centres");
+}
+
 TEST_F(Verify, AKernelWhoseDispatchIsLeftAloneIsSaidToStayNative) {
   EXPECT_TRUE(succeeds("renderscale verify --disable dispatch " + kCases + "needs/dispatch.comp"));
   EXPECT_THAT(out_, HasSubstr("'picture' stays native"));
@@ -204,6 +211,13 @@ TEST(Judge, AMirroredPlaceInsideEachTexelIsASawtooth) {
   EXPECT_FALSE(verify::compareRamps({native}, resizedAsBlocks(native, {96, 96})));
   const Picture sawtooth(smooth.size, [&](int x, int y) { return smooth.at(x / 3 * 3 + 2 - x % 3, y); });
   EXPECT_TRUE(verify::compareRamps({native}, sawtooth));
+}
+
+TEST(Judge, RoundingToEightBitsIsNoShift) {
+  const auto steps = [](float x) { return Texel{std::floor(x + 0.1F) / 255, 0, 0, 1}; };
+  const Picture native({32, 32}, [&](int x, int) { return steps(static_cast<float>(x)); });
+  const Picture scaled({96, 96}, [&](int x, int) { return steps(static_cast<float>(x - 1) / 3); });
+  EXPECT_FALSE(verify::compareRamps({native}, scaled));
 }
 
 TEST(Judge, FaultsThatOnlyAFractionalScaleHasAreFound) {

@@ -171,6 +171,11 @@ struct Slope {
   }
 
   [[nodiscard]] float at(float right, float below) const { return value + across * right + down * below; }
+  /// One step, if the values are those of an 8-bit colour. Rounding to it may go either way between two pixels.
+  [[nodiscard]] float grain() const {
+    const auto isStep = [](float number) { return std::abs(std::remainder(number * UINT8_MAX, 1.F)) < 0.001F; };
+    return isStep(value) && isStep(2 * across) && isStep(2 * down) ? 1.F / UINT8_MAX : 0;
+  }
   [[nodiscard]] float steepness() const { return std::abs(across) + std::abs(down); }
 
   float value;
@@ -315,7 +320,7 @@ std::optional<Mismatch> compareRamps(const Oracle& oracle, const Picture& scaled
       if (!(slope.steepness() > comparison.span(c) / 500 && slope.bumps < slope.steepness() / 4)) return;
       even += static_cast<size_t>(owned.count());
       const RampPixel pixel{slope, x, y, owned, scale};
-      const float slack = shift * slope.steepness() + slope.bumps + comparison.shaken(x, y, c).width();
+      const float slack = shift * slope.steepness() + slope.bumps + slope.grain() + comparison.shaken(x, y, c).width();
       if (!pixel.isFollowedBy(scaled, c, slack) &&
           !pixel.isFollowedBy(scaled, c, slack + 2 * pixel.ownDetail(oracle, c)))
         comparison.mark(owned);

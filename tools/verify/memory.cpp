@@ -228,7 +228,7 @@ Buffer Commands::readBack(const Image& image) {
   return copy;
 }
 
-void Commands::barrier() {
+void Commands::barrier() const {
   const VkMemoryBarrier all{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                             .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                             .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};

@@ -48,7 +48,7 @@ public:
   /// With a viewport over all of it.
   void beginRenderPass(VkRenderPass pass, std::span<const VkImageView> views, Extent size);
   /// Everything before it is done before anything after it.
-  void barrier();
+  void barrier() const;
   void submitAndWait();
 
   Objects objects;

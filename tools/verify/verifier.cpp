@@ -202,14 +202,17 @@ public:
   Verdict run() {
     // What this one mends doesn't show at the centres of pixels.
     const bool shouldNeedPatch = !shader_.report.features.without(Feature::TexelCopy).empty();
+    // What was left out may matter only in a branch that a later guess takes.
+    const bool triesAll = !shader_.options.disabled.empty() || !shader_.options.exemptInstructions.empty();
     std::optional<Verdict> best;
     for (const Guess& guess : kGuesses) {
       // Inputs in pixels are nonsense to a shader that drew something with others, and a large picture is slow.
       if ((guess.inputs == Inputs::Pixels || guess.large) && best && !best->obstacle) continue;
       if (mayOverrunDescriptors(guess)) continue;
       Verdict verdict = attempt(guess);
-      if (verdict.mismatch || (!verdict.obstacle && (verdict.needsPatch || !shouldNeedPatch))) return verdict;
-      if (!best || (best->obstacle && !verdict.obstacle)) best = std::move(verdict);
+      const bool settles = !verdict.obstacle && (verdict.needsPatch || !shouldNeedPatch);
+      if (verdict.mismatch || (settles && !triesAll)) return verdict;
+      if (!best || (best->obstacle && !verdict.obstacle) || (settles && !best->needsPatch)) best = std::move(verdict);
     }
     return std::move(*best);
   }
