@@ -55,6 +55,14 @@ std::vector<Case> cases() {
       magnifiedRamp("BilinearByPointSamples", R"(
         color = mix(texture(source, t), texture(source, t + vec2(1 / size.x, 0)), fract(t.x * size.x));)",
                     NativeTextures()),
+      {"BilinearFromTheIntegerPosition",
+       {{ramp(), {"screen", {"source"}, R"(
+           vec2 at = p * 0.2 + 10, first = floor(at);
+           color = mix(texelFetch(source, ivec2(first), 0), texelFetch(source, ivec2(first) + ivec2(1, 0), 0), at.x - first.x);)"}}},
+       pixelError,
+       0.001,
+       Feature::HandFilter,
+       {3}},  // where a host texel lies at the very middle
       // Its weights go through a sine, and repeat every other pixel, as a pattern would.
       {"WindowedByASine",
        {{ramp(), {"screen", {"source"}, R"(

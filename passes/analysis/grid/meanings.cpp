@@ -121,7 +121,10 @@ void Meanings::makeWhole(Trace& result, as::Operation instruction, const Trace& 
     floors_.push({instruction, instruction.firstWord(), a.recipe});
   if ((a.linear() & a.marks.with(Mark::FragCoord)) != 0 && !a.has(Mark::Remainder)) result.spots |= kStepped;
   result.marks.add(Mark::Whole, a.varying());
-  if (instruction.is(Op::OpExtInst)) result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
+  if (!instruction.is(Op::OpExtInst)) return;
+  result.marks.add(Mark::Split, a.marks.with(Mark::Texel));
+  // The floor of an integer position times a factor is a quotient, so subtracting it leaves a remainder.
+  result.marks.add(Mark::Curved, a.marks.with(Mark::Whole));
 }
 
 void Meanings::compare(Trace& result, as::Operation instruction, Operator which, const Operands& operands) {
