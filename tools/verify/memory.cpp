@@ -131,7 +131,7 @@ Image Commands::widened(const Image& image) {
   return emptyImage(shape);
 }
 
-void Commands::blit(const Image& from, const Image& to) {
+void Commands::blit(const Image& from, const Image& to) const {
   if (from.handle == to.handle) return;
   barrier();
   for (uint32_t level = 0; level < from.shape.levels; ++level) {

@@ -61,7 +61,7 @@ private:
   Image widened(const Image& image);
   /// Nothing can be copied into a multisampled image, so this clears it piece by piece, all samples alike.
   void paintSamples(const Image& image, const Picture& picture);
-  void blit(const Image& from, const Image& to);
+  void blit(const Image& from, const Image& to) const;
 
   Device& device_;
 };
