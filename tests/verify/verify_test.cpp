@@ -70,6 +70,36 @@ TEST_F(Verify, ARewriteThatWasLeftOutIsLookedForWithEveryGuess) {
   EXPECT_EQ(causeOf(source, "--disable sample_offset"), "centres");
 }
 
+TEST_F(Verify, ASmallWrongSpriteInALargePictureIsAMismatch) {
+  const std::string source = fragment(
+      "void main() { ivec2 p = ivec2(gl_FragCoord.xy);"
+      "  color = max(p.x, p.y) < 8 ? texelFetch(scene, p + 20, 0) : texture(scene, uv); }");
+  EXPECT_EQ(causeOf(source, "--size 160x120"), "right");
+  EXPECT_EQ(causeOf(source, "--size 160x120 --disable texel_fetch"), "centres");
+}
+
+TEST_F(Verify, HlslsRegistersMayShareTheirNumbers) {
+  write("a_cs.hlsl", R"(
+      Texture2D scene : register(t0); RWTexture2D<float4> picture : register(u0); cbuffer Tint : register(b0) { float gain; };
+      [numthreads(8, 8, 1)] void main(uint3 id : SV_DispatchThreadID) { picture[id.xy] = gain * scene[id.xy]; })");
+  EXPECT_EQ(report("a_cs.hlsl --uniform gain=0.5")["verdict"], "right") << out_ << err_;
+  EXPECT_EQ(report("a_cs.hlsl --disable texel_fetch")["verdict"], "mismatch");
+}
+
+TEST_F(Verify, ANameThatNoShaderOfABatchUsesIsAnError) {
+  write("in/a.frag", fragment("void main() { color = uv.xyxy; }"));
+  write("in/b.frag",
+        fragment("layout(push_constant) uniform P { float radius; }; void main() { color = radius * uv.xyxy; }"));
+  EXPECT_TRUE(succeeds("renderscale verify in --uniform radius=2"));
+  EXPECT_TRUE(fails("renderscale verify in --uniform radus=2", "radus names nothing in any shader"));
+}
+
+TEST_F(Verify, TheReportNeverReplacesATexture) {
+  write("shot.json", "kept");
+  EXPECT_TRUE(fails("renderscale verify --texture scene=shot.json --report shot.json " + kMirror, "replace a texture"));
+  EXPECT_EQ(read("shot.json"), "kept");
+}
+
 TEST_F(Verify, AKernelWhoseDispatchIsLeftAloneIsSaidToStayNative) {
   EXPECT_TRUE(succeeds("renderscale verify --disable dispatch " + kCases + "needs/dispatch.comp"));
   EXPECT_THAT(out_, HasSubstr("'picture' stays native"));

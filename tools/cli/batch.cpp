@@ -142,7 +142,11 @@ bool runJobs(const Command& command, const Plan& plan, const Task& task) {
       .workers = command.workers,
       .limits = command.limits,
       .run = [&](size_t job) { return task.run(plan.jobs[job]); },
-      .finished = [&](size_t job, Outcome outcome) { collector.add(job, std::move(outcome)); },
+      .finished =
+          [&](size_t job, Outcome outcome) {
+            if (task.finished) task.finished(outcome);
+            collector.add(job, std::move(outcome));
+          },
       .died = [&](size_t job, const Death& death) { collector.add(job, task.died(plan.jobs[job], death)); },
   });
   return collector.finish();

@@ -13,6 +13,8 @@ bool runJobs(const Command& command, const Plan& plan);
 struct Task {
   std::function<Outcome(const Job&)> run;
   std::function<Outcome(const Job&, const Death&)> died;
+  /// Optional. It sees the outcome of each run, in the main process.
+  std::function<void(const Outcome&)> finished{};
 };
 
 /// The same with another task than converting.

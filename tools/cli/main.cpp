@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
 #ifdef RENDERSCALE_HAS_VERIFY
       return verifyShaders(*command) ? EXIT_SUCCESS : EXIT_FAILURE;
 #else
-      throw std::runtime_error("verify needs Vulkan's headers, which this build did not have");
+      throw std::runtime_error("verify needs the headers of Vulkan and stb, which this build did not have");
 #endif
     }
     return !command || runJobs(*command, makePlan(*command)) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -57,14 +57,23 @@ struct Header {
   size_t table;
   size_t report;
   size_t includes;
+  size_t unknownNames;
 };
 
 void send(int pipe, size_t job, const Outcome& outcome) {
-  const Header header{
-      job,          outcome.failed,          outcome.changed,      outcome.mismatched,    outcome.unchecked,
-      outcome.gist, outcome.messages.size(), outcome.table.size(), outcome.report.size(), outcome.includes.size()};
+  const Header header{job,
+                      outcome.failed,
+                      outcome.changed,
+                      outcome.mismatched,
+                      outcome.unchecked,
+                      outcome.gist,
+                      outcome.messages.size(),
+                      outcome.table.size(),
+                      outcome.report.size(),
+                      outcome.includes.size(),
+                      outcome.unknownNames.size()};
   const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
-                            outcome.table + outcome.report + outcome.includes;
+                            outcome.table + outcome.report + outcome.includes + outcome.unknownNames;
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t count = write(pipe, rest.data(), rest.size());
     check(count > 0);
@@ -186,7 +195,8 @@ private:
     Outcome outcome;
     if (!receive(pipe_, reinterpret_cast<char*>(&header), sizeof header) ||
         !receive(pipe_, outcome.messages, header.messages) || !receive(pipe_, outcome.table, header.table) ||
-        !receive(pipe_, outcome.report, header.report) || !receive(pipe_, outcome.includes, header.includes))
+        !receive(pipe_, outcome.report, header.report) || !receive(pipe_, outcome.includes, header.includes) ||
+        !receive(pipe_, outcome.unknownNames, header.unknownNames))
       return false;
     outcome.failed = header.failed != 0;
     outcome.changed = header.changed != 0;

@@ -1,6 +1,7 @@
 #include "tools/verify/interface.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <spirv_cross.hpp>
 
@@ -358,6 +359,34 @@ std::vector<std::vector<VkDescriptorSetLayoutBinding>> Interface::setLayouts() c
     sets.back().push_back({place.second, descriptor.type, descriptor.count, stage, nullptr});
   }
   return sets;
+}
+
+bool separateRegisters(std::vector<uint32_t>& words) try {
+  struct Reader : spirv_cross::Compiler {
+    using Compiler::Compiler;
+    [[nodiscard]] bool isHlsl() const { return ir.source.hlsl; }
+  } const module(words);
+  if (!module.isHlsl()) return false;
+  const spirv_cross::ShaderResources all = module.get_shader_resources();
+  std::set<Place> taken;
+  std::vector<std::pair<uint32_t, uint32_t>> clashes;  // a set, and the word that holds the binding
+  // Textures come first, so that they keep the numbers by which flags name them.
+  for (const auto* kind : {&all.sampled_images, &all.separate_images, &all.storage_images, &all.uniform_buffers,
+                           &all.storage_buffers, &all.separate_samplers}) {
+    for (const Resource& resource : *kind) {
+      const uint32_t set = module.get_decoration(resource.id, spv::DecorationDescriptorSet);
+      uint32_t at = 0;
+      if (module.get_binary_offset_for_decoration(resource.id, spv::DecorationBinding, at) &&
+          !taken.emplace(set, words[at]).second)
+        clashes.emplace_back(set, at);
+    }
+  }
+  for (const auto& [set, at] : clashes) {
+    while (!taken.emplace(set, words[at]).second) ++words[at];
+  }
+  return !clashes.empty();
+} catch (const spirv_cross::CompilerError&) {
+  return false;  // reflect() says why
 }
 
 Interface reflect(const std::vector<uint32_t>& words, const OpenChoices& choices) try {

@@ -105,6 +105,10 @@ struct OpenChoices {
   uint32_t unsizedDescriptors = 16;
 };
 
+/// HLSL's registers t0, u0 and b0 all become binding 0, which Vulkan doesn't allow. In a module that was compiled from
+/// HLSL, this moves all but one resource of each binding to free ones. Returns whether it moved any.
+bool separateRegisters(std::vector<uint32_t>& words);
+
 /// Throws Unrunnable if no pipeline could fit the module.
 Interface reflect(const std::vector<uint32_t>& words, const OpenChoices& choices = {});
 

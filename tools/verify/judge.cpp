@@ -139,6 +139,21 @@ public:
   }
   void unmarkAll() { marks_.assign(marks_.size(), false); }
 
+  /// Whether some 4x4 native pixels are all marked. That is a wrong sprite, however small a share of the picture it is.
+  [[nodiscard]] bool hasMarkedBlock() const {
+    constexpr int kSide = 4;
+    std::vector<int> heights(static_cast<size_t>(oracle_.native.width()));
+    int width = 0;
+    bool found = false;
+    forEachPixel([&](int x, int y, Owned owned) {
+      int& height = heights[static_cast<size_t>(x)];
+      height = marks_[scaled_.indexOf(owned.left, owned.top)] && !isUnsteady(x, y) ? height + 1 : 0;
+      width = height < kSide ? 0 : x == 0 ? 1 : width + 1;
+      found = found || width == kSide;
+    });
+    return found;
+  }
+
   /// A mismatch if more than `share` of `among` host pixels are marked. Those that rounding decides get more leeway.
   std::optional<Mismatch> verdict(Fault fault, double share, std::optional<size_t> among = {}) const {
     const auto wrong = static_cast<size_t>(std::ranges::count(marks_, true));
@@ -270,7 +285,7 @@ std::optional<Mismatch> compareCentres(const Oracle& oracle, const Picture& scal
     if (!comparison.matches(x, y, (owned.left + owned.right) / 2, (owned.top + owned.bottom) / 2))
       comparison.mark(owned);
   });
-  return comparison.verdict(Fault::Centres, kMostWrongCentres);
+  return comparison.verdict(Fault::Centres, comparison.hasMarkedBlock() ? 0 : kMostWrongCentres);
 }
 
 std::optional<Mismatch> compareTexels(const Oracle& oracle, const Picture& scaled) {

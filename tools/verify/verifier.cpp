@@ -262,7 +262,7 @@ private:
   bool passesBlocks(Trial& trial) const {
     trial.scaleBy(kExactScale);
     if (!trial.passesBuffers() || !trial.passes(compareCentres) || !trial.passes(findStrays)) return false;
-    trial.tryUnpatched();
+    if (shader_.patched != shader_.original) trial.tryUnpatched();
     if (settings_.scale == kExactScale) return true;
 
     const bool wasBlocky = trial.isBlocky();

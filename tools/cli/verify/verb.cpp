@@ -1,6 +1,7 @@
 #include "verb.hpp"
 
 #include <cstring>
+#include <sstream>
 
 #include "../batch.hpp"
 #include "../columns.hpp"
@@ -19,6 +20,14 @@ verify::Words wordsOf(const std::string& bytes) {
   verify::Words words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
   return words;
+}
+
+void protectTextures(const Command& command, const std::string& output) {
+  for (const std::string& texture : command.verify.textures) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(output, fileOfTexture(texture), absent))
+      throw std::runtime_error("writing " + output + " would replace a texture that it was given");
+  }
 }
 
 /// What each worker does. It opens its device at its first shader, and keeps it.
@@ -68,8 +77,15 @@ public:
 private:
   void examine(const Versions& versions, Finding& finding) {
     const TranslateOptions& conversion = command_.conversion;
-    const verify::Shader shader{wordsOf(versions.original.bytes), wordsOf(versions.patched.bytes), *finding.report,
-                                *conversion.patch, conversion.input.entryPoint};
+    verify::Shader shader{wordsOf(versions.original.bytes), wordsOf(versions.patched.bytes), *finding.report,
+                          *conversion.patch, conversion.input.entryPoint};
+    if (verify::separateRegisters(shader.original)) {
+      Patcher patcher;
+      const Result patched = patcher.patch(shader.original, shader.options);
+      if (!patched) throw std::runtime_error(std::string(patched.error().message));
+      shader.patched.assign(patched->words.begin(), patched->words.end());
+      shader.report = patched->report;
+    }
     const verify::Interface interface = interfaceOf(shader);
     // In a folder, a name may be meant for other shaders.
     finding.unknownNames = unknownNames(interface, settings_);
@@ -84,13 +100,7 @@ private:
   [[nodiscard]] std::vector<std::string> write(const Job& job, const verify::Pictures& pictures) const {
     const std::vector<std::string> paths{job.output + ".native.png", job.output + ".scaled.png",
                                          job.output + ".difference.png"};
-    for (const std::string& path : paths) {
-      for (const std::string& texture : command_.verify.textures) {
-        std::error_code absent;
-        if (std::filesystem::equivalent(path, fileOfTexture(texture), absent))
-          throw std::runtime_error("writing " + path + " would replace a texture that it was given");
-      }
-    }
+    for (const std::string& path : paths) protectTextures(command_, path);
     for (size_t i = 0; const verify::Picture* picture : {&pictures.native, &pictures.scaled, &pictures.difference}) {
       OutputFile file(paths[i++]);
       file.write(encodePng(*picture));
@@ -128,12 +138,27 @@ void requireDevice(const Command& command, Checker& checker) {
 }  // namespace
 
 bool verifyShaders(const Command& command) {
+  protectTextures(command, command.report);
   const Plan plan = makePlan(command);
   Checker checker(command, plan);
   if (plan.batch) requireDevice(command, checker);
-  return runJobs(command, plan,
-                 {.run = [&](const Job& job) { return checker.check(job); },
-                  .died = [&](const Job& job, const Death& death) { return checker.afterDeath(job, death); }});
+  // The given names that no shader so far has used.
+  std::optional<std::vector<std::string>> unused;
+  const auto noteNames = [&](const Outcome& outcome) {
+    if (outcome.failed) return;
+    std::vector<std::string> names;
+    std::istringstream list(outcome.unknownNames);
+    for (std::string name; std::getline(list, name, '\0');)
+      if (!unused || std::ranges::count(*unused, name) > 0) names.push_back(name);
+    unused = std::move(names);
+  };
+  const bool allRight =
+      runJobs(command, plan,
+              {.run = [&](const Job& job) { return checker.check(job); },
+               .died = [&](const Job& job, const Death& death) { return checker.afterDeath(job, death); },
+               .finished = noteNames});
+  if (unused && !unused->empty()) throw std::runtime_error(printable(unused->front()) + " names nothing in any shader");
+  return allRight;
 }
 
 }  // namespace renderscale::cli

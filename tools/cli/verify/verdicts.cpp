@@ -1,6 +1,7 @@
 #include "verdicts.hpp"
 
 #include <iomanip>
+#include <set>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
@@ -22,7 +23,7 @@ std::string wordFor(const Verdict& verdict) {
 std::string whyUnchecked(const Verdict& verdict) {
   const std::string advice = " with every made-up value; give real ones with --uniform, --texture or --size";
   switch (*verdict.obstacle) {
-    case Obstacle::Blank: return "its picture is blank" + advice;
+    case Obstacle::Blank: return "its picture is blank or nearly so" + advice;
     case Obstacle::Constant: return "its picture is one colour" + advice;
     case Obstacle::NotANumber: return "its picture is infinite or not a number" + advice;
     case Obstacle::Unsteady: return "rounding or a race decides its picture" + advice;
@@ -45,7 +46,9 @@ std::string whyMismatched(const Verdict& verdict) {
 
 std::string whyRight(const Verdict& verdict, const Report& report) {
   std::ostringstream text;
-  text << "at scales 1 and " << verdict.scale;
+  const std::set scales{1.F, verify::kExactScale, verdict.scale};
+  for (const float scale : scales)
+    text << (scale == *scales.begin() ? "at scales " : scale == *scales.rbegin() ? " and " : ", ") << scale;
   if (!report.changed) text << ", with nothing to patch";
   if (verdict.needsPatch) text << ", and wrong without patching";
   return text.str();
@@ -56,6 +59,8 @@ std::vector<std::string> nativeParts(const Report& report) {
   if (report.reason) return {"the pass stays native: " + std::string(describe(*report.reason))};
   if (verify::needsNativeTarget(report)) return {"the pass stays native: it blurs across quads of pixels"};
   std::vector<std::string> lines;
+  if (report.dispatchReason && report.dispatch == Dispatch::Native)
+    lines.push_back("the dispatch stays native: " + std::string(describe(*report.dispatchReason)));
   for (const Texture& texture : report.textures) {
     if (texture.reason && texture.reason != Reason::NotTwoDimensional)
       lines.push_back("'" + texture.name + "' stays native: " + std::string(describe(*texture.reason)));
@@ -117,6 +122,7 @@ Outcome outcomeOf(const Command& command, const Plan& plan, const Job& job, cons
   Outcome outcome{.changed = finding.report && finding.report->changed,
                   .mismatched = finding.verdict.mismatch.has_value(),
                   .unchecked = finding.verdict.obstacle.has_value()};
+  for (const std::string& name : finding.unknownNames) outcome.unknownNames += name + '\0';
   const bool isNews = outcome.mismatched || (!command.quiet && (outcome.unchecked || !plan.batch));
   if (isNews && command.report != kStandardStream) outcome.table = textOf(command, plan, job, finding);
   if (command.report.empty()) return outcome;
