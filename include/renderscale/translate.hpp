@@ -118,13 +118,13 @@ struct Resource {
   std::string name;               ///< as the output spells it
   std::optional<Binding> origin;  ///< as the report has it; none for push constants and what the language adds
   BindPoint point = BindPoint::UniformBlock;
-  std::optional<uint32_t> index;  ///< none if the output gives it no number, so that the host binds it by name
+  std::optional<uint32_t> index;  ///< none if the output gives it no number, so that it must be bound by name
   uint32_t space = 0;             ///< HLSL's register space
 
   friend bool operator==(const Resource&, const Resource&) = default;
 };
 
-/// What a host needs to know to bind the output in OpenGL, Direct3D or Metal, which have no descriptor sets.
+/// What you need to know to bind the output in OpenGL, Direct3D or Metal, which have no descriptor sets.
 struct Target {
   Language language = Language::OpenGlGlsl;  ///< OpenGlGlsl, Essl, Hlsl or Msl
   uint32_t version = 0;                      ///< counted as in OutputOptions
