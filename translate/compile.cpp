@@ -7,7 +7,7 @@
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
-#if __has_include(<SPIRV/GlslangToSpv.h>)  // in a host's own checkout of glslang
+#if __has_include(<SPIRV/GlslangToSpv.h>)  // in the caller's own checkout of glslang
 #include <SPIRV/GlslangToSpv.h>
 #else
 #include <glslang/SPIRV/GlslangToSpv.h>

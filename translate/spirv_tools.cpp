@@ -33,7 +33,7 @@ spv_target_env rulesFor(const Words& words, Environment environment) {
   return version > spirvVersion(0) ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0;
 }
 
-/// Allows what depends on a device's features. Only the host knows those, and a module doesn't say that it needs them.
+/// Allows what depends on a device's features. Only the caller knows those, and a module doesn't name them.
 spvtools::ValidatorOptions anyDevice() {
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(true);

@@ -262,7 +262,7 @@ void addVerifyFlags(CLI::App& app, Command& command) {
                 [&](const std::string& text) { flags.textures.push_back(text); });
   addRepeatable(app, "--uniform", "NAME=VALUE,...", "Values for this uniform or push constant (default: made-up ones)",
                 [&](const std::string& text) { flags.uniforms.push_back(text); });
-  app.add_option("--device", flags.device, "A part of the Vulkan device's name (default: the fastest kind)")
+  app.add_option("--device", flags.device, "A part of the Vulkan device's name (default: one on the CPU, if any)")
       ->type_name("NAME");
   addJsonFlag(app, command);
 }

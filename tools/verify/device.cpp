@@ -19,10 +19,10 @@ constexpr const char* kLoader = "libvulkan.so.1";
 constexpr const char* kAdvice =
     "; install a driver, such as Debian's mesa-vulkan-drivers, which also runs without a GPU";
 
-/// Higher is faster.
+/// A driver on the CPU comes first. Made-up values can make a loop endless, and on a GPU that stalls all who use it.
 int merit(VkPhysicalDeviceType type) {
-  if (type == VK_PHYSICAL_DEVICE_TYPE_CPU) return 1;
-  return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : 2;
+  if (type == VK_PHYSICAL_DEVICE_TYPE_CPU) return 3;
+  return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 2 : 1;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace renderscale::translate {
 
-/// A bare block has no instance name: `uniform Grading { vec4 tint; };`. SPIRV-Cross would give it one, and the host
+/// A bare block has no instance name: `uniform Grading { vec4 tint; };`. SPIRV-Cross would give it one, and the caller
 /// would no longer find `tint` under that name. So such a block gets a stand-in name, which is taken out of the text
 /// afterwards. That is done only if no other variable has a member's name, since it could then hide the member.
 class BareBlocks {

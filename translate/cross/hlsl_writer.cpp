@@ -177,7 +177,7 @@ void SourceHlslWriter::makeIndexable(const Descriptor& descriptor) {
   pointer.storage = spv::StorageClassUniform;
 }
 
-/// A host finds a buffer's members by name, so whatever else has such a name gives way.
+/// The caller finds a buffer's members by name, so whatever else has such a name gives way.
 void SourceHlslWriter::freeMemberNames(const std::vector<Descriptor>& descriptors) {
   std::set<std::string> taken;
   std::set<uint32_t> resources;

@@ -22,7 +22,7 @@ private:
   void refuseMissingBuiltIns();
 };
 
-/// For a module that came from HLSL: declares its resources as the source did, since the host binds and fills them so.
+/// For a module that came from HLSL: declares its resources as the source did, since the caller binds them so.
 class SourceHlslWriter : public HlslWriter {
 public:
   SourceHlslWriter(spirv_cross::ParsedIR module, const Declarations& source);

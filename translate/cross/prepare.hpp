@@ -27,7 +27,7 @@ enum class Kind : uint8_t {
   Sampler,
 };
 
-/// A variable that the host binds something to.
+/// A variable that the caller binds something to.
 struct Descriptor {
   uint32_t id = 0;
   uint32_t typeId = 0;  ///< without arrays and pointers

@@ -34,7 +34,7 @@ VkSamplerCreateInfo samplerOf(Format format) {
 Emulator::Emulator(Gpu& gpu, Shaders shaders, const std::string& rules)
     : gpu_(gpu),
       programs_(gpu, shaders, rules_),
-      // No descriptor outlives its frame here. A host that keeps them also needs .handlesChanged.
+      // No descriptor outlives its frame here. An emulator that keeps them also needs .handlesChanged.
       scaled_(gpu.context(), {.policy = policyOptions(), .leaveRenderPass = [this] { leaveRenderPass(); }}) {
   if (const auto error = rules.empty() ? std::nullopt : rules_.load(rules)) throw BadRules(*error);
   for (Questions& questions : questions_) questions.query = Queries(gpu, VK_QUERY_TYPE_OCCLUSION, 1);
