@@ -43,7 +43,7 @@ struct Abilities {
 
 class Device {
 public:
-  /// The fastest kind among those whose name holds `wanted`. Throws, with advice, if there is none.
+  /// One whose name holds `wanted`, on the CPU if possible. Throws, with advice, if there is none.
   explicit Device(const std::string& wanted);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
