@@ -118,6 +118,7 @@ TEST_F(Verify, TheProjectsOwnShadersAreRightAtWholeAndFractionalScales) {
 
 TEST_F(Verify, MadeUpResourcesAreValidVulkan) {
   const std::string validated =
+      "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "  // stdbuf loads its library before the sanitizer's
       "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer "
       "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT stdbuf -oL";
   for (const char* flags :
