@@ -11,23 +11,24 @@ public:
   explicit Placements(Gpu& gpu) : gpu_(gpu) {}
 
   VkResult bindImage(VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
-    add(image, memory, offset);
+    addImage(image, memory, offset);
     return gpu_.vk.vkBindImageMemory(gpu_.device, image, memory, offset);
   }
 
   VkResult bindImages(uint32_t count, const VkBindImageMemoryInfo* infos) {
     for (const VkBindImageMemoryInfo& info : std::span(infos, count))
-      add(info.image, info.memory, info.memoryOffset, findIn<VkBindImagePlaneMemoryInfo>(info.pNext) != nullptr);
+      addImage(info.image, info.memory, info.memoryOffset, findIn<VkBindImagePlaneMemoryInfo>(info.pNext) != nullptr);
     return gpu_.vk.vkBindImageMemory2(gpu_.device, count, infos);
   }
 
   VkResult bindBuffer(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
-    add(buffer, memory, offset);
+    addBuffer(buffer, memory, offset);
     return gpu_.vk.vkBindBufferMemory(gpu_.device, buffer, memory, offset);
   }
 
   VkResult bindBuffers(uint32_t count, const VkBindBufferMemoryInfo* infos) {
-    for (const VkBindBufferMemoryInfo& info : std::span(infos, count)) add(info.buffer, info.memory, info.memoryOffset);
+    for (const VkBindBufferMemoryInfo& info : std::span(infos, count))
+      addBuffer(info.buffer, info.memory, info.memoryOffset);
     return gpu_.vk.vkBindBufferMemory2(gpu_.device, count, infos);
   }
 
@@ -71,7 +72,7 @@ private:
   };
 
   /// A plane that is bound by itself is taken to fill the rest of the memory.
-  void add(VkImage image, VkDeviceMemory memory, VkDeviceSize offset, bool isPlane = false) {
+  void addImage(VkImage image, VkDeviceMemory memory, VkDeviceSize offset, bool isPlane = false) {
     if (memory == VK_NULL_HANDLE) return;  // it is a swapchain's
     VkMemoryRequirements needs{.size = VK_WHOLE_SIZE - offset};
     if (!isPlane) gpu_.vk.vkGetImageMemoryRequirements(gpu_.device, image, &needs);
@@ -79,7 +80,7 @@ private:
     images_.emplace(image, Place{memory, offset, offset + needs.size});
   }
 
-  void add(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+  void addBuffer(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
     VkMemoryRequirements needs;
     gpu_.vk.vkGetBufferMemoryRequirements(gpu_.device, buffer, &needs);
     const std::scoped_lock lock(mutex_);
