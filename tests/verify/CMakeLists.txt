@@ -8,7 +8,7 @@ target_link_libraries(faulty_loader PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 target_compile_definitions(faulty_loader PRIVATE VK_NO_PROTOTYPES REAL_LOADER="${Vulkan_LIBRARY}")
 set_target_properties(faulty_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1)
 
-renderscale_add_test(verify_tests SOURCES verify_test.cpp ../cli/shell.cpp
+renderscale_add_test(verify_tests SOURCES loops_test.cpp verify_test.cpp ../cli/shell.cpp
   LIBRARIES nlohmann_json::nlohmann_json renderscale_verify)
 add_dependencies(verify_tests faulty_loader renderscale_cli)
 target_compile_definitions(verify_tests PRIVATE

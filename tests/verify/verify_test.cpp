@@ -158,6 +158,23 @@ TEST_F(Verify, APictureThatProvesNothingIsNeverRight) {
   EXPECT_EQ(report("a.vert")["cause"], "other_stage");
 }
 
+TEST_F(Verify, ALoopThatMadeUpValuesNeverEndIsCutShort) {
+  const std::string source = fragment(
+      "layout(push_constant) uniform Push { int step; };"
+      "vec4 sum() { vec4 v = uv.xyxy; for (int i = 0; i != 21; i += 2 * step + STRIDE) v += 0.01; return v; }"
+      "void main() { color = sum() * texelFetch(scene, ivec2(gl_FragCoord.xy), 0); }");
+  EXPECT_EQ(causeOf(source, "-DSTRIDE=2"), "endless");
+  EXPECT_THAT(out_, HasSubstr("unchecked: its loops don't end within 50000 rounds"));
+  // Only a step of 0 ends this one, and that is the second guess.
+  EXPECT_EQ(causeOf(source, "-DSTRIDE=3"), "right");
+  EXPECT_EQ(causeOf(source, "-DSTRIDE=3 --disable texel_fetch"), "centres");
+
+  write("a.comp",
+        "#version 450\nlayout(binding = 0) buffer Lock { uint taken; };"
+        "void main() { while (atomicOr(taken, 1) != 0) {} }");
+  EXPECT_EQ(report("a.comp")["cause"], "endless");
+}
+
 TEST_F(Verify, GivenTexturesAndUniformsReachTheShaderAndItsPicturesAreWritten) {
   write("a.frag", fragment("layout(push_constant) uniform Push { int key; } push;"
                            "layout(binding = 1) uniform Look { vec2 unused; vec3 tint; } look;"

@@ -1,8 +1,8 @@
 renderscale_require(CLI11::CLI11 libcli11-dev CLI11 2.1)
 
 add_executable(renderscale_cli
-  arguments.cpp batch.cpp columns.cpp convert.cpp depfile.cpp files.cpp inspection.cpp languages.cpp main.cpp plan.cpp
-  progress.cpp reports.cpp specialization.cpp survey.cpp words.cpp workers.cpp
+  arguments.cpp batch.cpp columns.cpp convert.cpp depfile.cpp files.cpp inspection.cpp languages.cpp main.cpp pipe.cpp
+  plan.cpp progress.cpp reports.cpp specialization.cpp survey.cpp words.cpp workers.cpp
   cemu/expression.cpp cemu/pack_shader.cpp cemu/rules.cpp cemu/variables.cpp)
 add_executable(renderscale::cli ALIAS renderscale_cli)
 renderscale_configure(renderscale_cli)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <sstream>
 #include <utility>
 
 #include "convert.hpp"
@@ -109,8 +108,7 @@ private:
     std::fputs(outcome.messages.c_str(), stderr);
     if (isShown(outcome)) show(job, outcome);
     if (outcome.changed && command_.verb == Verb::Patch && !patchedAPack_) patchedAPack_ = isFromPack(job.output);
-    std::istringstream includes(outcome.includes);
-    for (std::string include; std::getline(includes, include, '\0');) includes_.insert(include);
+    includes_.insert(outcome.includes.begin(), outcome.includes.end());
     summary_.survey.add(outcome.gist);
     ++summary_.files;
     summary_.changed += outcome.changed ? 1 : 0;

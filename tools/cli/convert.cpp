@@ -96,7 +96,7 @@ Outcome convertOrThrow(const Command& command, const Plan& plan, const Job& job,
   outcome.changed = translation.report && translation.report->changed;
   if (translation.report) outcome.gist = gistOf(*translation.report);
   if (plan.mirrored && translation.bytes == shader.input.bytes && !isFromPack(job.input))
-    for (const std::string& include : translation.includes) outcome.includes += include + '\0';
+    outcome.includes = translation.includes;
   outcome.messages = shader.input.warning + translation.warnings + warningAbout(command, job, fixed);
   if (!command.report.empty()) {
     outcome.report = successReport(command, plan, job, translation, fixed);

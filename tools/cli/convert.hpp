@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "command.hpp"
 #include "plan.hpp"
@@ -14,11 +15,11 @@ struct Outcome {
   bool mismatched = false;  ///< this and the next are verify's verdicts; with neither, the shader is right
   bool unchecked = false;
   Gist gist{};
-  std::string messages{};      ///< errors and warnings, for standard error
-  std::string table{};         ///< what inspect or verify prints
-  std::string report{};        ///< JSON, if the command wants it
-  std::string includes{};      ///< the files that a mirrored output still includes, each followed by a zero byte
-  std::string unknownNames{};  ///< likewise, the names given to verify that the shader doesn't use
+  std::string messages{};                   ///< errors and warnings, for standard error
+  std::string table{};                      ///< what inspect or verify prints
+  std::string report{};                     ///< JSON, if the command wants it
+  std::vector<std::string> includes{};      ///< the files that a mirrored output still includes
+  std::vector<std::string> unknownNames{};  ///< the names given to verify that the shader doesn't use
 };
 
 /// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.

@@ -16,6 +16,8 @@
 #include <thread>
 #include <utility>
 
+#include "pipe.hpp"
+
 namespace renderscale::cli {
 namespace {
 
@@ -44,57 +46,6 @@ public:
 private:
   std::atomic<size_t>* number_;
 };
-
-/// An outcome in a pipe. Its texts follow.
-struct Header {
-  size_t job;
-  size_t failed;
-  size_t changed;
-  size_t mismatched;
-  size_t unchecked;
-  Gist gist;
-  size_t messages;
-  size_t table;
-  size_t report;
-  size_t includes;
-  size_t unknownNames;
-};
-
-void send(int pipe, size_t job, const Outcome& outcome) {
-  const Header header{job,
-                      outcome.failed,
-                      outcome.changed,
-                      outcome.mismatched,
-                      outcome.unchecked,
-                      outcome.gist,
-                      outcome.messages.size(),
-                      outcome.table.size(),
-                      outcome.report.size(),
-                      outcome.includes.size(),
-                      outcome.unknownNames.size()};
-  const std::string bytes = std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.messages +
-                            outcome.table + outcome.report + outcome.includes + outcome.unknownNames;
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t count = write(pipe, rest.data(), rest.size());
-    check(count > 0);
-    rest.remove_prefix(static_cast<size_t>(count));
-  }
-}
-
-/// False if the pipe ends first.
-bool receive(int pipe, char* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = read(pipe, bytes + done, size - done);
-    if (count <= 0) return false;
-    done += static_cast<size_t>(count);
-  }
-  return true;
-}
-
-bool receive(int pipe, std::string& text, size_t size) {
-  text.resize(size);
-  return receive(pipe, text.data(), size);
-}
 
 constexpr int kExitOutOfMemory = 99;
 
@@ -181,9 +132,9 @@ private:
       *currentJob_ = job;
       nowDoing(nullptr);
       setitimer(timer, &limit, nullptr);
-      const Outcome outcome = work_.run(job);
+      Outcome outcome = work_.run(job);
       if (work_.limits.byTheClock) alarm(0);  // the parent may be slow to read
-      send(pipe, job, outcome);
+      check(sendResult(pipe, {job, std::move(outcome)}));
       // The peak never falls, so the next job would be blamed for this one's. A new process takes over.
       checkMemory();
     }
@@ -191,20 +142,10 @@ private:
   }
 
   bool receiveOutcome(const std::function<void(size_t, Outcome)>& take) {
-    Header header{};
-    Outcome outcome;
-    if (!receive(pipe_, reinterpret_cast<char*>(&header), sizeof header) ||
-        !receive(pipe_, outcome.messages, header.messages) || !receive(pipe_, outcome.table, header.table) ||
-        !receive(pipe_, outcome.report, header.report) || !receive(pipe_, outcome.includes, header.includes) ||
-        !receive(pipe_, outcome.unknownNames, header.unknownNames))
-      return false;
-    outcome.failed = header.failed != 0;
-    outcome.changed = header.changed != 0;
-    outcome.mismatched = header.mismatched != 0;
-    outcome.unchecked = header.unchecked != 0;
-    outcome.gist = header.gist;
-    lastFinished_ = header.job;
-    take(header.job, std::move(outcome));
+    std::optional<JobResult> result = receiveResult(pipe_);
+    if (!result) return false;
+    lastFinished_ = result->job;
+    take(result->job, std::move(result->outcome));
     return true;
   }
 

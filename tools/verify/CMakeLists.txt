@@ -12,8 +12,8 @@ else()
 endif()
 
 add_library(renderscale_verify STATIC
-  device.cpp difference.cpp judge.cpp linking.cpp memory.cpp picture.cpp pipelines.cpp run.cpp scene.cpp support.cpp
-  texels.cpp uniforms.cpp verifier.cpp)
+  device.cpp difference.cpp judge.cpp linking.cpp loops.cpp memory.cpp picture.cpp pipelines.cpp run.cpp scene.cpp
+  support.cpp texels.cpp uniforms.cpp verifier.cpp)
 renderscale_configure(renderscale_verify)
 target_include_directories(renderscale_verify SYSTEM PRIVATE ${RENDERSCALE_STB_INCLUDE_DIR})
 target_compile_definitions(renderscale_verify PRIVATE VK_NO_PROTOTYPES)

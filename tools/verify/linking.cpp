@@ -4,14 +4,14 @@
 #include <sstream>
 
 #include <renderscale/translate.hpp>
-#include <spirv.hpp>
 
 #include "tools/verify/obstacle.hpp"
+#include "translate/common/instructions.hpp"
 
 namespace renderscale::verify {
 namespace {
 
-constexpr size_t kHeaderWords = 5;
+using namespace translate;
 
 /// The first of two locations that no input of the shader's own has.
 uint32_t spareLocation(const Interface& interface) {
@@ -37,25 +37,21 @@ struct Decoration {
 
 /// Those of variables that have one operand.
 std::vector<Decoration> decorationsIn(Words& words) {
-  constexpr uint32_t kDecorate = 4U << spv::WordCountShift | spv::OpDecorate;
   std::vector<Decoration> found;
-  for (size_t at = kHeaderWords; at + 3 < words.size(); at += std::max(1U, words[at] >> spv::WordCountShift))
-    if (words[at] == kDecorate) found.push_back({words[at + 1], words[at + 2], words[at + 3]});
+  forEachInstruction(words, [&](spv::Op opcode, std::span<uint32_t> operands) {
+    if (opcode == spv::OpDecorate && operands.size() == 3) found.push_back({operands[0], operands[1], operands[2]});
+  });
   return found;
 }
 
-void dropFlushToZero(Words& words) {
-  for (size_t at = kHeaderWords; at + 2 < words.size();) {
-    const uint32_t op = words[at] & spv::OpCodeMask;
-    const size_t length = std::clamp<size_t>(words[at] >> spv::WordCountShift, 1, words.size() - at);
-    if ((op == spv::OpCapability && words[at + 1] == spv::CapabilityDenormFlushToZero) ||
-        (op == spv::OpExecutionMode && words[at + 2] == spv::ExecutionModeDenormFlushToZero)) {
-      const auto first = words.begin() + static_cast<ptrdiff_t>(at);
-      words.erase(first, first + static_cast<ptrdiff_t>(length));
-    } else {
-      at += length;
-    }
-  }
+Words withoutFlushToZero(const Words& words) {
+  Words result(words.begin(), words.begin() + kHeaderWords);
+  forEachInstruction(words, [&](spv::Op opcode, Operands operands) {
+    const bool asks = (opcode == spv::OpCapability && operands[0] == spv::CapabilityDenormFlushToZero) ||
+                      (opcode == spv::OpExecutionMode && operands[1] == spv::ExecutionModeDenormFlushToZero);
+    if (!asks) append(result, opcode, operands);
+  });
+  return result;
 }
 
 bool makeInput(Words& words, spv::BuiltIn builtIn, uint32_t location) {
@@ -102,8 +98,8 @@ Words vertexShaderFor(const Interface& interface) {
   return words;
 }
 
-Words madeRunnable(Words words, const Interface& interface) {
-  dropFlushToZero(words);
+Words madeRunnable(const Words& given, const Interface& interface) {
+  Words words = withoutFlushToZero(given);
   makeInput(words, spv::BuiltInPointCoord, spareLocation(interface) + 1);
   const std::vector<Decoration> decorations = decorationsIn(words);
   for (const Decoration& index : decorations) {

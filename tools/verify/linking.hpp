@@ -14,7 +14,7 @@ Words vertexShaderFor(const Interface& interface);
 /// gl_PointCoord becomes an input, since a triangle has none, and the second source of dual-source blending becomes the
 /// output at location 1. A wish to flush denormals, which few devices grant, is dropped. The original and the patched
 /// shader both get this.
-Words madeRunnable(Words words, const Interface& interface);
+Words madeRunnable(const Words& given, const Interface& interface);
 
 /// gl_FragCoord becomes an input, so that the original can be asked what it draws between its pixels.
 /// Nothing if the shader has no such variable.

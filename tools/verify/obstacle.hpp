@@ -9,11 +9,12 @@
 
 namespace renderscale::verify {
 
-enum class Obstacle : uint8_t { OtherStage, Unsupported, Driver, Blank, Constant, NotANumber, Unsteady };
+enum class Obstacle : uint8_t { OtherStage, Unsupported, Driver, Blank, Constant, NotANumber, Unsteady, Endless };
 
 /// The stable name that JSON reports use.
 constexpr std::string_view name(Obstacle obstacle) {
-  constexpr std::array kNames{"other_stage", "unsupported", "driver", "blank", "constant", "not_a_number", "unsteady"};
+  constexpr std::array kNames{"other_stage", "unsupported",  "driver",   "blank",
+                              "constant",    "not_a_number", "unsteady", "endless"};
   return kNames.at(static_cast<size_t>(obstacle));
 }
 

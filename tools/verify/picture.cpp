@@ -67,17 +67,17 @@ Picture decodePng(std::string_view bytes) {
 }
 
 std::string encodePng(const Picture& picture) {
-  constexpr int kChannels = 3;
+  constexpr int kColorChannels = 3;
   std::vector<uint8_t> values;
   for (const Texel& texel : picture.texels) {
-    for (size_t c = 0; c < kChannels; ++c)
+    for (size_t c = 0; c < kColorChannels; ++c)
       values.push_back(texel[c] > 0 ? static_cast<uint8_t>(std::lround(std::min(texel[c], 1.F) * UINT8_MAX)) : 0);
   }
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), static_cast<size_t>(size));
   };
-  if (stbi_write_png_to_func(append, &bytes, picture.width(), picture.height(), kChannels, values.data(), 0) == 0)
+  if (stbi_write_png_to_func(append, &bytes, picture.width(), picture.height(), kColorChannels, values.data(), 0) == 0)
     throw std::bad_alloc();
   return bytes;
 }

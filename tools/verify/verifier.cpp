@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tools/verify/linking.hpp"
+#include "tools/verify/loops.hpp"
 #include "tools/verify/run.hpp"
 
 namespace renderscale::verify {
@@ -14,20 +15,24 @@ constexpr float kHair = 1.F / 512;
 /// The versions of a shader, each compiled when it is first run.
 class Versions {
 public:
-  Versions(Device& device, const Shader& shader, const Interface& interface, const std::function<void(Turn)>& announce)
-      : shader_(shader), pipelines_(device, interface, shader.options.specialization), announce_(announce) {}
+  Versions(Device& device, const Shader& shader, const Interface& interface, std::optional<Place> alarm,
+           const std::function<void(Turn)>& announce)
+      : shader_(shader),
+        pipelines_(device, interface, shader.options.specialization),
+        alarm_(alarm),
+        announce_(announce) {}
 
   Outputs original(const Pass& pass) {
     announce_(Turn::Original);
     if (!original_) original_ = pipelines_.compile(fitted(shader_.original));
-    return run(pipelines_, original_, pass);
+    return runToEnd(original_, pass);
   }
 
   Outputs patched(const Pass& pass) {
     if (shader_.patched == shader_.original) return original(pass);
     announce_(Turn::Patched);
     if (!patched_) patched_ = pipelines_.compile(fitted(shader_.patched));
-    return run(pipelines_, patched_, pass);
+    return runToEnd(patched_, pass);
   }
 
   /// The original, with gl_FragCoord taken from the triangle.
@@ -37,14 +42,26 @@ public:
       const std::optional<Words> words = withFreeFragCoord(fitted(shader_.original), pipelines_.interface);
       freed_ = words ? pipelines_.compile(*words) : original_;
     }
-    return run(pipelines_, freed_, pass);
+    return runToEnd(freed_, pass);
   }
 
 private:
-  [[nodiscard]] Words fitted(const Words& words) const { return madeRunnable(words, pipelines_.interface); }
+  [[nodiscard]] Words fitted(const Words& words) const {
+    return madeRunnable(alarm_ ? withCappedLoops(words, *alarm_) : words, pipelines_.interface);
+  }
+
+  [[nodiscard]] Outputs runToEnd(VkPipeline pipeline, const Pass& pass) const {
+    Outputs outputs = run(pipelines_, pipeline, pass);
+    const auto isAlarm = [&](const Output& output) { return output.isBuffer() && output.place == alarm_; };
+    if (std::ranges::any_of(outputs, [&](const Output& output) { return isAlarm(output) && output.isWritten; }))
+      throw Unrunnable("its loops don't end within " + std::to_string(kMostIterations) + " rounds", Obstacle::Endless);
+    std::erase_if(outputs, isAlarm);
+    return outputs;
+  }
 
   const Shader& shader_;
   Pipelines pipelines_;
+  std::optional<Place> alarm_;  ///< if there are loops
   const std::function<void(Turn)>& announce_;
   VkPipeline original_ = VK_NULL_HANDLE;
   VkPipeline patched_ = VK_NULL_HANDLE;
@@ -226,7 +243,7 @@ private:
     });
   }
 
-  Verdict attempt(const Guess& guess) {
+  Verdict attempt(const Guess& guess) try {
     Verdict verdict{.guess = guess.name};
     const auto trialOf = [&](Pattern pattern) {
       return Trial(versions_, interface_, {shader_, interface_, settings_, guess, pattern}, verdict,
@@ -257,6 +274,9 @@ private:
       if (!steps->passes(compareMeans)) break;
     }
     return verdict;
+  } catch (const Unrunnable& error) {
+    if (error.obstacle != Obstacle::Endless) throw;
+    return {.obstacle = error.obstacle, .detail = error.what()};  // the next guess may end them
   }
 
   bool passesBlocks(Trial& trial) const {
@@ -296,10 +316,12 @@ Verifier::~Verifier() = default;
 
 std::string Verifier::deviceName() const { return device_->properties.deviceName; }
 
-Verdict Verifier::verify(const Shader& shader, const Interface& interface, const Settings& settings,
+Verdict Verifier::verify(const Shader& shader, Interface interface, const Settings& settings,
                          const std::function<void(Turn)>& announce) {
   if (device_->isLost()) device_ = std::make_unique<Device>(wanted_);
-  Versions versions(*device_, shader, interface, announce);
+  std::optional<Place> alarm;
+  if (hasLoops(shader.original)) alarm = addAlarm(interface);
+  Versions versions(*device_, shader, interface, alarm, announce);
   return Examination(versions, shader, interface, settings).run();
 }
 

@@ -40,7 +40,7 @@ public:
   [[nodiscard]] std::string deviceName() const;
 
   /// Throws Unrunnable if the shader can't be run, and other errors if the settings don't suit it.
-  Verdict verify(const Shader& shader, const Interface& interface, const Settings& settings,
+  Verdict verify(const Shader& shader, Interface interface, const Settings& settings,
                  const std::function<void(Turn)>& announce);
 
 private:

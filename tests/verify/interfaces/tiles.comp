@@ -12,5 +12,7 @@ void main() {
   barrier();
   imageStore(swapped, pixel, tile[local.y][local.x ^ 1]);
   imageStore(marks, pixel, uvec4(pixel.x ^ pixel.y));
-  if (local == uvec2(0)) corners[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = tile[1][1];
+  vec4 sum = vec4(0);
+  for (int i = 0; i < 2; ++i) sum += tile[i][i];
+  if (local == uvec2(0)) corners[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = sum;
 }

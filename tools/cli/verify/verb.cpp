@@ -1,7 +1,6 @@
 #include "verb.hpp"
 
 #include <cstring>
-#include <sstream>
 
 #include "../batch.hpp"
 #include "../columns.hpp"
@@ -146,11 +145,9 @@ bool verifyShaders(const Command& command) {
   std::optional<std::vector<std::string>> unused;
   const auto noteNames = [&](const Outcome& outcome) {
     if (outcome.failed) return;
-    std::vector<std::string> names;
-    std::istringstream list(outcome.unknownNames);
-    for (std::string name; std::getline(list, name, '\0');)
-      if (!unused || std::ranges::count(*unused, name) > 0) names.push_back(name);
-    unused = std::move(names);
+    if (!unused) unused = outcome.unknownNames;
+    std::erase_if(*unused,
+                  [&](const std::string& name) { return std::ranges::count(outcome.unknownNames, name) == 0; });
   };
   const bool allRight =
       runJobs(command, plan,

@@ -27,6 +27,7 @@ std::string whyUnchecked(const Verdict& verdict) {
     case Obstacle::Constant: return "its picture is one colour" + advice;
     case Obstacle::NotANumber: return "its picture is infinite or not a number" + advice;
     case Obstacle::Unsteady: return "rounding or a race decides its picture" + advice;
+    case Obstacle::Endless: return verdict.detail + advice;
     default: return verdict.detail;
   }
 }
@@ -121,8 +122,8 @@ Json jsonOf(const Finding& finding) {
 Outcome outcomeOf(const Command& command, const Plan& plan, const Job& job, const Finding& finding) {
   Outcome outcome{.changed = finding.report && finding.report->changed,
                   .mismatched = finding.verdict.mismatch.has_value(),
-                  .unchecked = finding.verdict.obstacle.has_value()};
-  for (const std::string& name : finding.unknownNames) outcome.unknownNames += name + '\0';
+                  .unchecked = finding.verdict.obstacle.has_value(),
+                  .unknownNames = finding.unknownNames};
   const bool isNews = outcome.mismatched || (!command.quiet && (outcome.unchecked || !plan.batch));
   if (isNews && command.report != kStandardStream) outcome.table = textOf(command, plan, job, finding);
   if (command.report.empty()) return outcome;
