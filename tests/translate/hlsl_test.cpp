@@ -125,6 +125,24 @@ TEST(HlslErrors, NameAListThatWouldBeMisread) {
               HasSubstr("braces around each struct in the initializer of 'all'"));
 }
 
+TEST(HlslErrors, NameAProductOfUnequalMatrices) {
+  for (const std::string product : {"a * b", "ldexp(a, b)"}) {
+    EXPECT_THAT(errorOf("float2x3 a; float3x2 b; float4 main() : SV_Target { return float4(" + product + "); }",
+                        conversion("a.frag.hlsl", Language::Spirv)),
+                HasSubstr("matrices of one size"));
+  }
+}
+
+TEST(HlslErrors, NameARegisterThatIsAnExpression) {
+  const auto error = [](const std::string& place) {
+    return errorOf("float a[2] : register(" + place + "); float4 main() : SV_Target { return a[2 - 1]; }",
+                   rewriting("a.frag.hlsl", Language::Hlsl));
+  };
+  for (const char* place : {"c[1 + 1]", "c2[-1]", "c0[1.5]", "c0[true]"})
+    EXPECT_THAT(error(place), HasSubstr("an expression in register()")) << place;
+  EXPECT_EQ(error("c1[2]"), "");
+}
+
 TEST(HlslBuffers, KeepDirect3dsOffsets) {
   const std::string text = asHlsl(R"(
 struct Light { float3 direction; };
@@ -233,6 +251,7 @@ TEST(HlslBuffers, ThatSpirvCannotHoldAreRefused) {
 TEST(HlslRegisters, AreThoseThatDirect3dPicks) {
   const std::string text = asHlsl(R"(
 Texture2D unused[2] : register(t0);
+sampler2D old : register(t2);
 Texture2D first, neverRead, second;
 Texture2D far : register(t7, space2);
 SamplerState plain;

@@ -99,6 +99,8 @@ std::string assignAsDirect3d(Registers& registers, const SourceHlslWriter& compi
   std::string placeholders;
   for (const Declaration& resource : source.globals) {
     if (!resource.slot || used.contains(&resource)) continue;
+    // Direct3D ignores a sampler's register of another kind, as in `sampler2D old : register(t0)`.
+    if (upperCase(resource.type).starts_with("SAMPLER") && resource.slot->kind != 's') continue;
     registers.reserve(*resource.slot, elementsIn(resource.lengths));
     if (globals != descriptors.end() && resource.slot->kind == 'b' && resource.slot->space == 0)
       placeholders += "cbuffer " + cIdentifier(resource.name) + " : register(b" + std::to_string(resource.slot->index) +

@@ -44,6 +44,18 @@ std::string_view legacySampling(const Tokens& tokens) {
   return {};
 }
 
+/// Whether some register is given as `c2[-1]` or `c[1 + 1]`, and not as `c1` or `c0[1]`.
+bool computesRegister(const Tokens& tokens) {
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (tokens[at] != "register" || tokens[at + 1] != "(") continue;
+    for (size_t end = closingBracket(tokens, at + 1); at + 2 < end; ++at) {
+      if (tokens[at] == "[" && (tokens[at + 2] != "]" || tokens[at + 1] != std::to_string(numberIn(tokens[at + 1]))))
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string hlslLoss(const Module& module, const Tokens& tokens, bool staysHlsl) {
@@ -60,6 +72,8 @@ std::string hlslLoss(const Module& module, const Tokens& tokens, bool staysHlsl)
   }
   if (const std::string_view call = legacySampling(tokens); !call.empty())
     return "can't translate Direct3D 9's " + std::string(call) + "(); use a texture's Sample()";
+  if (computesRegister(tokens))
+    return "can't work out an expression in register(); write one number, as in register(c2)";
   if (!staysHlsl && hasImpossibleMatrix(module.words))
     return "SPIR-V has no matrices of integers or of booleans, and none with only one row or column";
   return {};

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <stdexcept>
 #include <unordered_map>
 
 #include <GLSL.std.450.h>
@@ -151,8 +152,11 @@ private:
         break;
       case spv::OpMatrixTimesMatrix:
         // `*` multiplies element by element.
-        if (marksProducts_ && !matrixProducts_.contains(operands[1]) && types_[operands[2]] == types_[operands[3]])
-          opcode = spv::OpFMul;
+        if (!marksProducts_ || matrixProducts_.contains(operands[1])) break;
+        if (types_[operands[2]] != types_[operands[3]])
+          throw std::runtime_error(
+              "`*` and ldexp() need matrices of one size; cast them, or use mul() for their product");
+        opcode = spv::OpFMul;
         break;
       case spv::OpAny:
       case spv::OpAll: return anyOrAll(opcode, operands);
