@@ -25,7 +25,7 @@ void keepOnlyRealQueue(VkDeviceCreateInfo& info, Arena& arena) {
 /// Empty if the device can be scaled.
 std::string whyPassedThrough(const Instance& instance, VkPhysicalDevice physical, const VkDeviceCreateInfo& info) {
   if (const char* obstacle = instance.obstacle(physical)) return obstacle;
-  for (const char* extension : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
+  for (const char* extension : extensionsOf(info)) {
     if (supportFor(extension) != Support::Scaled) return std::string("the program uses ") + extension;
   }
   for (const VkDeviceQueueCreateInfo& queues : queuesOf(info)) {
@@ -52,18 +52,6 @@ VkPhysicalDeviceFeatures addFeatures(const Instance& instance, VkPhysicalDevice 
   features->wideLines |= offered.wideLines;
   features->largePoints |= offered.largePoints;
   return *features;
-}
-
-/// Enables the extension if the driver has it, and returns whether it does.
-bool addExtension(const Instance& instance, VkPhysicalDevice physical, VkDeviceCreateInfo& info, const char* extension,
-                  Arena& arena) {
-  if (!lists(driversExtensions(instance.vk, physical), extension)) return false;
-  std::vector<const char*> names(info.ppEnabledExtensionNames,
-                                 info.ppEnabledExtensionNames + info.enabledExtensionCount);
-  if (std::ranges::count(names, std::string_view(extension)) == 0) names.push_back(extension);
-  info.enabledExtensionCount = countOf(names);
-  info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
-  return true;
 }
 
 void startScaling(Device& device, const VkPhysicalDeviceFeatures& features) {
@@ -101,14 +89,14 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   const Instance& instance = instanceOf(physical);
   const VkLayerDeviceLink next =
       *takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-  if (instance.lacksHidden(physical, {info->ppEnabledExtensionNames, info->enabledExtensionCount}))
-    return VK_ERROR_EXTENSION_NOT_PRESENT;
+  if (instance.lacksHidden(physical, extensionsOf(*info))) return VK_ERROR_EXTENSION_NOT_PRESENT;
   const std::string why = whyPassedThrough(instance, physical, *info);
   Arena arena;
   VkDeviceCreateInfo changed = *info;
   const auto features = why.empty() ? addFeatures(instance, physical, changed, arena) : VkPhysicalDeviceFeatures{};
   const bool hasFormatLists =
-      why.empty() && addExtension(instance, physical, changed, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME, arena);
+      why.empty() && lists(driversExtensions(instance.vk, physical), VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME);
+  if (hasFormatLists) setEnabled(changed, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME, true, arena);
   if (why.empty()) keepOnlyRealQueue(changed, arena);
   const PacingFeatures pacing = enablePacing(instance.vk, physical, changed, arena);
   const auto create =

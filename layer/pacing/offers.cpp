@@ -99,10 +99,8 @@ VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice
 
 PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
                             Arena& arena) {
-  std::vector<const char*> names(info.ppEnabledExtensionNames,
-                                 info.ppEnabledExtensionNames + info.enabledExtensionCount);
-  const auto take = [&](std::string_view name) { return std::erase(names, name) > 0; };
-  const bool presents = std::ranges::count(names, std::string_view(VK_KHR_SWAPCHAIN_EXTENSION_NAME)) > 0;
+  const auto take = [&](const char* extension) { return setEnabled(info, extension, false, arena); };
+  const bool presents = enables(info, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   using Ids = VkPhysicalDevicePresentIdFeaturesKHR;
   using Wait = VkPhysicalDevicePresentWaitFeaturesKHR;
   const bool driverHasIds = driverHas(vk, physical, VK_KHR_PRESENT_ID_EXTENSION_NAME, &Ids::presentId);
@@ -123,15 +121,11 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
 #endif
 
   if (presents && driverHasIds && driverHas(vk, physical, VK_KHR_PRESENT_WAIT_EXTENSION_NAME, &Wait::presentWait)) {
-    for (const char* name : {VK_KHR_PRESENT_ID_EXTENSION_NAME, VK_KHR_PRESENT_WAIT_EXTENSION_NAME}) {
-      take(name);
-      names.push_back(name);
-    }
+    setEnabled(info, VK_KHR_PRESENT_ID_EXTENSION_NAME, true, arena);
+    setEnabled(info, VK_KHR_PRESENT_WAIT_EXTENSION_NAME, true, arena);
     features.presentWait =
         enableFeature(info.pNext, &Ids::presentId, arena) && enableFeature(info.pNext, &Wait::presentWait, arena);
   }
-  info.enabledExtensionCount = countOf(names);
-  info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
   return features;
 }
 

@@ -54,6 +54,24 @@ inline bool lists(std::span<const VkExtensionProperties> extensions, std::string
   return std::ranges::any_of(extensions, [&](const auto& each) { return each.extensionName == name; });
 }
 
+inline std::span<const char* const> extensionsOf(const VkDeviceCreateInfo& info) {
+  return {info.ppEnabledExtensionNames, info.enabledExtensionCount};
+}
+
+inline bool enables(const VkDeviceCreateInfo& info, std::string_view extension) {
+  return std::ranges::count(extensionsOf(info), extension) > 0;
+}
+
+/// Enables or disables an extension in a copy of the list, and returns whether it was enabled before.
+inline bool setEnabled(VkDeviceCreateInfo& info, const char* extension, bool enabled, Arena& arena) {
+  std::vector<const char*> names(extensionsOf(info).begin(), extensionsOf(info).end());
+  const bool wasEnabled = std::erase(names, std::string_view(extension)) > 0;
+  if (enabled) names.push_back(extension);
+  info.enabledExtensionCount = countOf(names);
+  info.ppEnabledExtensionNames = arena.copy(names.data(), names.size());
+  return wasEnabled;
+}
+
 inline const VkBaseInStructure* firstLink(const void* chain) { return static_cast<const VkBaseInStructure*>(chain); }
 
 template <class T>
