@@ -101,8 +101,8 @@ renderscale_decision wrap(const Decision& decision) {
   return wrapped;
 }
 
-void fillAll(renderscale_decision* const* out, std::span<const Decision> decisions) {
-  for (const Decision& decision : decisions) fill(*out++, wrap(decision));
+void fillAll(std::span<renderscale_decision* const> out, std::span<const Decision> decisions) {
+  for (size_t i = 0; i < decisions.size(); ++i) fill(out[i], wrap(decisions[i]));
 }
 
 const Decision& assign(Decision& to, const renderscale_decision& from) {

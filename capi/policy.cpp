@@ -228,7 +228,7 @@ renderscale_result renderscale_policy_prepare_all(renderscale_policy* policy, co
   REQUIRE_VALID(policy);
   const auto passes = unwrapAll(__func__, draws, drawCount, decisions);
   if (!passes) return Refusal();
-  fillAll(decisions, unwrap(policy)->prepareAll(*passes));
+  fillAll({decisions, drawCount}, unwrap(policy)->prepareAll(*passes));
   return RENDERSCALE_OK;
 }
 CATCH_EXHAUSTION

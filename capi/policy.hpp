@@ -71,7 +71,7 @@ std::optional<std::span<const Pass>> unwrapAll(const char* function, const rende
                                                renderscale_decision* const* decisions);
 
 renderscale_decision wrap(const Decision& decision);
-void fillAll(renderscale_decision* const* out, std::span<const Decision> decisions);
+void fillAll(std::span<renderscale_decision* const> out, std::span<const Decision> decisions);
 /// Without the conversions, which tables don't need.
 const Decision& assign(Decision& to, const renderscale_decision& from);
 

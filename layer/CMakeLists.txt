@@ -26,6 +26,7 @@ add_library(renderscale_layer MODULE
   entry/pacing.cpp entry/queue.cpp
 )
 renderscale_configure(renderscale_layer)
+set_source_files_properties(${generated}/vulkan_registry.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # or it is linted
 # These write Vulkan's structures, and then walk them as chains.
 set_source_files_properties(pacing/offers.cpp pacing/paced_device.cpp PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
 set_target_properties(renderscale_layer PROPERTIES

@@ -47,7 +47,9 @@ add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
 
 # Outside projects build these. This target only tells clang-tidy and editors their flags.
 add_library(outside_sources OBJECT EXCLUDE_FROM_ALL
-  consumer/main.cpp consumer/runtime.cpp consumer/translate.cpp portable/patch_folder.cpp portable/replayed_spirv.cpp)
+  consumer/main.cpp consumer/runtime.cpp consumer/translate.cpp portable/patch_folder.cpp portable/replayed_spirv.cpp
+  translate/direct3d/vkd3d_compile.cpp)
+set_target_properties(outside_sources PROPERTIES UNITY_BUILD OFF)
 renderscale_configure(outside_sources)
 target_include_directories(outside_sources PRIVATE . ../tools/report_json)
 target_link_libraries(outside_sources PRIVATE renderscale::patch renderscale::vulkan)

@@ -24,7 +24,7 @@ std::vector<uint32_t> makeVertexShader(std::span<const verify::Varying> varyings
     for (uint32_t c = 0; c < varying.length; ++c) body << (c == 0 ? "" : ", ") << "x * " << factor++;
     body << ");\n";
   }
-  return test::compile(test::Stage::Vertex, head.str() + body.str() + "}\n");
+  return test::compile(Stage::Vertex, head.str() + body.str() + "}\n");
 }
 
 }  // namespace renderscale::bench

@@ -65,17 +65,16 @@ constexpr std::string_view kSharedMemoryKernel = R"(
   }
 )";
 
-Workload workload(const char* name, test::Stage stage, int radius, std::string_view main) {
+Workload workload(const char* name, Stage stage, int radius, std::string_view main) {
   std::string source =
       "#version 450\nconst int side = " + std::to_string(kGroupSide) + ", radius = " + std::to_string(radius) + ";";
-  source.append(kFilter).append(stage == test::Stage::Compute ? kTarget : "").append(main);
+  source.append(kFilter).append(stage == Stage::Compute ? kTarget : "").append(main);
   return {name, stage, radius, source};
 }
 
 }  // namespace
 
 std::vector<Workload> workloads() {
-  using test::Stage;
   return {
       workload("copy, fragment", Stage::Fragment, 0, kFragment),
       workload("3x3, fragment", Stage::Fragment, 1, kFragment),

@@ -14,7 +14,7 @@ inline constexpr uint32_t kGroupSide = 8;
 
 struct Workload {
   const char* name;
-  test::Stage stage;
+  Stage stage;
   int radius;  ///< 0 is a copy
   std::string source;
 };

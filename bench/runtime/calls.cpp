@@ -9,8 +9,6 @@ namespace {
 
 using namespace test;
 
-constexpr uint32_t kDraws = 64000;
-constexpr uint32_t kMaterials = 96;
 constexpr uint32_t kScaledElements = 100;
 
 struct Kind {

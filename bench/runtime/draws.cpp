@@ -9,9 +9,6 @@ namespace {
 
 using namespace test;
 
-constexpr uint32_t kDraws = 64000;
-constexpr uint32_t kMaterials = 96;
-
 /// A lit surface: three of a material's native textures, and a scaled one that is fetched by the pixel's position.
 constexpr const char* kSurface = R"(
   layout(binding = 0) uniform sampler2D albedo;

@@ -7,6 +7,9 @@
 
 namespace renderscale::bench {
 
+inline constexpr uint32_t kDraws = 64000;
+inline constexpr uint32_t kMaterials = 96;
+
 template <class Work>
 double secondsOf(Work work) {
   const auto start = std::chrono::steady_clock::now();

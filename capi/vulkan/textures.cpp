@@ -172,7 +172,9 @@ VkResult renderscale_vk_textures_prepare_all(renderscale_vk_textures* textures, 
   const auto passes = unwrapAll(__func__, draws, drawCount, decisions);
   if (!passes) return Refusal();
   return codeOf(__func__, unwrap(textures)->prepareAll(recorder->recorder, *passes),
-                [&](std::span<const Decision> made) { fillAll(decisions, made); });
+                [&](std::span<const Decision> made) {
+                  fillAll({decisions, drawCount}, made);
+                });
 }
 CATCH_EXHAUSTION
 

@@ -19,7 +19,8 @@ function(add_c_test name)
   add_executable(${name} ${ARGN})
   add_dependencies(${name} c_api_shaders)
   target_link_libraries(${name} PRIVATE renderscale::c)
-  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+  set_target_properties(${name} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF UNITY_BUILD OFF)
   if(NOT MSVC)
     target_compile_options(${name} PRIVATE
       -Wall -Wextra -Wconversion -Wshadow -Wpedantic $<$<BOOL:${RENDERSCALE_WERROR}>:-Werror>)

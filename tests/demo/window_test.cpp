@@ -9,7 +9,7 @@
 namespace renderscale::test {
 namespace {
 
-constexpr Extent kNative{128, 80};
+constexpr Extent kGameSize{128, 80};
 constexpr Extent kWindow{1088, 680};
 
 // Where things are in the window.
@@ -69,7 +69,7 @@ protected:
   Desktop desktop_;
   demo::Window window_{kWindow};
   Device device_{Validation::Synchronization, extensionsForWindows()};
-  std::optional<demo::Interactive> demo_{std::in_place, window_, handlesOf(device_), demo::GameOptions{kNative, 6},
+  std::optional<demo::Interactive> demo_{std::in_place, window_, handlesOf(device_), demo::GameOptions{kGameSize, 6},
                                          demo::Settings{}};
 };
 
@@ -92,7 +92,7 @@ TEST_F(InAWindow, EachControlTakesEffect) {
   EXPECT_NEAR(shown().scale().x, 4.1, 0.1);
   EXPECT_EQ(demo_->input().yaw, demo::Input().yaw) << "a slider turned the cubes";
   click(kPreset3x);
-  EXPECT_EQ(shown().host, kNative.scaled(3));
+  EXPECT_EQ(shown().host, kGameSize.scaled(3));
   click(kNearest);
   EXPECT_EQ(demo_->session().view().filter.filter, vulkan::Filter::Nearest);
   for (const char* control : {kSharp, kLinearLight, kWholeFit, kSharpnessRight}) click(control);

@@ -10,7 +10,7 @@ Case reading(std::string name, std::string main, Cure cure) {
   return {std::move(name), {{numbers(), step}}, pixelError, 0, cure, {1.25, 1.5, 1.75, 2.5, 3}};
 }
 
-std::vector<Case> cases() {
+std::vector<Case> dataCases() {
   return {
       reading("FetchedNeighbours", R"(
         color.r = texelFetch(source, min(p + 1, ivec2(47, 39)), 0).r;
@@ -68,7 +68,7 @@ std::vector<Case> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Data, Effects, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Data, Effects, testing::ValuesIn(dataCases()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace renderscale::test

@@ -37,7 +37,7 @@ Case smoothAsNative(std::string name, Effect effect) {
 
 double topLeftRed(const Picture& /*native*/, const Picture& scaled) { return scaled.at(0, 0)[0]; }
 
-std::vector<Case> cases() {
+std::vector<Case> detailCases() {
   const Step look{"screen", {"image"}, "color = texture(image, uv);", Sampling::Linear};
   const auto columns = [](uint32_t x, uint32_t /*y*/, uint32_t /*level*/) { return Texel{static_cast<float>(x)}; };
   const auto levels = [](uint32_t /*x*/, uint32_t /*y*/, uint32_t level) { return Texel{static_cast<float>(level)}; };
@@ -70,7 +70,7 @@ std::vector<Case> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Detail, Effects, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Detail, Effects, testing::ValuesIn(detailCases()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace renderscale::test

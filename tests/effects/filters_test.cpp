@@ -33,7 +33,7 @@ Case softShadow(std::string name, const std::string& filter, Sampling sampling) 
           NativeTextures()};
 }
 
-std::vector<Case> cases() {
+std::vector<Case> filterCases() {
   return {
       magnifiedRamp("BilinearByFetches", R"(
         vec2 at = t * size - 0.5;
@@ -93,7 +93,7 @@ std::vector<Case> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Filters, Effects, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Filters, Effects, testing::ValuesIn(filterCases()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace renderscale::test

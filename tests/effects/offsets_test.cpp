@@ -35,7 +35,7 @@ Case projected(Case drawn) {
   return drawn;
 }
 
-std::vector<Case> cases() {
+std::vector<Case> offsetCases() {
   return {
       covering("QuadMovedUpAndLeft", {.target = "screen", .vertex = quad(-0.45F, -0.45F, 47.55F, 39.55F)}),
       covering("QuadMovedDownAndRight", {.target = "screen", .vertex = quad(0.45F, 0.45F, 48.45F, 40.45F)}),
@@ -61,7 +61,7 @@ std::vector<Case> cases() {
   };
 }
 
-INSTANTIATE_TEST_SUITE_P(Offsets, Effects, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Offsets, Effects, testing::ValuesIn(offsetCases()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace renderscale::test

@@ -12,7 +12,7 @@ Case pattern(std::string name, std::string main, Surface screen = {}) {
           Feature::PixelCentre};
 }
 
-std::vector<Case> cases() {
+std::vector<Case> patternCases() {
   return {
       pattern("Checkerboard", "color = vec4(mod(gl_FragCoord.x + gl_FragCoord.y, 2) < 0.5);"),
       pattern("CheckerboardAndScanlinesInBgra", R"(
@@ -96,7 +96,7 @@ TEST(InterpolationAtAnOffset, GoesTheRestOfTheNativeDistance) {
   EXPECT_NEAR(patched - left, 0.25 - 0.25 / 4, 0.001);
 }
 
-INSTANTIATE_TEST_SUITE_P(Patterns, Effects, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Patterns, Effects, testing::ValuesIn(patternCases()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace renderscale::test

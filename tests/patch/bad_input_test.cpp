@@ -11,7 +11,6 @@ namespace {
 using testing::HasSubstr;
 
 constexpr size_t kHeaderWords = 5;
-constexpr size_t kBoundWord = 3;
 
 /// Between them, these reach most of the patcher.
 std::vector<Words> samples() {

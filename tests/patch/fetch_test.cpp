@@ -6,8 +6,6 @@
 namespace renderscale::test {
 namespace {
 
-const Code kCopy{"color = texelFetch(source, p, 0);"};
-
 TEST(Fetch, CopiesEveryTexelAcrossTheWidestImage) {
   for (const double scale : {1.1, 3.0, 5.0, 7.0}) {
     for (const Stage stage : {Stage::Fragment, Stage::Compute}) {

@@ -7,8 +7,6 @@
 namespace renderscale::test {
 namespace {
 
-constexpr size_t kBoundWord = 3;
-
 /// The text `count` times, with each `$` replaced by 1, 2, ... and each `#` by the number before that.
 std::string repeated(std::string_view text, int count) {
   std::string result;

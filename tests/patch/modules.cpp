@@ -64,8 +64,11 @@ Frame frame(Stage stage) {
       return {mesh + "layout(points, max_vertices = 1, max_primitives = 1) out;",
               from("vec4(gl_GlobalInvocationID, 0)"), keep};
     case Stage::RayGeneration:
+    case Stage::Intersection:
+    case Stage::AnyHit:
     case Stage::ClosestHit:
-    case Stage::Miss: return {"#extension GL_EXT_ray_tracing : require", from("vec4(gl_LaunchIDEXT, 0)"), keep};
+    case Stage::Miss:
+    case Stage::Callable: return {"#extension GL_EXT_ray_tracing : require", from("vec4(gl_LaunchIDEXT, 0)"), keep};
   }
   return {};
 }

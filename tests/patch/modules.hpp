@@ -46,6 +46,8 @@ struct Code {
   std::string declarations{};
 };
 
+inline const Code kCopy{"color = texelFetch(source, p, 0);"};
+
 /// A shader whose body turns `ivec2 p` into `vec4 color`, which reaches the target from every stage that a Pass runs.
 /// `p` is the pixel or the global id; in other stages it is (3, 5), cut from floats that differ by vertex.
 Shader shader(Stage stage, const Code& code, CompileOptions options = {});
@@ -57,8 +59,8 @@ inline constexpr const char* kGroupOf8x8 = "local_size_x = 8, local_size_y = 8";
 Shader kernel(const Code& code, const CompileOptions& options = {}, const std::string& group = kGroupOf8x8);
 
 /// Stages that a Pass can't run, so that their shaders are only validated.
-inline constexpr std::array kUnrunStages{Stage::Task, Stage::Mesh, Stage::RayGeneration, Stage::ClosestHit,
-                                         Stage::Miss};
+inline constexpr std::array kUnrunStages{Stage::Task,   Stage::Mesh,       Stage::RayGeneration, Stage::Intersection,
+                                         Stage::AnyHit, Stage::ClosestHit, Stage::Miss,          Stage::Callable};
 inline constexpr std::array kVertexStages{Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry};
 
 /// SPIR-V text, for shapes that glslang doesn't emit. An edit throws unless it finds its place.

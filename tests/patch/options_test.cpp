@@ -10,8 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const Code kCopy{"color = texelFetch(source, p, 0);"};
-
 /// A copy shifted by a push constant, so that a table that overwrote the constant would show.
 Shader copyWithPushConstants(const std::string& moreMembers = "") {
   return fragment({"color = texelFetch(source, p + shift, 0);",

@@ -54,7 +54,7 @@ Judge partOf(const Image& original, const Image& source) {
   };
 }
 
-struct Case {
+struct KernelCase {
   const char* name;
   const char* body;  ///< stores texels of the source; `at(p)` fetches one
   Dispatch dispatch;
@@ -63,7 +63,7 @@ struct Case {
   const char* declarations = "";
   const char* group = kGroupOf8x8;
 
-  friend void PrintTo(const Case& self, std::ostream* out) { *out << self.body; }
+  friend void PrintTo(const KernelCase& self, std::ostream* out) { *out << self.body; }
 };
 
 const std::string kHelpers = R"(
@@ -93,10 +93,10 @@ Judge untouchedOr(const Judge& judge) {
   return [=](Point at, const Texel& texel) { return texel == kUntouched || judge(at, texel); };
 }
 
-class Kernel : public testing::TestWithParam<Case> {};
+class Kernel : public testing::TestWithParam<KernelCase> {};
 
 TEST_P(Kernel, WritesEachHostTexelAsOftenAsTheOriginalWroteItsNativeOne) {
-  const Case& param = GetParam();
+  const KernelCase& param = GetParam();
   for (const Build build : {Build::Plain, Build::Optimized}) {
     SCOPED_TRACE(name(build));
     const Shader tested = kernel({param.body, kHelpers + param.declarations}, {build}, param.group);
@@ -111,15 +111,15 @@ TEST_P(Kernel, WritesEachHostTexelAsOftenAsTheOriginalWroteItsNativeOne) {
   }
 }
 
-Case scaled(const char* name, const char* body, const Mapping& reads = same) {
+KernelCase scaled(const char* name, const char* body, const Mapping& reads = same) {
   return {name, body, Dispatch::Scaled, Reason::OwnPosition, reads};
 }
-Case replicated(const char* name, Reason reason, const char* body, const Mapping& reads = same) {
+KernelCase replicated(const char* name, Reason reason, const char* body, const Mapping& reads = same) {
   return {name, body, Dispatch::Replicated, reason, reads};
 }
 Point neighbourInPair(Point at) { return {(static_cast<int>(at.x) ^ 1) + fract(at.x), at.y}; }
 
-const Case kScaledKernels[] = {
+const KernelCase kScaledKernels[] = {
     scaled("GlobalId", "imageStore(target, p, at(p));"),
     scaled("GroupAndLocalId",
            "ivec2 q = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy); put(q, at(q));"),
@@ -140,7 +140,7 @@ const Case kScaledKernels[] = {
            }),
 };
 
-const Case kReplicatedKernels[] = {
+const KernelCase kReplicatedKernels[] = {
     {"SharedMemory", R"(
       uvec2 local = gl_LocalInvocationID.xy;
       tile[local.y][local.x] = at(p);

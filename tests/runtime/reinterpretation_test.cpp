@@ -7,7 +7,7 @@ namespace {
 using vulkan::Samples;
 
 constexpr Part kDepthAndStencil{.aspect = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT};
-constexpr std::array<Scale, 4> kScales{1, 2, 1.5F, Scale(3, 1.25F)};
+constexpr std::array<Scale, 4> kAliasScales{1, 2, 1.5F, Scale(3, 1.25F)};
 
 class Reinterpreting : public testing::Test {
 public:
@@ -39,7 +39,7 @@ public:
 };
 
 TEST_F(Reinterpreting, DepthAndColourKeepEveryHostTexel) {
-  for (const Scale scale : kScales) {
+  for (const Scale scale : kAliasScales) {
     const TextureId depth = texture(kOdd, VK_FORMAT_D32_SFLOAT, scale);
     const TextureId color = texture(kOdd, VK_FORMAT_R32_SFLOAT, scale);
     const TextureId back = texture(kOdd, VK_FORMAT_D32_SFLOAT_S8_UINT, scale);
@@ -100,9 +100,10 @@ TEST_F(Reinterpreting, RowsKeepTheirBytesBetweenSizesOfTexel) {
   const std::array<std::pair<VkFormat, uint32_t>, 3> kinds{
       {{VK_FORMAT_R8G8B8A8_UNORM, 4}, {VK_FORMAT_R8_UINT, 1}, {VK_FORMAT_R32G32B32A32_SFLOAT, 16}}};
   for (const auto& [format, bytes] : kinds) {
-    for (size_t i = 0; i < kScales.size(); ++i) {
-      const TextureId from = texture(size, VK_FORMAT_R32G32_SFLOAT, kScales[i]);
-      const TextureId to = texture({size.width * 8 / bytes, size.height}, format, kScales[(i + 1) % kScales.size()]);
+    for (size_t i = 0; i < kAliasScales.size(); ++i) {
+      const TextureId from = texture(size, VK_FORMAT_R32G32_SFLOAT, kAliasScales[i]);
+      const TextureId to =
+          texture({size.width * 8 / bytes, size.height}, format, kAliasScales[(i + 1) % kAliasScales.size()]);
       host.upload(from, noise(size, 1, 8), eight);
       copy(from, eight, to, {});
       EXPECT_TRUE(same(host.readback(to, {.texelBytes = bytes}), noise(size, 1, 8))) << bytes << " bytes, case " << i;

@@ -27,9 +27,10 @@ spv_target_env universalEnvironment(uint32_t minorVersion) {
 }
 
 EShLanguage language(Stage stage) {
-  constexpr std::array kLanguages{
-      EShLangVertex, EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,   EShLangFragment, EShLangCompute,
-      EShLangTask,   EShLangMesh,        EShLangRayGen,         EShLangClosestHit, EShLangMiss};
+  constexpr std::array kLanguages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+                                  EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
+                                  EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
+                                  EShLangMiss,     EShLangCallable};
   return kLanguages.at(static_cast<size_t>(stage));
 }
 

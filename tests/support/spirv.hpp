@@ -8,23 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include <renderscale/translate.hpp>  // for Stage alone
+
 namespace renderscale::test {
 
 using Words = std::vector<uint32_t>;
-
-enum class Stage : uint8_t {
-  Vertex,
-  TessControl,
-  TessEvaluation,
-  Geometry,
-  Fragment,
-  Compute,
-  Task,
-  Mesh,
-  RayGeneration,
-  ClosestHit,
-  Miss,
-};
+inline constexpr size_t kBoundWord = 3;  ///< holds the lowest unused id
 
 struct Shader {
   Stage stage = Stage::Fragment;

@@ -14,7 +14,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr std::string_view kShader = R"(#version 450
+constexpr std::string_view kPlainShader = R"(#version 450
 layout(location = 0) out vec4 color;
 void main() { color = gl_FragCoord; }
 )";
@@ -27,7 +27,7 @@ TranslateOptions unpatched(const std::string& input, Language output) {
   return how;
 }
 
-std::string binary() { return translated(kShader, unpatched("a.frag", Language::Spirv)).bytes; }
+std::string binary() { return translated(kPlainShader, unpatched("a.frag", Language::Spirv)).bytes; }
 
 TEST(FileNames, GiveLanguageAndStage) {
   const auto kindOf = [](const char* path) { return std::pair(fileKind(path).language, fileKind(path).stage); };
@@ -71,25 +71,25 @@ TEST(FileNames, KeepTheStageInAnotherLanguage) {
 TEST(SourceText, IsTheSameHoweverItWasSaved) {
   TranslateOptions how = kToSpirv;
   how.input.debugInfo = true;  // puts the text itself into the module
-  const std::string clean = translated(kShader, how).bytes;
+  const std::string clean = translated(kPlainShader, how).bytes;
   for (const std::string_view lineEnd : {"\r\n", "\r"}) {
     std::string saved = "\xEF\xBB\xBF";
-    for (const char c : kShader) saved += c == '\n' ? std::string(lineEnd) : std::string(1, c);
+    for (const char c : kPlainShader) saved += c == '\n' ? std::string(lineEnd) : std::string(1, c);
     EXPECT_EQ(translated(saved, how).bytes, clean);
   }
 }
 
 TEST(SourceText, MayHaveAccentsInComments) {
-  EXPECT_EQ(translated("// d\xC3\xA9j\xE0\n" + std::string(kShader), kToSpirv).bytes,
-            translated(kShader, kToSpirv).bytes);
+  EXPECT_EQ(translated("// d\xC3\xA9j\xE0\n" + std::string(kPlainShader), kToSpirv).bytes,
+            translated(kPlainShader, kToSpirv).bytes);
 }
 
 TEST(SourceText, ThatCannotBeReadNamesTheCause) {
   EXPECT_THAT(errorOf({"\xFF\xFE#\0v\0", 6}, kToSpirv), HasSubstr("UTF-16"));
   EXPECT_THAT(errorOf("", kToSpirv), HasSubstr("empty"));
   EXPECT_THAT(errorOf(std::string(kMaxSourceBytes + 1, ' '), kToSpirv), HasSubstr("8 MiB"));
-  EXPECT_THAT(errorOf(kShader, conversion("a.glsl", Language::Spirv)), HasSubstr("stage"));
-  EXPECT_THAT(errorOf(kShader, conversion("a.metal", Language::Spirv)), HasSubstr("msl"));
+  EXPECT_THAT(errorOf(kPlainShader, conversion("a.glsl", Language::Spirv)), HasSubstr("stage"));
+  EXPECT_THAT(errorOf(kPlainShader, conversion("a.metal", Language::Spirv)), HasSubstr("msl"));
 }
 
 TEST(Diagnostics, GiveFileAndLine) {
@@ -116,7 +116,7 @@ TEST(Diagnostics, PointOutOtherMissingFlags) {
 TEST(Comments, RequestNoExtension) {
   TranslateOptions how = kToSpirv;
   how.input.debugInfo = true;
-  EXPECT_EQ(errorOf(std::string(kShader) + "// not for GL_OES_EGL_image_external", how), "");
+  EXPECT_EQ(errorOf(std::string(kPlainShader) + "// not for GL_OES_EGL_image_external", how), "");
 }
 
 TEST(Strings, StayStrings) {
@@ -129,7 +129,7 @@ TEST(Defines, CannotAddLines) {
   for (const char* define : {"A=1\n#error", "A=1\\", "A=/*", "A B", "=1"}) {
     TranslateOptions how = kToSpirv;
     how.input.defines = {define};
-    EXPECT_THAT(errorOf(kShader, how), testing::ContainsRegex("past the end of its line|no name for a macro"))
+    EXPECT_THAT(errorOf(kPlainShader, how), testing::ContainsRegex("past the end of its line|no name for a macro"))
         << define;
   }
 }
@@ -159,7 +159,8 @@ TEST(Spirv, MayBeByteSwapped) {
 }
 
 TEST(Assembly, KeepsItsVersion) {
-  const std::string text = translated(kShader, conversion("a.frag", Language::Assembly, Environment::Vulkan12)).bytes;
+  const std::string text =
+      translated(kPlainShader, conversion("a.frag", Language::Assembly, Environment::Vulkan12)).bytes;
   EXPECT_THAT(translated(text, unpatched("a.spvasm", Language::Assembly)).bytes, HasSubstr("; Version: 1.5"));
 }
 
@@ -170,7 +171,7 @@ TEST(PatchedSource, IsNotPatchedAgain) {
     for (const Optimization optimization : {Optimization::None, Optimization::Speed}) {
       TranslateOptions how = conversion("a.frag", language);
       how.optimization = optimization;
-      const std::string once = translated(kShader, how).bytes;
+      const std::string once = translated(kPlainShader, how).bytes;
       EXPECT_THAT(errorOf(once, conversion(path, language)), HasSubstr("already")) << path;
       const std::string glsl = translated(once, unpatched(path, Language::Glsl)).bytes;
       EXPECT_THAT(errorOf(glsl, kToSpirv), HasSubstr("already")) << path;
@@ -285,7 +286,7 @@ TEST(EntryPoints, AreNeverGuessed) {
 TEST(EntryPoints, GetNamesThatTheLanguageAllows) {
   TranslateOptions how = conversion("a.frag", Language::Hlsl);
   how.input.entryPoint = "a(){}b";
-  const Translation result = translated(kShader, how);
+  const Translation result = translated(kPlainShader, how);
   EXPECT_EQ(result.target.value().entryPoint, "a____b");
   EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr(" a____b("), testing::Not(HasSubstr("a(){}b"))));
 }

@@ -42,7 +42,7 @@ private:
 };
 
 /// Each fragment shader mirrors `source` from left to right. `tint` and `shade` are 1 only if they arrive by name.
-struct Case {
+struct OpenGlCase {
   const char* name;
   Environment environment;
   Language output;
@@ -71,8 +71,8 @@ layout(set = 0, binding = 0) uniform sampler nearest;
 layout(location = 0) out vec4 color;
 void main() { color = texelFetch(sampler2D(source, nearest), ivec2(15 - int(gl_FragCoord.x), gl_FragCoord.y), 0); })";
 
-constexpr std::array kCases{
-    Case{"core", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
+constexpr std::array kOpenGlCases{
+    OpenGlCase{"core", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
 uniform sampler2D source;
 uniform vec4 tint;
 in float shade;
@@ -81,55 +81,56 @@ void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   color = texelFetch(source, ivec2(textureSize(source, 0).x - 1 - pixel.x, pixel.y), 0) * tint * shade;
 })"},
-    Case{"rectangle", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
+    OpenGlCase{"rectangle", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
 uniform sampler2DRect source;
 uniform vec4 tint;
 in float shade;
 out vec4 color;
 void main() { color = texture(source, vec2(16.0 - gl_FragCoord.x, gl_FragCoord.y)) * tint * shade; })",
-         GL_TEXTURE_RECTANGLE},
-    Case{"rectangle_fetch", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
+               GL_TEXTURE_RECTANGLE},
+    OpenGlCase{"rectangle_fetch", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
 uniform sampler2DRect source;
 out vec4 color;
 void main() { color = texelFetch(source, ivec2(textureSize(source).x - 1 - int(gl_FragCoord.x), gl_FragCoord.y)); })",
-         GL_TEXTURE_RECTANGLE},
-    Case{"upper_left", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
+               GL_TEXTURE_RECTANGLE},
+    OpenGlCase{"upper_left", Environment::OpenGl, Language::Glsl, kVertex330, R"(#version 330 core
 layout(origin_upper_left) in vec4 gl_FragCoord;
 uniform sampler2DRect source;
 out vec4 color;
 void main() { color = texture(source, vec2(16, 12) - gl_FragCoord.xy); })",
-         GL_TEXTURE_RECTANGLE},
-    Case{"glsl130", Environment::OpenGl, Language::Glsl,
-         "#version 130\nin vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 130
+               GL_TEXTURE_RECTANGLE},
+    OpenGlCase{"glsl130", Environment::OpenGl, Language::Glsl,
+               "#version 130\nin vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 130
 uniform sampler2D source;
 uniform vec4 tint;
 void main() { gl_FragColor = texelFetch(source, ivec2(15 - int(gl_FragCoord.x), gl_FragCoord.y), 0) * tint; })"},
-    Case{"glsl120", Environment::OpenGl, Language::Glsl, "#version 120\nvoid main() { gl_Position = gl_Vertex; }",
-         R"(#version 120
+    OpenGlCase{"glsl120", Environment::OpenGl, Language::Glsl, "#version 120\nvoid main() { gl_Position = gl_Vertex; }",
+               R"(#version 120
 #extension GL_ARB_texture_rectangle : require
 uniform sampler2DRect source;
 uniform vec4 tint;
 void main() { gl_FragColor = texture2DRect(source, vec2(16.0 - gl_FragCoord.x, gl_FragCoord.y)) * tint; })",
-         GL_TEXTURE_RECTANGLE},
-    Case{"essl300", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
+               GL_TEXTURE_RECTANGLE},
+    OpenGlCase{"essl300", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
 precision mediump float;
 uniform sampler2D source;
 uniform vec4 tint;
 out vec4 color;
 void main() { color = texelFetch(source, ivec2(15 - int(gl_FragCoord.x), gl_FragCoord.y), 0) * tint; })"},
-    Case{"essl300_offset", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
+    OpenGlCase{"essl300_offset", Environment::OpenGl, Language::Glsl, kVertex300Es, R"(#version 300 es
 precision highp float;
 uniform sampler2D source;
 out vec4 color;
 void main() { color = textureOffset(source, vec2(12.0 - gl_FragCoord.x, gl_FragCoord.y) / vec2(16, 12), ivec2(4, 0)); })"},
-    Case{"essl100", Environment::OpenGl, Language::Glsl,
-         "#version 100\nattribute vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }", R"(#version 100
+    OpenGlCase{"essl100", Environment::OpenGl, Language::Glsl,
+               "#version 100\nattribute vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }",
+               R"(#version 100
 precision highp float;
 uniform sampler2D source;
 uniform vec4 tint;
 void main() { gl_FragColor = texture2D(source, vec2(16.0 - gl_FragCoord.x, gl_FragCoord.y) / vec2(16, 12)) * tint; })"},
-    Case{"vulkan_to_glsl", Environment::Vulkan10, Language::OpenGlGlsl, kVulkanVertex, kVulkanFragment},
-    Case{"vulkan_to_essl", Environment::Vulkan10, Language::Essl, kVulkanVertex, kVulkanFragment},
+    OpenGlCase{"vulkan_to_glsl", Environment::Vulkan10, Language::OpenGlGlsl, kVulkanVertex, kVulkanFragment},
+    OpenGlCase{"vulkan_to_essl", Environment::Vulkan10, Language::Essl, kVulkanVertex, kVulkanFragment},
 };
 
 GLuint useProgram(const Translation& vertex, const Translation& fragment) {
@@ -228,10 +229,10 @@ Pixels draw(int width, int height) {
   return pixels;
 }
 
-class OpenGl : public testing::TestWithParam<Case> {};
+class OpenGl : public testing::TestWithParam<OpenGlCase> {};
 
 TEST_P(OpenGl, MirrorsEveryHostPixel) {
-  const Case& shaders = GetParam();
+  const OpenGlCase& shaders = GetParam();
   const Translation vertex = translated(shaders.vertex, conversion("a.vert", shaders.output, shaders.environment));
   const Translation fragment = translated(shaders.fragment, conversion("a.frag", shaders.output, shaders.environment));
   const Context context(fragment.target->language == Language::Essl);
@@ -251,7 +252,8 @@ TEST_P(OpenGl, MirrorsEveryHostPixel) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Mesa, OpenGl, testing::ValuesIn(kCases), [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Mesa, OpenGl, testing::ValuesIn(kOpenGlCases),
+                         [](const auto& test) { return test.param.name; });
 
 }  // namespace
 }  // namespace renderscale::test

@@ -11,27 +11,27 @@ namespace {
 
 constexpr Size kNative{24, 16};
 
-struct Case {
+struct VulkanCase {
   const char* name;
   Stage stage;
   const char* body;
 };
 
-constexpr std::array kCases{
-    Case{"mirror", Stage::Fragment,
-         "void main() { color = texelFetch(source, ivec2(23 - int(gl_FragCoord.x), gl_FragCoord.y), 0); }"},
-    Case{"half_size", Stage::Fragment,
-         "void main() { color = texelFetch(source, ivec2(gl_FragCoord.xy) / 2 + 3, 0); }"},
-    Case{"size_query", Stage::Fragment,
-         "void main() { color = vec4(textureSize(source, 0), floor(gl_FragCoord.xy)); }"},
-    Case{"sample_offset", Stage::Fragment,
-         "void main() { color = textureLodOffset(source, gl_FragCoord.xy / vec2(24, 16), 0, ivec2(4, -4)); }"},
-    Case{"helper", Stage::Fragment, R"(
+constexpr std::array kVulkanCases{
+    VulkanCase{"mirror", Stage::Fragment,
+               "void main() { color = texelFetch(source, ivec2(23 - int(gl_FragCoord.x), gl_FragCoord.y), 0); }"},
+    VulkanCase{"half_size", Stage::Fragment,
+               "void main() { color = texelFetch(source, ivec2(gl_FragCoord.xy) / 2 + 3, 0); }"},
+    VulkanCase{"size_query", Stage::Fragment,
+               "void main() { color = vec4(textureSize(source, 0), floor(gl_FragCoord.xy)); }"},
+    VulkanCase{"sample_offset", Stage::Fragment,
+               "void main() { color = textureLodOffset(source, gl_FragCoord.xy / vec2(24, 16), 0, ivec2(4, -4)); }"},
+    VulkanCase{"helper", Stage::Fragment, R"(
 vec4 at(sampler2D image, ivec2 p) { return texelFetch(image, clamp(p, ivec2(0), ivec2(23, 15)), 0); }
 void main() { color = at(source, ivec2(gl_FragCoord.xy) + 1) - at(source, ivec2(gl_FragCoord.xy) * 2); })"},
-    Case{"kernel", Stage::Compute, R"(
+    VulkanCase{"kernel", Stage::Compute, R"(
 void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(target, p, texelFetch(source, ivec2(23, 15) - p, 0)); })"},
-    Case{"shared_tile", Stage::Compute, R"(
+    VulkanCase{"shared_tile", Stage::Compute, R"(
 shared vec4 tile[64];
 void main() {
   ivec2 p = ivec2(gl_GlobalInvocationID.xy);
@@ -41,7 +41,7 @@ void main() {
 })"},
 };
 
-std::string sourceOf(const Case& shader) {
+std::string sourceOf(const VulkanCase& shader) {
   return std::string("#version 450\nlayout(binding = 0) uniform sampler2D source;\n") +
          (shader.stage == Stage::Compute
               ? "layout(local_size_x = 8, local_size_y = 8) in;\nlayout(binding = 1, rgba32f) uniform image2D target;\n"
@@ -50,7 +50,7 @@ std::string sourceOf(const Case& shader) {
 }
 
 /// The shader's pass, in which every float of the source image differs.
-Pass passOf(const Case& shader, double scale) {
+Pass passOf(const VulkanCase& shader, double scale) {
   Device& device = testDevice();
   const Image source(device, {.native = kNative, .scale = scale});
   std::vector<float> texels(source.size().area() * 4);
@@ -85,7 +85,7 @@ void bindGroupCounts(Pass& pass, const Target& target) {
   }
 }
 
-class RoundTrip : public testing::TestWithParam<std::tuple<Case, Language>> {};
+class RoundTrip : public testing::TestWithParam<std::tuple<VulkanCase, Language>> {};
 
 TEST_P(RoundTrip, DrawsTheSamePixels) {
   const auto& [shader, language] = GetParam();
@@ -104,9 +104,10 @@ TEST_P(RoundTrip, DrawsTheSamePixels) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Vulkan, RoundTrip,
-                         testing::Combine(testing::ValuesIn(kCases), testing::Values(Language::Glsl, Language::Hlsl)),
+                         testing::Combine(testing::ValuesIn(kVulkanCases),
+                                          testing::Values(Language::Glsl, Language::Hlsl)),
                          [](const auto& test) {
-                           return std::get<Case>(test.param).name +
+                           return std::get<VulkanCase>(test.param).name +
                                   ('_' + std::string(name(std::get<Language>(test.param))));
                          });
 

@@ -40,7 +40,7 @@ foreach(shader IN LISTS shaders)
   target_sources(renderscale_demo_core PRIVATE ${generated}/${name}.inc)
   string(APPEND arrays "inline constexpr uint32_t ${name}[]{\n#include \"${name}.inc\"\n};\n")
 endforeach()
-file(CONFIGURE OUTPUT ${generated}/spirv.hpp CONTENT "#include <cstdint>\nnamespace spirv {\n${arrays}}\n")
+file(CONFIGURE OUTPUT ${generated}/spirv.hpp CONTENT "#pragma once\n#include <cstdint>\nnamespace spirv {\n${arrays}}\n")
 target_include_directories(renderscale_demo_core SYSTEM PRIVATE ${generated})
 
 add_executable(renderscale-demo arguments.cpp main.cpp)

@@ -12,8 +12,6 @@ namespace {
 constexpr VkImageSubresourceLayers kFirstLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 constexpr VkAttachmentReference kFirst{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
 constexpr VkAttachmentReference kSecond{1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-constexpr VkImageLayout kDestination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 constexpr VkImageUsageFlags kSourceUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
 
 /// Vulkan 1.2: with a depth buffer, in a framebuffer that gets its images late.

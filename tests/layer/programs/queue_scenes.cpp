@@ -79,8 +79,6 @@ void handOver(const Image& image, VkImageLayout before, VkImageLayout after, std
 /// The fan is drawn and copied. If there is a second family, it does the copy. That is then submitted last, and all of
 /// it before the CPU lets it start.
 void families(const Show& show) {
-  constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-  constexpr VkImageLayout kTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
   VkPhysicalDeviceTimelineSemaphoreFeatures features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES};
   Stage stage(show, {.version = VK_API_VERSION_1_2, .extensions = {.features = &features}, .wantsCopyQueue = true});
   Gpu& gpu = stage.gpu;
@@ -94,11 +92,11 @@ void families(const Show& show) {
   const auto copy = [&](VkCommandBuffer) {
     stage.drawFanInto(drawing, source);
     handOver(source, kReadOnly, kSource, {drawing, 0}, {copying, gpu.copyFamily});
-    transition(copying, stage.picture, VK_IMAGE_LAYOUT_UNDEFINED, kTarget);
+    transition(copying, stage.picture, VK_IMAGE_LAYOUT_UNDEFINED, kDestination);
     const VkImageSubresourceLayers color{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkImageCopy all{color, {}, color, {}, {show.size.width, show.size.height, 1}};
-    vkCmdCopyImage(copying, source.handle, kSource, stage.picture.handle, kTarget, 1, &all);
-    handOver(stage.picture, kTarget, kReadOnly, {copying, gpu.copyFamily}, {taking, 0});
+    vkCmdCopyImage(copying, source.handle, kSource, stage.picture.handle, kDestination, 1, &all);
+    handOver(stage.picture, kDestination, kReadOnly, {copying, gpu.copyFamily}, {taking, 0});
   };
   stage.play([&](VkCommandBuffer) {
     record(drawing, [&](VkCommandBuffer) { record(copying, [&](VkCommandBuffer) { record(taking, copy); }); });

@@ -138,7 +138,7 @@ std::string expand(std::string_view text, Stage stage, int depth, Dice& dice) {
 }  // namespace
 
 Words randomModule(Dice& dice) {
-  const auto stage = dice.oneIn(3)   ? static_cast<Stage>(dice.below(static_cast<size_t>(Stage::Miss) + 1))
+  const auto stage = dice.oneIn(3)   ? static_cast<Stage>(dice.below(static_cast<size_t>(Stage::Callable) + 1))
                      : dice.oneIn(2) ? Stage::Fragment
                                      : Stage::Compute;
   const auto grow = [&](std::string_view text) {

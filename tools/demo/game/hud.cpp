@@ -23,7 +23,7 @@ constexpr uint32_t kDot = 2;     // in texels
 constexpr uint32_t kGutter = 1;  // around each cell
 constexpr uint32_t kPitch = kCell.width + 2 * kGutter;
 constexpr console::Size kAtlas{kPitch * kGlyphs.size(), kCell.height + 2 * kGutter};
-constexpr uint32_t kMargin = Hud::kRows - kCell.height - 1;
+constexpr uint32_t kTextInset = Hud::kRows - kCell.height - 1;
 
 using Texel = std::array<uint8_t, 4>;
 constexpr Texel kInk{255, 214, 150, 255};
@@ -77,9 +77,9 @@ void Hud::draw(console::Texture target, std::string_view text) {
     console_.upload(atlas_, std::as_bytes(std::span(texels)));
     isUploaded_ = true;
   }
-  uint32_t left = kMargin;
+  uint32_t left = kTextInset;
   for (const char character : text) {
-    const Sprite sprite{screen_, kAtlas, kCell, {left, kMargin}, {cellOf(character) * kPitch + kGutter, kGutter}};
+    const Sprite sprite{screen_, kAtlas, kCell, {left, kTextInset}, {cellOf(character) * kPitch + kGutter, kGutter}};
     console_.bind(sprites_, {.color = target, .inputs = {atlas_}}, std::as_bytes(std::span(&sprite, 1)));
     console_.draw(console::kQuadVertices, 0, 1);
     left += kCell.width;
