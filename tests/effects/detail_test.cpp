@@ -45,6 +45,10 @@ std::vector<Case> detailCases() {
       overScene("Copy", "color = tap(0, 0);"),
       overScene("Sharpening", "color = 1.4 * tap(0, 0) - 0.1 * (tap(-1, 0) + tap(1, 0) + tap(0, -1) + tap(0, 1));"),
       overScene("Scanlines", "color = texelFetch(scene, p, 0) * (1 - 0.25 * (p.y & 1));"),
+      overScene("LightingByAMaterialsFlags", R"(
+        int flags = int(tap(0, 0).g * 254);
+        color = tap(0, 0) * (1 + (flags >> 8));
+        if ((flags & 1) != 0) color *= 1.1;)"),
       sharp("EdgeSmoothedByFwidth",
             {{{"screen", {}, std::string("float d = ") + kSlant + "; color = vec4(d > 0 && d / fwidth(d) > 0.25);"}}}),
       sharp("SlantedGeometry",

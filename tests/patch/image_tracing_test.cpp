@@ -200,6 +200,17 @@ TEST(ImageTracing, ReportsWhatEachTextureIsUsedFor) {
   EXPECT_EQ(texture(report, Source).slot, std::nullopt) << "no rewritten instruction needs its entry";
 }
 
+TEST(ImageTracing, AShadowFilterNeedsNativeTexelsOfItsMapAlone) {
+  const Code code{R"(float depth = texture(source, uv).r;
+                     vec2 at = uv * depth * 64;
+                     float left = step(depth, texture(other, floor(at) / 64).r);
+                     float right = step(depth, texture(other, (floor(at) + vec2(1, 0)) / 64).r);
+                     color = vec4(mix(left, right, fract(at.x)) + step(depth, texture(source, uv + 0.1).r));)"};
+  const Report report = patch(fragment(code).words).report;
+  EXPECT_TRUE(texture(report, Other).usage.has(Usage::NativeTexels));
+  EXPECT_FALSE(texture(report, Source).usage.has(Usage::NativeTexels));
+}
+
 TEST(ImageTracing, ReportsAnImageThatAnUnknownInstructionMade) {
   const Words words =
       Assembly::copy().replace("%image = OpImage %Image %sampled", "OpNop !0x0003EA63 %Image %image").words();

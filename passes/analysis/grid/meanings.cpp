@@ -20,6 +20,10 @@ constexpr Marks kCountsPixels{Mark::FragCoord, Mark::Whole};
 LaneMask continuous(const Trace& value) { return value.varying() & ~value.marks.with(Mark::Whole); }
 LaneMask onBothAxes(const Trace& value) { return value.marks.with(Mark::X) & value.marks.with(Mark::Y); }
 
+/// Whether a value may say which part of a texel is this pixel's, as x & 1 does. A bit of a texel, such as the flag of
+/// a material, doesn't.
+bool picksPart(const Trace& value) { return value.has(Mark::Remainder) && !value.has(Mark::Split); }
+
 /// Marks the result of any function that is not linear.
 void bend(Trace& result) {
   result.marks.add(Mark::Curved, result.varying());
@@ -173,7 +177,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
     case Operator::Mix:
       result.marks.add(Mark::Curved, c.varying() & (a.varying() | b.varying()));
       meet(c, result);
-      if (c.has(Mark::Remainder) && a.has(Mark::Split) && a.taps == b.taps) taps_.unpack(a);
+      if (picksPart(c) && a.has(Mark::Split) && a.taps == b.taps) taps_.unpack(a);
       return taps_.mix(result, a, b, c, constantOf(instruction, 2, result));
     case Operator::Divide:
       result.marks.add(Mark::Curved, b.varying());
@@ -183,7 +187,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
       return;
     case Operator::ShiftRight:
     case Operator::ExtractBits:
-      if (b.has(Mark::Remainder)) taps_.unpack(a);
+      if (picksPart(b)) taps_.unpack(a);
       break;
     case Operator::ShiftLeft: return result.marks.add(Mark::Curved, b.varying());
     case Operator::Mask:
@@ -234,7 +238,7 @@ void Meanings::operate(Trace& result, as::Operation instruction, Operator which,
 void Meanings::choose(Trace& value, const Trace& condition) {
   const Marks marks = condition.marks.any();
   meet(condition, value);
-  if (marks.has(Mark::Remainder) && value.has(Mark::Split)) taps_.unpack(value);
+  if (picksPart(condition) && value.has(Mark::Split)) taps_.unpack(value);
   if (value.has(Mark::Texel)) return marks.hasAny(kPosition) ? taps_.noteDetail() : void();
   if (value.has(kPosition)) return;
 
@@ -242,9 +246,9 @@ void Meanings::choose(Trace& value, const Trace& condition) {
   Trace made = condition;
   made.marks = LaneMarks(
       marks & (kPosition | Marks{Mark::FragCoord, Mark::Curved, Mark::Remainder, Mark::Compared, Mark::Sharp}));
-  if (!marks.has(Mark::Remainder)) {
+  if (!picksPart(condition)) {
     if (marks.hasAny(kPosition)) taps_.noteDetail();
-    made.marks.remove(kPosition | Marks{Mark::FragCoord, Mark::Curved});
+    made.marks.remove(kPosition | Marks{Mark::FragCoord, Mark::Curved, Mark::Remainder});
   }
   const Trace before = value;
   value.join(made);

@@ -91,12 +91,22 @@ TapBits Taps::differing(const Trace& a, const Trace& b) const {
   return taps;
 }
 
+/// The outcome of a comparison also holds the taps of the depth that it compared with. A shadow filter weights those
+/// too, but has the same ones in each of its terms.
+TapBits Taps::filteredIn(const Trace& a, const Trace& b) const {
+  TapBits taps = 0;
+  for (const Group& group : groups_)
+    if ((group.taps & ((a.taps ^ b.taps) | gathers_) & multiplied_) != 0) taps |= group.taps;
+  return taps;
+}
+
 void Taps::add(Trace& result, const Trace& a, const Trace& b, bool subtracts) {
   const TapBits taps = differing(a, b);
   if (taps == 0) return;
   summed_ |= taps;
   if (areBytes(a, b) || areBytes(b, a)) unpacked_ |= taps;
-  if (result.has(Mark::Weighted)) weighted_ |= taps & result.taps;
+  if (result.has(Mark::Weighted))
+    weighted_ |= result.taps & (result.has(Mark::Compared) ? filteredIn(a, b) & taps : taps);
   result.marks.add(Mark::Summed | when(subtracts, Mark::Negative));
   result.total = a.total + b.total;
   result.largest = std::max(a.largest, b.largest);
@@ -107,6 +117,7 @@ void Taps::multiply(Trace& result, const Trace& texels, const Trace& by, std::op
   if (by.has(Mark::Remainder) && !texels.has(Mark::Remainder)) {
     result.marks.remove(Mark::Remainder);
     result.marks.add(Mark::Weighted);
+    multiplied_ |= texels.taps;
     weighted_ |= texels.taps & gathers_;
     weights_ |= by.spots;
   }

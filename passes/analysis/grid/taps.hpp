@@ -63,6 +63,8 @@ private:
   TapBits tapAt(Group& group, Recipe place);
   /// The taps of each texture of which the two values hold different taps.
   [[nodiscard]] TapBits differing(const Trace& a, const Trace& b) const;
+  /// The taps of each texture whose texels a sum of comparisons weights.
+  [[nodiscard]] TapBits filteredIn(const Trace& a, const Trace& b) const;
 
   const Images& images_;
   Vector<Group> groups_;
@@ -72,7 +74,8 @@ private:
   TapBits regular_ = 0;  ///< the taps whose place doesn't come from another texture
   TapBits gathers_ = 0;
   TapBits summed_ = 0;
-  TapBits weighted_ = 0;
+  TapBits multiplied_ = 0;  ///< by a remainder
+  TapBits weighted_ = 0;    ///< and then summed
   TapBits unpacked_ = 0;
   TapBits blurred_ = 0;
   TapBits inQuads_ = 0;
