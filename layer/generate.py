@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 NEWEST_VERSION = "1.3"
-# What these point to depends on other objects, so objects/command_buffers.cpp records them, as one of OWN_OPS.
+# These commands get no generated recorder, since their arguments depend on layouts or templates. Those that the layer
+# offers are recorded by objects/command_buffers.cpp, as one of OWN_OPS or as a plain PushConstants.
 RECORDED_BY_HAND = re.compile("vkCmd(BindDescriptor|PushDescriptor|PushConstants2|SetDescriptorBuffer)")
 OWN_OPS = ["BindSets", "PushDescriptors"]
 BATCHES = ["VkSubmitInfo", "VkSubmitInfo2", "VkBindSparseInfo"]
@@ -23,7 +24,7 @@ class Field:
     name: str
     type: str
     declaration: str
-    count: str  # of what it points to, in terms of the other fields
+    count: str  # how many elements a pointer points to, in terms of the other fields, such as "regionCount"
     stride: str | None
 
     @property
@@ -179,7 +180,8 @@ def tables(registry: Registry, extensions: dict[str, list[str]]) -> Iterator[str
         yield f"{level}Functions::{level}Functions(Vk{level} handle, PFN_vkGet{level}ProcAddr find) {{"
         yield "  static constexpr const char* kNames[]{"
         for name in names:
-            # A device has an extension's name only if that is enabled, so those come before the core's.
+            # Each function is looked up under all of its aliases. For a device the longer names, such as ...KHR, come
+            # first: they are found only if their extension is enabled, so a function found that way is safe to call.
             same = [other for other in names if registry.canonical(other) == registry.canonical(name)]
             yield '    "' + "".join(f"{other}\\0" for other in sorted(same, key=len, reverse=level == "Device")) + '",'
         yield "  };\n  PFN_vkVoidFunction found[std::size(kNames)]{};"

@@ -38,7 +38,7 @@ std::string folderPath() {
   return "/tmp/renderscale-" + std::to_string(geteuid());
 }
 
-/// In /tmp, another user could have made it first.
+/// Opens the sockets' folder, and checks that it is the user's alone. In /tmp, another user could have made it first.
 Descriptor openFolder() {
   const std::string path = folderPath();
   if (mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) checked(-1, path);
@@ -50,7 +50,8 @@ Descriptor openFolder() {
   return folder;
 }
 
-/// A way to the very folder that was checked, which also fits in an address however long its path is.
+/// A path that leads to the very folder that openFolder() checked. It is short enough for a socket address, however
+/// long the folder's real path is.
 std::string pathOf(const Descriptor& folder) { return "/proc/self/fd/" + std::to_string(folder); }
 
 /// Calls bind() or connect().
@@ -75,7 +76,7 @@ ucred peerOf(int socket) {
   return peer;
 }
 
-// A message is all that is sent in one direction.
+// A connection carries one message each way. The sender marks the message's end by shutting down its side.
 
 void sendMessage(int socket, std::string_view message) {
   while (!message.empty()) {
@@ -96,7 +97,8 @@ std::string receiveMessage(int socket, size_t maxBytes) {
   return message;
 }
 
-// In a request, each name and each value ends with a zero, the one byte that no path holds. One more zero ends it.
+// In a request, each name and each value ends with a zero, the one byte that no path holds. One more zero ends the
+// request, as in "scale\0" "2\0" "\0".
 
 std::string encode(const Request& request) {
   std::string message;
@@ -125,11 +127,12 @@ Server::Server(std::function<std::string(const Request&)> answer)
     : answer_(std::move(answer)),
       owner_(getpid()),
       folder_(openFolder()),
-      // With the time, since programs in two containers can have the same process id.
+      // The name includes the time, since programs in two containers can have the same process id.
       name_(std::to_string(owner_) + '-' + std::to_string(std::chrono::steady_clock::now().time_since_epoch().count())),
       socket_(newSocket(SOCK_NONBLOCK)),
       stop_(eventfd(0, EFD_CLOEXEC), "eventfd") {
-  // It gets its suffix once it listens, or a client could take it for a crashed program's.
+  // The socket gets its suffix only once it listens. A client that found it earlier would take it for a crashed
+  // program's socket, and remove it.
   const std::string early = std::exchange(name_, name_ + std::string(kSocketSuffix));
   checked(useAddress(bind, socket_, folder_, early), "bind");
   fchmodat(folder_, early.c_str(), S_IRUSR | S_IWUSR, 0);

@@ -12,13 +12,13 @@
 
 namespace renderscale::control {
 
-/// The names of settings, with their new values. With none, it asks for the status.
+/// The names of settings, with their new values. An empty request asks for the status.
 using Request = std::vector<std::pair<std::string, std::string>>;
 
 /// Owns a file descriptor.
 class Descriptor {
 public:
-  /// Throws for -1, with errno and `what`.
+  /// Throws if `number` is -1, with a message made of `what` and errno.
   Descriptor(int number, const std::string& what);
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   ~Descriptor();
@@ -28,13 +28,13 @@ private:
   int number_;
 };
 
-/// The program's end. It answers on a thread of its own, which takes none of the program's signals.
+/// The program's end of the channel. It answers on a thread of its own, which takes none of the program's signals.
 class Server {
 public:
   explicit Server(std::function<std::string(const Request&)> answer);
   ~Server();
 
-  /// For a process that ends without the destructor.
+  /// Removes the socket's file, for a process that ends without running the destructor.
   void removeSocket() const;
 
 private:
@@ -49,14 +49,14 @@ private:
   std::unique_ptr<std::thread> thread_;
 };
 
-/// The player's end, to one program.
+/// The player's end of the channel to one program.
 class Client {
 public:
-  /// One for each of the user's programs, by rising process id. It removes the sockets of those that have crashed.
+  /// Returns a client for each of the user's programs, by rising process id. Removes the sockets of crashed programs.
   static std::vector<Client> findAll();
 
   [[nodiscard]] pid_t process() const { return process_; }
-  /// Gives up after a few seconds, as for a program that is stopped.
+  /// Returns the program's answer. Throws after a few seconds without one, as happens if the program is suspended.
   [[nodiscard]] std::string ask(const Request& request) const;
 
 private:

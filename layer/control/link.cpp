@@ -16,11 +16,10 @@
 namespace renderscale::control {
 namespace {
 
-/// What the devices of a process share. Locks are taken in the order of their declarations, and a device's own
-/// comes between the last two.
+/// What the devices of a process share. The lock order is serverMutex_, linksMutex_, Gpu::mutex, settingsMutex_.
 class Process {
 public:
-  /// Never destroyed: most programs end with a device, and so with the channel's thread, still there.
+  /// The instance is never destroyed, since most programs exit with a device and the channel's thread still alive.
   static Process& instance() {
     static Process* const process = [] {
       std::atexit([] { instance().removeSocket(); });
@@ -45,7 +44,7 @@ public:
     std::unique_lock linksLock(linksMutex_);
     std::erase(links_, &link);
     if (!links_.empty()) return;
-    linksLock.unlock();  // the thread that is about to be joined may be waiting for it
+    linksLock.unlock();  // the server's thread, which reset() joins, may be waiting for this lock
     server_.reset();
   }
 
@@ -61,7 +60,7 @@ private:
     if (lock && server_) server_->removeSocket();
   }
 
-  /// All of the changes, or none.
+  /// Applies all of the request's changes, or else applies none and returns the error.
   std::optional<std::string> change(const Request& request) {
     Settings changed = settings();
     for (const auto& [name, text] : request) {
@@ -124,7 +123,7 @@ void dumpShader(const Settings& settings, std::span<const uint32_t> words) {
   std::error_code error;
   if (std::filesystem::exists(path, error)) return;
 
-  // Under another name until it is whole, since threads and processes make the same shader at once.
+  // The file has another name until it is whole, since several threads or processes may save the same shader at once.
   const std::string partial = path + '.' + std::to_string(gettid());
   std::filesystem::create_directories(settings.shaderFolder, error);
   std::ofstream file(partial, std::ios::binary);

@@ -21,13 +21,13 @@ namespace renderscale::control {
 struct Target {
   TextureInfo info;
   TextureState state;
-  bool isWindow = false;  ///< it stands for one of a swapchain's
+  bool isWindow = false;  ///< it is an image of a swapchain
 };
 
 struct DeviceStatus {
   std::string name{};           ///< the GPU's
   std::string passedThrough{};  ///< why nothing on this device is scaled, if so
-  float scale = 1;              ///< the one in effect: what `fit` has found, or what memory allows
+  float scale = 1;              ///< the scale in effect, which `fit` or a lack of memory may have chosen
   std::vector<Target> targets{};
   uint64_t conversions = 0;  ///< so far
   uint64_t addedBytes = 0;
@@ -35,31 +35,31 @@ struct DeviceStatus {
   std::optional<Duration> latency{};  ///< of a recent frame
 };
 
-/// The process listens on its control channel, with one thread, for as long as it has a link. If it can't, one line
-/// says why, and the settings stay those of the environment. Any thread may call anything.
+/// While the process has at least one Link, one thread listens on its control channel. If the channel can't be opened,
+/// a line on standard error says why, and the settings stay those of the environment. Any thread may call any function.
 class Link {
 public:
-  /// The channel's thread calls `describe`, from now until the destructor returns, so it takes the device's lock.
-  /// Neither the constructor nor the destructor may run under that lock; the other functions may.
+  /// The channel's thread may call `describe` from now until the destructor returns, so `describe` must take the
+  /// device's lock. Neither the constructor nor the destructor may run under that lock; the other functions may.
   explicit Link(std::function<DeviceStatus()> describe);
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
   ~Link();
 
-  /// A copy of the process's, which outlive its devices.
+  /// Returns a copy of the current settings. They belong to the process, and outlive its devices.
   [[nodiscard]] Settings settings();
 
-  /// Notes the time of a present. It takes no lock and allocates nothing. True if the player has set something since
-  /// the last settings(), which is also the cue to read the rule file again.
+  /// Notes the time of a present, without locking or allocating. Returns true if the player has set something since the
+  /// last call of settings(), which is also the cue to read the rule file again.
   [[nodiscard]] bool endFrame();
-  /// The same answer, for a device that presents nothing.
+  /// Returns what endFrame() would, without counting a frame. It is for a device that presents nothing.
   [[nodiscard]] bool hasNewSettings() const;
 
-  // For the channel.
+  // The channel's thread calls these to report the status.
 
   [[nodiscard]] DeviceStatus describe() const { return describe_(); }
   [[nodiscard]] uint64_t frames() const { return frames_; }
-  /// From each of the latest presents to the next.
+  /// The intervals between the latest presents, in no particular order.
   [[nodiscard]] std::vector<Duration> frameTimes() const;
 
 private:

@@ -62,7 +62,7 @@ bool parseFrameRate(std::string_view text, Settings& settings) {
   return parseNumber(text, 0.0, 0.0, settings.frameRate) || parseNumber(text, 1.0, kMaxFrameRate, settings.frameRate);
 }
 
-/// Made absolute, since programs change their working folder.
+/// The path is made absolute, since programs change their working folder.
 template <std::string Settings::*kPath>
 bool parsePath(std::string_view text, Settings& settings) {
   std::error_code error;
@@ -105,7 +105,8 @@ std::string variableOr(const std::string& variable, const std::string& otherwise
   return value && *value ? value : otherwise;
 }
 
-/// Looks through the folders of the XDG base directory specification, which ignores relative ones.
+/// Looks for the program's rule file in the folders of the XDG base directory specification. Relative folders are
+/// ignored, as the specification requires.
 std::string findRules() {
   const std::string folders = variableOr("XDG_CONFIG_HOME", variableOr("HOME", "") + "/.config") + ':' +
                               variableOr("XDG_CONFIG_DIRS", "/etc/xdg");

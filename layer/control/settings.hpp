@@ -13,8 +13,8 @@
 namespace renderscale::control {
 
 struct Settings {
-  /// From kMinScale to kMaxScale. None is `fit`: the window stays native, and a picture that the program stretches
-  /// into it grows until it matches.
+  /// From kMinScale to kMaxScale. No value means `fit`: the window stays native, and a picture that the program
+  /// stretches into the window is scaled up by as much as it is stretched.
   std::optional<float> scale{};
   vulkan::Filter filter = vulkan::Filter::Area;
   float sharpness = 0.5F;
@@ -26,10 +26,10 @@ struct Settings {
   PacingMode pacing = PacingMode::JustInTime;
 };
 
-/// One of the Settings, as text.
+/// Describes one member of Settings, and converts it from and to text.
 struct Setting {
   std::string_view name;
-  std::string_view form;  ///< what help calls its value
+  std::string_view form;  ///< the value's placeholder in the help, such as FILE
   std::string_view help;
   std::string_view expected;  ///< for the message about a bad value
   bool isLive;                ///< it can change while the program runs
@@ -37,7 +37,7 @@ struct Setting {
   std::string (*print)(const Settings& settings);
 
   [[nodiscard]] std::string variable() const;
-  /// For a bad value, it changes nothing and says what was expected.
+  /// Parses `text` into `settings`. For a bad value, changes nothing and returns a message that says what was expected.
   [[nodiscard]] std::optional<std::string> assign(std::string_view text, Settings& settings) const;
 };
 

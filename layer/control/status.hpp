@@ -6,7 +6,7 @@
 namespace renderscale::control {
 
 std::string statusAsJson(const Settings& settings, std::span<const Link* const> links);
-/// An object, which has the key "error" if there was one.
+/// The answer to a request that changes settings: an object, which has the key "error" if the request failed.
 std::string outcomeAsJson(const std::optional<std::string>& error);
 
 }  // namespace renderscale::control

@@ -35,7 +35,8 @@ std::string whyPassedThrough(const Instance& instance, VkPhysicalDevice physical
   return group != nullptr && group->physicalDeviceCount > 1 ? "the program joins several GPUs" : "";
 }
 
-/// Lines and points grow with the scale, if the device can do that. Returns the features that are then enabled.
+/// Enables wide lines and large points if the device has them, so that lines and points can grow with the scale.
+/// Returns all the core features that are then enabled.
 VkPhysicalDeviceFeatures addFeatures(const Instance& instance, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
                                      Arena& arena) {
   VkPhysicalDeviceFeatures* features = nullptr;
@@ -114,7 +115,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
   if (device->scaler && !asksForOnlyRealQueue(*info))
     device->folded = std::make_unique<FoldedQueues>(*device, *out, device->vk);
   if (why.empty() && !device->scaler && !asksForOnlyRealQueue(*info)) {
-    // Without a replay, nothing would fold the queues that it lacks.
+    // The device was created with only the real queue. Without a scaler there is no replay, and so no way to run the
+    // work of the other queues that the program asked for.
     control::say("the device can't be made: " + device->passedThrough);
     device->vk.vkDestroyDevice(*out, allocator);
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -131,7 +133,7 @@ VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCall
   if (handle == VK_NULL_HANDLE) return;
   std::unique_ptr device = ByLoaderKey<Device>::all().take(handle);
   const PFN_vkDestroyDevice destroy = device->vk.vkDestroyDevice;
-  device->vk.vkDeviceWaitIdle(handle);  // the program doesn't know of our own submissions
+  device->vk.vkDeviceWaitIdle(handle);  // the program can't have waited for the layer's own submissions
   device.reset();
   destroy(handle, allocator);
 }

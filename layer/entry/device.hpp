@@ -12,16 +12,16 @@ struct Device {
   Device(VkDevice device, VkPhysicalDevice of, PFN_vkGetDeviceProcAddr next)
       : handle(device), physical(of), instance(instanceOf(of)), getProcAddr(next), vk(device, next) {}
 
-  /// For the runtime's helpers, which then call the next layer.
+  /// The handles for the runtime's Vulkan helpers. Their calls go to the next layer, and not back into this one.
   [[nodiscard]] vulkan::Device handles() const {
     return {nextInstanceFunction, instance.handle, physical, handle, getProcAddr};
   }
   [[nodiscard]] control::DeviceStatus status() const;
-  /// For the length of each of the program's calls on a queue.
+  /// Hold this lock during each of the program's calls on a queue. See Scaler::queueMutex.
   [[nodiscard]] std::shared_lock<std::shared_timed_mutex> shareQueue() const {
     return scaler ? std::shared_lock(scaler->queueMutex) : std::shared_lock<std::shared_timed_mutex>();
   }
-  /// At the start, and whenever the player has changed one.
+  /// Call this when the device is created, and whenever the player has changed a setting.
   void applySettings();
 
   VkDevice handle;
@@ -32,26 +32,29 @@ struct Device {
 
   std::string name;
   std::string passedThrough;             ///< why there is no scaler
-  std::unique_ptr<Scaler> scaler;        ///< may be null
-  std::unique_ptr<FoldedQueues> folded;  ///< null if the program has the real queues
+  std::unique_ptr<Scaler> scaler;        ///< null if the device is passed through
+  std::unique_ptr<FoldedQueues> folded;  ///< null if the program has the driver's queues, and no stand-ins
   std::optional<PacedDevice> pacing;
-  std::optional<control::Link> link;  ///< last, since its thread reads the rest
+  /// Declared last, so that the channel's thread stops reading the other members before they are destroyed.
+  std::optional<control::Link> link;
 };
 
-/// For a device, a queue or a command buffer.
+/// `handle` is a device, a queue or a command buffer.
 inline Device& deviceOf(const void* handle) { return ByLoaderKey<Device>::all().at(handle); }
 
 VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                                             const VkAllocationCallbacks* allocator, VkDevice* out);
 VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCallbacks* allocator);
 
-/// The function of this canonical name that every device's queue and swapchains go through; null if there is none.
+// These four return the layer's function with the given canonical name, or null if their group has none.
+
+/// The functions for queues and swapchains that are hooked on every device.
 PFN_vkVoidFunction queueFunction(std::string_view name);
-/// Likewise, for a device whose queues are folded.
+/// The functions that are hooked only on a device with FoldedQueues.
 PFN_vkVoidFunction foldingFunction(std::string_view name);
-/// Likewise, the one that pacing alone hooks.
+/// The functions that are hooked only for the sake of pacing.
 PFN_vkVoidFunction pacingFunction(std::string_view name);
-/// Likewise, for the latency extensions that the device has enabled. The driver need not have these.
+/// The functions of the latency extensions that the device has enabled. The driver need not have these extensions.
 PFN_vkVoidFunction markerFunction(const Device& device, std::string_view name);
 
 }  // namespace renderscale::layer

@@ -21,7 +21,8 @@ struct Method<kMethod> {
 
 #define RENDERSCALE_METHOD(name, ...) RENDERSCALE_FUNCTION(name, Method<&__VA_ARGS__>::call)
 
-/// Scaling indirect counts and occlusion results reads the program's buffer with a copy.
+/// Adds transfer-source usage to a buffer that may hold indirect arguments or receive query results. The layer scales
+/// group counts and occlusion results on the GPU, and reads the program's buffer with a copy to do so.
 VkBufferCreateInfo readable(VkBufferCreateInfo info, Arena& arena) {
   shareWithRealQueue(info, info.sharingMode, arena);
   constexpr VkBufferUsageFlags kMayBeRead = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
@@ -118,7 +119,7 @@ VKAPI_ATTR void VKAPI_CALL addLabel(VkCommandBuffer commands, Arguments... argum
   kRecord(commands, arguments...);
 }
 
-/// The labels of several queues wouldn't nest on one.
+/// Labels on stand-in queues are dropped, since the labels of several queues wouldn't nest on the one real queue.
 template <auto kNext, class... Arguments>
 VKAPI_ATTR void VKAPI_CALL labelQueue(VkQueue queue, Arguments... arguments) {
   const Device& device = deviceOf(queue);
@@ -129,7 +130,8 @@ VKAPI_ATTR void VKAPI_CALL labelQueue(VkQueue queue, Arguments... arguments) {
 #define RENDERSCALE_LABEL(name) \
   RENDERSCALE_FUNCTION(name, addLabel<decltype([] { return #name; }), &DeviceFunctions::name>)
 
-/// VK_EXT_debug_utils belongs to the instance, so the loader may ask for these without naming a device.
+/// VK_EXT_debug_utils is an instance extension, so the loader may ask for its functions without naming a device. Each
+/// function must therefore serve both scaled and passed-through devices.
 PFN_vkVoidFunction debugFunction(std::string_view name) {
   const std::array functions{
       RENDERSCALE_FUNCTION(

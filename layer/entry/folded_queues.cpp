@@ -7,7 +7,8 @@ namespace {
 
 enum class Side : uint8_t { Waits, Signals };
 
-/// The values of binary semaphores mean nothing, and may be left out.
+/// Fills `out` with the semaphores that a batch waits for or signals, each with its value. Binary semaphores have no
+/// meaningful value, and may be missing from the list.
 template <class Batch, class Values>
 const Values& listValues(const Batch& batch, Side side, Values& out) {
   out.clear();
@@ -32,7 +33,8 @@ const Values& listValues(const Batch& batch, Side side, Values& out) {
 FoldedQueues::FoldedQueues(Device& owner, VkDevice device, const DeviceFunctions& vk)
     : owner_(owner), device_(device), vk_(vk) {
   vk.vkGetDeviceQueue(device, kQueueFamily, 0, &real_);
-  // The loader does this for a program's own, and the layers beneath us count on it.
+  // The loader puts its dispatch pointer only into queues that the program gets. The layers beneath us need that
+  // pointer in this queue too.
   *reinterpret_cast<void**>(real_) = *reinterpret_cast<void**>(device);
 }
 
@@ -48,7 +50,7 @@ bool FoldedQueues::areOnTheWay(const Values& waits) {
     const auto highest = highestSignals_.find(wait.first);
     if (highest == highestSignals_.end() || highest->second >= wait.second) return true;
     uint64_t now = 0;
-    // A lost device signals nothing any more, and the submission says so.
+    // A lost device signals nothing any more. The batch is then let through, so that its submit reports the loss.
     return vk_.vkGetSemaphoreCounterValue(device_, wait.first, &now) != VK_SUCCESS || now >= wait.second;
   });
 }
@@ -79,7 +81,7 @@ VkResult FoldedQueues::release() {
 template <class Batch>
 VkResult FoldedQueues::submit(VkQueue standIn, std::span<const Batch> batches, VkFence fence, Send<Batch> send) {
   const std::scoped_lock lock(mutex_);
-  // Another thread may have signalled from the CPU, and not yet have got the lock.
+  // Another thread may have signalled a semaphore from the CPU, and still be waiting for the lock in signalled().
   if (const VkResult result = release(); result != VK_SUCCESS) return result;
   Queue& queue = of(standIn);
   size_t ready = 0;
@@ -101,7 +103,7 @@ VkResult FoldedQueues::submit(VkQueue standIn, std::span<const Batch> batches, V
     const std::span<const Batch> copy(deepCopy(held.copy, some.data(), some.size()), some.size());
     held.send = [=, this, family = queue.family] { return send(owner_, real_, family, copy, itsFence); };
   };
-  // One by one, since a batch may wait for what another queue makes of the batch before it.
+  // Each batch is held separately. The second may wait for work on another queue, which in turn waits for the first.
   for (size_t i = ready; i < batches.size(); ++i)
     hold(batches.subspan(i, 1), i + 1 == batches.size() ? fence : VK_NULL_HANDLE);
   if (batches.empty() && !isAllReady) hold({}, fence);

@@ -1,8 +1,9 @@
-// Only on one queue is the order of submission that of execution, which the policy counts on. So a program that asks
-// for other queues gets stand-ins, and all their work goes to one real queue.
+// The policy needs work to run in the order in which it is submitted, which is true only on a single queue. So a
+// program that asks for other queues gets stand-ins, and all their work is "folded" onto one real queue.
 //
-// There, a batch that waits for a later one's signal would wait for ever. So it is held, with those behind it, until
-// each of its waits has a signal on the way. Only a timeline semaphore may be waited for that early.
+// On one queue, a batch that waits for the signal of a later batch would wait for ever. So such a batch is held back,
+// with all later batches of its stand-in, until every signal that it waits for has been sent to the real queue or has
+// happened. Vulkan allows a wait to be submitted before its signal only for timeline semaphores.
 #pragma once
 
 #include <condition_variable>
@@ -29,17 +30,20 @@ public:
   template <class Batch>
   VkResult submit(VkQueue standIn, std::span<const Batch> batches, VkFence fence, Send<Batch> send);
 
-  // These replace a stand-in by the real queue, which is the caller's while it has the lock.
+  // The borrow functions return the lock of the real queue, which the caller may use while it holds that lock. Those
+  // that take a stand-in in `queue` replace it by the real queue.
   std::unique_lock<std::mutex> borrowToPresent(VkQueue& queue);
-  /// Waits until it holds nothing. Also returns whether it has presented since the last time.
+  /// Waits until the stand-in holds no batches back. Also returns whether the stand-in has presented since the last
+  /// borrowEmpty().
   std::pair<std::unique_lock<std::mutex>, bool> borrowEmpty(VkQueue& queue);
-  /// Waits until no queue holds anything.
+  /// Waits until no stand-in holds any batches back.
   std::unique_lock<std::mutex> borrowAllEmpty();
 
-  /// For a timeline semaphore whose every signal we will see. Nothing is held for any other.
+  /// Starts tracking a timeline semaphore. The layer must see all of its signals, or a batch could be held for ever.
+  /// Waits for a semaphore that isn't tracked never hold a batch back.
   void watch(VkSemaphore semaphore);
   void forget(VkSemaphore semaphore);
-  /// After the program has signalled a semaphore from the CPU.
+  /// Call this after the program has signalled a semaphore from the CPU. It sends the batches held for that signal.
   VkResult signalled();
 
   uint64_t& privateData(uint64_t standIn, VkPrivateDataSlot slot);
@@ -63,7 +67,7 @@ private:
   static Queue& of(VkQueue standIn) { return *reinterpret_cast<Queue*>(standIn); }
   bool areOnTheWay(const Values& waits);
   void noteSignals(const Values& signals);
-  /// Sends all that need no longer be held.
+  /// Sends every held batch whose waits now have their signals on the way.
   VkResult release();
 
   Device& owner_;
@@ -71,12 +75,14 @@ private:
   const DeviceFunctions& vk_;
   VkQueue real_ = VK_NULL_HANDLE;
 
-  std::mutex mutex_;  ///< for the real queue, and what follows
+  std::mutex mutex_;  ///< guards the real queue, and the next three members
   std::condition_variable released_;
   std::map<std::pair<uint32_t, uint32_t>, Queue> queues_;
   Values scratch_;
 
-  std::mutex notesMutex_;  ///< for what follows, which must not wait for a present
+  /// Guards the members below. It is separate from mutex_, which is held throughout a present and so can block for
+  /// long.
+  std::mutex notesMutex_;
   std::unordered_map<VkSemaphore, uint64_t> highestSignals_;
   std::map<std::pair<uint64_t, VkPrivateDataSlot>, uint64_t> privateData_;
 };

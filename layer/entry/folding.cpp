@@ -26,7 +26,8 @@ VKAPI_ATTR VkResult VKAPI_CALL waitForQueue(VkQueue standIn) {
   VkQueue real = standIn;
   auto [lock, hasPresented] = device.folded->borrowEmpty(real);
   std::shared_lock shared = device.shareQueue();
-  // A fence lets other threads go on submitting, but says nothing of presents.
+  // Waiting for a fence needs no lock, so other threads can go on submitting. But a fence doesn't cover presents, so a
+  // stand-in that has presented must wait for the real queue to be idle.
   const auto info = typed(VkFenceCreateInfo{});
   VkFence fence = VK_NULL_HANDLE;
   if (hasPresented || device.vk.vkCreateFence(device.handle, &info, nullptr, &fence) != VK_SUCCESS)

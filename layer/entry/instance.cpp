@@ -6,7 +6,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// Answers one of Vulkan's two calls for a list.
+/// Implements a Vulkan function that is called once for a count and again for the items.
 template <class T>
 VkResult giveList(std::span<const T> items, uint32_t* count, T* out) {
   *count = out != nullptr ? std::min(*count, countOf(items)) : countOf(items);
@@ -14,7 +14,8 @@ VkResult giveList(std::span<const T> items, uint32_t* count, T* out) {
   return *count < items.size() ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
-/// The loader adds the hidden extensions of our manifest to the driver's, where the driver lacks them.
+/// The loader adds the hidden extensions of our manifest to the driver's list, where the driver lacks them. The
+/// manifest gives them version 0, which tells them apart.
 bool isOnlyInManifest(const VkExtensionProperties& extension) { return extension.specVersion == 0; }
 
 std::vector<VkExtensionProperties> offeredExtensions(const Instance& instance, VkPhysicalDevice physical) {
@@ -69,7 +70,7 @@ VKAPI_ATTR VkResult VKAPI_CALL getCapabilities2(VkPhysicalDevice physical, const
 VkQueueFlags& flagsOf(VkQueueFamilyProperties& family) { return family.queueFlags; }
 VkQueueFlags& flagsOf(VkQueueFamilyProperties2& family) { return family.queueFamilyProperties.queueFlags; }
 
-/// All queues are folded onto one, so none can do more than that one.
+/// All work runs on the one real queue, so each family reports only the capabilities that the real queue has too.
 template <class Family, class Get>
 void getFamilies(Get get, VkPhysicalDevice physical, uint32_t* count, Family* out) {
   get(physical, count, out);

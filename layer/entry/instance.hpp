@@ -7,11 +7,13 @@
 
 namespace renderscale::layer {
 
-/// Ours, for each of the loader's. All dispatchable handles of one instance, or of one device, start with the same key.
+/// Finds the layer's Instance or Device for a dispatchable handle. The key is the loader's dispatch pointer, with which
+/// every such handle starts. A device shares its key with its queues and command buffers, and an instance with its
+/// physical devices.
 template <class T>
 class ByLoaderKey {
 public:
-  /// It is never destroyed, since the program's threads may still call as the process ends.
+  /// The map is never destroyed, since the program's threads may still call Vulkan while the process exits.
   static ByLoaderKey& all() {
     static auto* const kAll = new ByLoaderKey;
     return *kAll;
@@ -40,7 +42,7 @@ private:
 struct Instance {
   /// Why nothing on this physical device can be scaled; null if it can.
   [[nodiscard]] const char* obstacle(VkPhysicalDevice physical) const;
-  /// Whether the driver lacks one of these that the loader has let through for the sake of our manifest.
+  /// Whether `extensions` has one that the driver lacks, and that the loader accepted only for our manifest's sake.
   [[nodiscard]] bool lacksHidden(VkPhysicalDevice physical, std::span<const char* const> extensions) const;
 
   VkInstance handle;
@@ -48,16 +50,18 @@ struct Instance {
   InstanceFunctions vk{handle, getProcAddr};
 };
 
-/// For an instance or a physical device.
+/// `handle` is an instance or a physical device.
 inline Instance& instanceOf(const void* handle) { return ByLoaderKey<Instance>::all().at(handle); }
 
-/// The next layer's instance functions, as they were when the instance was made. After that, the loader's end of the
-/// chain answers with the top layer's, and can crash on other names while a device is being made.
+/// A vkGetInstanceProcAddr that answers with the next layer's functions, as saved when the instance was created. Asking
+/// the next layer later is unsafe: the loader's end of the chain then returns the top layer's functions, and can crash
+/// on other names while a device is being created.
 inline VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL nextInstanceFunction(VkInstance instance, const char* name) {
   return functionIn(instanceOf(instance).vk, name);
 }
 
-/// Takes our link out of the loader's chain of layers. `Info` is the loader's structure of this type.
+/// Returns this layer's link in the loader's list of layers, and advances the list for the next layer. `Info` is the
+/// loader's structure in `chain` whose sType is `type`.
 template <class Info>
 auto* takeLink(const void* chain, VkStructureType type) {
   const auto* info = static_cast<const Info*>(chain);

@@ -40,7 +40,7 @@ VKAPI_ATTR VkResult VKAPI_CALL setSleepMode(VkDevice handle, VkSwapchainKHR, con
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL latencySleep(VkDevice handle, VkSwapchainKHR, const VkLatencySleepInfoNV* info) {
-  // A timer signals it, unseen.
+  // LowLatency's thread signals this semaphore without telling FoldedQueues, so no batch may be held back for it.
   if (const auto& folded = deviceOf(handle).folded) folded->forget(info->signalSemaphore);
   lowLatencyOf(handle).sleep(*info);
   return VK_SUCCESS;
@@ -54,7 +54,7 @@ VKAPI_ATTR void VKAPI_CALL getTimings(VkDevice handle, VkSwapchainKHR, VkGetLate
   lowLatencyOf(handle).getTimings(*info);
 }
 
-/// Only the queue that presents is watched anyway.
+/// There is nothing to do, since the pacer watches only the queue that presents.
 VKAPI_ATTR void VKAPI_CALL notifyOutOfBand(VkQueue, const VkOutOfBandQueueTypeInfoNV*) {}
 
 }  // namespace

@@ -27,7 +27,7 @@ VKAPI_ATTR VkResult VKAPI_CALL queueSubmit(VkQueue queue, uint32_t count, const 
                        : kSend(device, queue, kQueueFamily, {batches, count}, fence);
 }
 
-/// Also returns whether it was paced.
+/// Returns the present's result, and whether the present was paced.
 std::pair<VkResult, bool> sendPresent(Device& device, VkQueue queue, VkPresentInfoKHR info) {
   const auto borrowed = device.folded ? device.folded->borrowToPresent(queue) : std::unique_lock<std::mutex>();
   const std::shared_lock lock = device.shareQueue();

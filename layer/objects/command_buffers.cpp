@@ -8,7 +8,7 @@ VKAPI_ATTR VkResult VKAPI_CALL beginCommands(VkCommandBuffer handle, const VkCom
   return VK_SUCCESS;
 }
 
-// Beginning again is what empties a list.
+// Ending and resetting do nothing. A list is emptied when the program begins it again.
 VKAPI_ATTR VkResult VKAPI_CALL endCommands(VkCommandBuffer /*handle*/) { return VK_SUCCESS; }
 VKAPI_ATTR VkResult VKAPI_CALL resetCommands(VkCommandBuffer /*handle*/, VkCommandBufferResetFlags /*flags*/) {
   return VK_SUCCESS;
@@ -32,7 +32,8 @@ constexpr size_t bytesOf(VkDescriptorType type) {
   return namesTexelBuffer(type) ? sizeof(VkBufferView) : sizeof(VkDescriptorBufferInfo);
 }
 
-/// Each update is a write or a template's entry. `source` gives its first descriptor, and the stride to the next.
+/// Records pushed descriptors. An Update is a VkWriteDescriptorSet or a template's entry. source(update) returns the
+/// address of the update's first descriptor, and the stride from one descriptor to the next.
 template <class Update, class Source>
 void recordPush(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout pipelineLayout, uint32_t set,
                 std::span<const Update> updates, Source source) {
@@ -114,7 +115,7 @@ CommandBuffer& commandBufferOf(uint64_t object) {
 }  // namespace
 
 PFN_vkVoidFunction findFunction(std::span<const NamedFunction> functions, std::string_view name) {
-  // An alias only adds a suffix, which makes this quick.
+  // An alias only adds a suffix such as KHR, so starts_with() rules out most names before the slow canonicalName().
   const auto found = std::ranges::find_if(functions, [&](const NamedFunction& each) {
     return each.name.starts_with(name) && canonicalName(each.name) == name;
   });

@@ -1,4 +1,4 @@
-// The program's command buffers are ours alone: the driver first sees their commands when they are submitted.
+// The program's command buffers are only lists in the layer. The driver first sees their commands at a submit.
 #pragma once
 
 #include "layer/objects/descriptor_sets.hpp"
@@ -7,7 +7,7 @@
 namespace renderscale::layer {
 
 struct PushedDescriptor {
-  uint32_t index = 0;  ///< see SetBinding::first
+  uint32_t index = 0;  ///< the binding's SetBinding::first, plus `element`
   uint32_t binding = 0;
   uint32_t element = 0;
   VkDescriptorType type{};
@@ -18,22 +18,23 @@ struct PushedDescriptor {
   };
 };
 
-// The program may destroy a layout before it submits, so the replay binds with the pipeline's.
+// The program may destroy the pipeline layout that it gave to one of these commands before it submits. So the replay
+// binds with the layout of the bound pipeline instead.
 namespace cmd {
 
 struct BindSets : Command {
   VkPipelineBindPoint point;
-  VkPipelineLayout layout;  ///< only to compare
+  VkPipelineLayout layout;  ///< may have been destroyed, so it is only compared
   uint32_t first;
   std::span<const VkDescriptorSet> handles;
   const uint32_t* dynamicOffsets;
-  DescriptorSet** sets;  ///< room for the replay to look them up once
+  DescriptorSet** sets;  ///< Replayer::add() looks up `handles` once, and stores the results here
 };
 
 struct PushDescriptors : Command {
   VkPipelineBindPoint point;
   uint32_t set;
-  uint64_t definition;  ///< of the set's layout
+  uint64_t definition;  ///< the SetLayout::definition of the pushed set
   std::span<const PushedDescriptor> descriptors;
 };
 
@@ -46,7 +47,7 @@ struct CommandBuffer : CommandList {
   std::vector<std::pair<VkPrivateDataSlot, uint64_t>> privateData;
 };
 
-/// The function of this canonical name that takes a CommandBuffer; null if there is none.
+/// Returns the layer's function for command buffers that has this canonical name, or null if there is none.
 PFN_vkVoidFunction commandBufferFunction(std::string_view name);
 
 class CommandBuffers {
@@ -62,11 +63,11 @@ public:
 private:
   Gpu& gpu_;
   const DescriptorLayouts& layouts_;
-  std::mutex mutex_;  ///< for what follows
+  std::mutex mutex_;  ///< guards pools_, and the private data of its command buffers
   std::unordered_map<VkCommandPool, Known<VkCommandBuffer, CommandBuffer>> pools_;
 };
 
-/// For tables of functions by name. It checks the function's type.
+/// Makes an entry for a table of NamedFunction. It compiles only if the function has the type PFN_name.
 #define RENDERSCALE_FUNCTION(name, ...) \
   NamedFunction { #name, reinterpret_cast < PFN_vkVoidFunction>(PFN_##name{__VA_ARGS__}) }
 
@@ -75,7 +76,7 @@ struct NamedFunction {
   PFN_vkVoidFunction function;
 };
 
-/// By its canonical name; null if it is not among them.
+/// Returns the function whose canonical name is `name`, or null if the table has none.
 PFN_vkVoidFunction findFunction(std::span<const NamedFunction> functions, std::string_view name);
 
 }  // namespace renderscale::layer

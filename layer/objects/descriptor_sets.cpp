@@ -3,7 +3,8 @@
 namespace renderscale::layer {
 namespace {
 
-/// A set goes back and forth between a few, as its images are lent.
+/// The most clones that a small set keeps. As its images are lent and given back, a set goes back and forth between a
+/// few combinations of twins, and each combination needs its own clone.
 constexpr size_t kMostClones = 4;
 
 bool isCopyable(const SetBinding& binding) {
@@ -15,7 +16,7 @@ VkCopyDescriptorSet copyOf(const DescriptorSet& set, VkDescriptorSet clone, Writ
       {}, nullptr, set.handle, part.binding, part.element, clone, part.binding, part.element, part.count});
 }
 
-/// Copies go only between pools that agree in this.
+/// Vulkan restricts copies between sets whose pools differ in this flag, so a clone's pool must match the set's.
 VkDescriptorPoolCreateFlags flagsForClones(const DescriptorSet& set) {
   return set.pool->flags & VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
 }
@@ -160,7 +161,8 @@ void DescriptorSets::updateWithTemplate(VkDescriptorSet handle, VkDescriptorUpda
 
 float DescriptorSets::biasOf(const View& view) const { return gpu_.hasHadRules ? gpu_.rules.mipBias(view.texture) : 0; }
 
-/// Leaves out descriptors whose objects are gone, which a set may have as long as no shader reaches them.
+/// Whether a clone needs another descriptor here than the set has, because of a twin or a rule's mip bias. False if the
+/// descriptor's view or sampler has been destroyed, which Vulkan allows as long as no shader reaches the descriptor.
 bool DescriptorSets::isReplaced(const ImageDescriptor& descriptor) const {
   if (!descriptor.view || (descriptor.sampler && descriptor.sampler->isDestroyed)) return false;
   return descriptor.view->twin() != nullptr || (descriptor.sampler && biasOf(*descriptor.view) != 0);
@@ -187,7 +189,7 @@ void DescriptorSets::noteWrite(DescriptorSet& set, Written written) {
   ++set.writes;
   set.journal.push_back(written);
   if (set.journal.size() < set.size / 2) return;
-  // Catching up from that far back would be no quicker than cloning.
+  // Replaying a journal this long would be no quicker than cloning. Drop its older half, and the clones that need it.
   set.journal.erase(set.journal.begin(), set.journal.begin() + std::ssize(set.journal) / 2);
   std::erase_if(set.clones, [&](const Clone& clone) {
     const bool isTooOld = set.writes - clone.writes > set.journal.size();
@@ -315,7 +317,8 @@ void DescriptorSets::copyChanges(const Clone& clone, const DescriptorSet& set) {
   gpu_.vk.vkUpdateDescriptorSets(gpu_.device, 0, nullptr, countOf(copies_), copies_.data());
 }
 
-/// Not in one call with the copies, since writes would take effect before those.
+/// This can't share a vkUpdateDescriptorSets() with the copies. Vulkan does a call's writes first, so the copies would
+/// overwrite the twins.
 void DescriptorSets::writeTwins(VkDescriptorSet clone, const DescriptorSet& set) {
   scratch_.clear();
   auto* writes = scratch_.array<VkWriteDescriptorSet>(set.replaced.size());

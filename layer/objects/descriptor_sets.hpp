@@ -1,5 +1,5 @@
-// The program's sets always name its own images. We mirror their image descriptors, and bind a clone in place of a set
-// that names an image with a twin.
+// The program's descriptor sets always name its own images. The layer keeps a record of each set's image and sampler
+// descriptors, called the mirror, and binds a clone in place of a set that names an image with a twin.
 #pragma once
 
 #include "layer/objects/images.hpp"
@@ -7,14 +7,14 @@
 
 namespace renderscale::layer {
 
-/// The policy remembers longer arrays than this, so that a draw need not list their elements.
+/// The policy is told about a long array's elements as they are written, so that a draw need not list them all.
 constexpr bool isLongArray(const SetBinding& binding) { return binding.count > 32; }
 
 struct ImageDescriptor {
   std::shared_ptr<View> view;
-  std::shared_ptr<Sampler> sampler;  ///< unless it is immutable
+  std::shared_ptr<Sampler> sampler;  ///< null if the binding's sampler is immutable
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
-  bool isListed = false;  ///< in its set's `replaced`
+  bool isListed = false;  ///< this descriptor is in DescriptorSet::replaced
 };
 
 /// Descriptors that were written together. They may run on into the next bindings.
@@ -27,7 +27,7 @@ struct Written {
 struct DescriptorPool;
 
 struct DescriptorSet {
-  /// Cloning such a set after each write would be slow, so its clones catch up from a journal.
+  /// Cloning a large set after each write would be slow, so its clones are brought up to date from `journal`.
   [[nodiscard]] bool isLarge() const { return size > 256; }
   [[nodiscard]] uint32_t countOf(const SetBinding& binding) const {
     return layout->hasVariableCount && &binding == &layout->bindings.back() ? variableCount : binding.count;
@@ -42,20 +42,21 @@ struct DescriptorSet {
   uint32_t variableCount = 0;
   size_t size = 0;  ///< in descriptors of all types
   std::vector<ImageDescriptor> mirror;
-  std::vector<std::pair<uint32_t, ArrayId>> arrays;  ///< by the binding's number
-  bool hasUnnormalizedSampler = false;               ///< or has had
+  std::vector<std::pair<uint32_t, ArrayId>> arrays;  ///< the policy's id for each long array, with its binding number
+  bool hasUnnormalizedSampler = false;               ///< stays true when that sampler is overwritten
 
   DescriptorPool* pool = nullptr;
   size_t placeInPool = 0;
 
-  std::vector<Clone> clones;  ///< the latest last
-  uint64_t checkedAt = 0;     ///< the revision of twins for which `isCloned` is right
+  std::vector<Clone> clones;  ///< the most recently chosen clone is last
+  uint64_t checkedAt = 0;     ///< the Images::twinsRevision for which `isCloned` is right; 0 after a write
   bool isCloned = false;
-  /// The descriptors, by binding and element, in which a clone differs from the set or once did.
+  /// The descriptors, as binding and element, in which a clone differs from the set, or once did.
   std::vector<std::pair<const SetBinding*, uint32_t>> replaced;
-  uint64_t listedAt = 0;  ///< the revision of twins for which that list is complete
+  uint64_t listedAt = 0;  ///< the Images::twinsRevision for which `replaced` is complete
   uint64_t writes = 0;
-  std::vector<Written> journal;  ///< the last of those writes, as far back as any clone needs
+  /// The latest of the writes that `writes` counts. If `writes` is 10 and a clone's is 7, the clone lacks the last 3.
+  std::vector<Written> journal;
 };
 
 struct DescriptorPool {
@@ -78,20 +79,20 @@ public:
               const VkCopyDescriptorSet* copies);
   void updateWithTemplate(VkDescriptorSet handle, VkDescriptorUpdateTemplate with, const void* data);
 
-  // The rest needs the lock.
+  // The caller must hold Gpu::mutex for the functions below.
 
   [[nodiscard]] DescriptorSet* find(VkDescriptorSet handle) const {
     const auto found = sets_.find(handle);
     return found != sets_.end() ? &found->second : nullptr;
   }
-  /// The set itself, or a clone that names the twins.
+  /// Returns the handle to bind: the set's own, or that of a clone which names the twins.
   VkDescriptorSet inUse(DescriptorSet& set) {
     if (set.checkedAt != images_.twinsRevision) chooseClone(set);
     if (!set.isCloned) return set.handle;
     set.clones.back().lastUsed = gpu_.submission;
     return set.clones.back().handle;
   }
-  /// One descriptor, with the twin and with a rule's mip bias.
+  /// Returns what to write for one descriptor: the twin's view if there is one, and a sampler with any rule's mip bias.
   VkDescriptorImageInfo inUse(View& view, Sampler* sampler, VkImageLayout layout);
 
 private:
@@ -118,7 +119,8 @@ private:
   DescriptorLayouts& layouts_;
   Known<VkDescriptorPool, DescriptorPool> pools_;
   mutable Sets sets_;
-  std::vector<Sets::node_type> spareSets_;  ///< with their memory, since many programs allocate sets in every frame
+  /// Freed sets, whose memory is reused, since many programs allocate sets in every frame.
+  std::vector<Sets::node_type> spareSets_;
   Arena scratch_;
   std::vector<VkCopyDescriptorSet> copies_;
   std::vector<ImageDescriptor> copied_;

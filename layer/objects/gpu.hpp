@@ -13,7 +13,7 @@
 
 namespace renderscale::layer {
 
-/// The key of a cache. With 64 well-mixed bits, two keys in use are never the same by chance.
+/// Builds the key of a cache. With 64 well-mixed bits a collision is so unlikely that caches compare only the hash.
 struct Hash {
   template <class... Values>
   Hash& add(const Values&... values) {
@@ -24,7 +24,7 @@ struct Hash {
   uint64_t value = 0;
 
 private:
-  /// It must have no padding.
+  /// T must have no padding, since padding bytes could make equal values hash differently.
   template <class T>
   void addBytes(const T& one) {
     std::array<uint64_t, (sizeof(T) + 7) / 8> words{};
@@ -36,7 +36,7 @@ private:
   }
 };
 
-/// What we know of each of the program's objects of one kind. Their handles stay the driver's.
+/// Maps the handles of one kind of the program's objects to what the layer knows about each.
 template <class Handle, class T>
 struct Known : std::unordered_map<Handle, std::shared_ptr<T>> {
   [[nodiscard]] T* get(Handle handle) const { return share(handle).get(); }
@@ -54,7 +54,7 @@ struct Known : std::unordered_map<Handle, std::shared_ptr<T>> {
 template <class Handle>
 using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
 
-/// An object that is destroyed once its owner is gone and the GPU has finished with it.
+/// Owns a Vulkan object. The destructor has the object destroyed later, once the GPU has finished with it.
 template <class Handle>
 class Owned {
 public:
@@ -84,10 +84,11 @@ private:
   Destroy<Handle> destroy_ = nullptr;
 };
 
-/// The family of the one real queue, which does the work of all the program's.
+/// The family of the one real queue, which does the work of all the program's queues.
 inline constexpr uint32_t kQueueFamily = 0;
 
-/// For the info of a buffer, an image or a swapchain.
+/// Makes sure that a resource with concurrent sharing lists the real queue's family, since all work runs there. `info`
+/// is the create info of a buffer, an image or a swapchain.
 template <class Info>
 void shareWithRealQueue(Info& info, VkSharingMode mode, Arena& arena) {
   if (mode != VK_SHARING_MODE_CONCURRENT) return;
@@ -122,8 +123,8 @@ struct Gpu {
     return result;
   }
 
-  /// From a type with the `needed` flags, and if possible on the device. Returns its heap, or nothing if none
-  /// has room.
+  /// Allocates memory of a type with the `needed` flags, device-local if possible. Returns the index of the memory's
+  /// heap, or nothing if the allocation fails.
   std::optional<uint32_t> allocate(Owned<VkDeviceMemory>& out, const VkMemoryRequirements& needs,
                                    VkMemoryPropertyFlags needed, const void* chain = nullptr) {
     for (const VkMemoryPropertyFlags flags : {needed | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, needed}) {
@@ -151,18 +152,18 @@ struct Gpu {
   bool hasFormatLists = false;
   vulkan::Context context;
 
-  /// Guards what follows, and all parts' state unless they say otherwise. It is not held while the driver compiles,
-  /// submits or presents.
+  /// "The lock" of the device. It guards the members below, and the state of all other parts unless they say otherwise.
+  /// It is not held while the driver compiles, submits or presents.
   std::mutex mutex;
   Policy policy;
   GameRules rules;
   bool hasHadRules = false;
   control::Settings settings;
-  uint32_t submittingFamily = kQueueFamily;  ///< of the queue that the program named, during a replay
+  uint32_t submittingFamily = kQueueFamily;  ///< during a replay, the family of the queue that the program named
   uint64_t frame = 0;
-  uint64_t submission = 1;  ///< the number of the one that is being recorded, or else of the next
+  uint64_t submission = 1;  ///< the number of the submission that is being recorded, or else of the next
   uint64_t firstUnfinished = 1;
-  uint64_t lastId = 0;  ///< ids are never used twice, as handles are
+  uint64_t lastId = 0;  ///< unlike Vulkan's handles, an id is never used twice
 };
 
 }  // namespace renderscale::layer

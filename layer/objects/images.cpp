@@ -7,7 +7,8 @@ constexpr VkImageUsageFlags withTransfers(VkImageUsageFlags usage) {
   return (usage | kTransferUsage) & ~VkImageUsageFlags{VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT};
 }
 
-/// Anything else ties the image to something that a twin wouldn't have, such as another process.
+/// Whether an image's pNext chain holds only structures that are known to be harmless. Any other may tie the image to
+/// something that a twin wouldn't have, such as memory shared with another process.
 bool hasOnlyPlainLinks(const void* chain) {
   for (const VkBaseInStructure* link = firstLink(chain); link != nullptr; link = link->pNext) {
     const bool isInternal = link->sType == kTypeOf<VkExternalMemoryImageCreateInfo> &&

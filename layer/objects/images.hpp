@@ -1,4 +1,4 @@
-// The program keeps its images and their memory. While one is scaled, a twin in our memory stands in for it.
+// The program keeps its images and their memory. While an image is scaled, a twin in the layer's memory replaces it.
 #pragma once
 
 #include <atomic>
@@ -20,7 +20,7 @@ struct Twin {
   Owned<VkDeviceMemory> memory;
 };
 
-/// Colour counts as depth.
+/// The layouts of one subresource. An image with a single aspect, such as colour, has the same layout in both members.
 struct Layouts {
   VkImageLayout depth = VK_IMAGE_LAYOUT_UNDEFINED;
   VkImageLayout stencil = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -30,37 +30,40 @@ struct Layouts {
 
 struct Image {
   [[nodiscard]] Extent size() const { return {info.extent.width, info.extent.height}; }
-  /// The twin, if there is one, or else the program's own.
+  /// Describes the image that commands must use now: the twin if there is one, or else the program's own image.
   [[nodiscard]] vulkan::Image inUse(VkImageLayout layout) const;
   [[nodiscard]] bool mayBeScaled() const { return isDrawn || twin || (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0; }
   [[nodiscard]] VkImageAspectFlags aspects() const;
   void setLayouts(const VkImageSubresourceRange& range, Layouts to);
 
   VkImage handle = VK_NULL_HANDLE;
-  VkImageCreateInfo info{};  ///< for twins
-  Arena chain;               ///< what that points to
+  VkImageCreateInfo info{};  ///< twins are created from this
+  Arena chain;               ///< holds the structures of info.pNext
   TextureId texture;
   bool isWindow = false;
-  bool isDrawn = false;          ///< the GPU has made its content
-  std::vector<Layouts> layouts;  ///< for each layer of each level; none if it can't be scaled
+  bool isDrawn = false;          ///< a pass has drawn or stored to it, or it has received a copy of such an image
+  std::vector<Layouts> layouts;  ///< for each layer of each level; empty if the image can't be scaled
   std::vector<View*> views;
 
   std::unique_ptr<Twin> twin;
-  std::unique_ptr<Twin> spare;  ///< the last one, for a while, since a loan or a shared target soon wants it back
-  uint64_t spareSince = 0;      ///< the frame
-  std::optional<Extent> left;   ///< the size that the last conversion left, whose image waits as a transfer's source
-  uint64_t lastConverted = 0;   ///< the submission
+  /// The previous twin. It is kept for a few frames, since it is often needed again soon, as at the end of a loan.
+  std::unique_ptr<Twin> spare;
+  uint64_t spareSince = 0;  ///< the frame in which `twin` was last replaced
+  /// The size that the last conversion converted from. The image of that size is still in the transfer-source layout,
+  /// and can come back into use without resampling if nothing was written in between.
+  std::optional<Extent> left;
+  uint64_t lastConverted = 0;  ///< the last submission that converted this image, or filtered its twin into it
 };
 
 struct View {
   VkImageView handle = VK_NULL_HANDLE;
   uint64_t id = 0;
-  Image* image = nullptr;  ///< null once either is destroyed
+  Image* image = nullptr;  ///< null once the view or its image is destroyed
   TextureId texture;
   VkImageViewCreateInfo info{};
   VkImageViewUsageCreateInfo usage{};
   VkImageViewMinLodCreateInfoEXT minLod{};
-  /// Of the twin and of the spare, each with its id.
+  /// The same view of the image's twin and of its spare twin, each with that Twin::id.
   std::array<std::pair<uint64_t, Owned<VkImageView>>, 2> ofTwins;
 
   [[nodiscard]] const Twin* twin() const { return image != nullptr ? image->twin.get() : nullptr; }
@@ -76,35 +79,37 @@ public:
   VkResult createView(const VkImageViewCreateInfo* info, const VkAllocationCallbacks* allocator, VkImageView* out);
   void destroyView(VkImageView handle, const VkAllocationCallbacks* allocator);
 
-  // The rest needs the lock.
+  // The caller must hold Gpu::mutex for the functions below.
 
-  /// `isScalable` promises that it has transfer usage.
+  /// Pass `isScalable` only for an image that was created with transfer usage, which conversions need.
   Image& add(VkImage handle, const VkImageCreateInfo& info, bool isScalable);
   void remove(VkImage handle);
   const std::shared_ptr<View>& addView(VkImageView handle, const VkImageViewCreateInfo& info);
   void removeView(VkImageView handle);
 
-  /// For an image's id, or for that of one of its views.
+  /// `texture` is the id of an image, or of one of its views.
   [[nodiscard]] Image& of(TextureId texture) const { return *byTexture_[texture.index]; }
-  /// After new rules are read. Passes apply them too, but only to the textures that they list.
+  /// Applies newly read rules to every texture. Each pass applies the rules too, but only to its own textures.
   void applyRules();
-  /// The same view of the image's twin, if it has one.
+  /// Returns the view that commands must use now: the same view of the twin if there is one, or else the program's own.
   VkImageView inUse(View& view);
   /// Null if memory has run out.
   std::unique_ptr<Twin> makeTwin(const Image& image, Extent size);
-  /// Puts this twin, or else the program's own image, in use.
+  /// Puts `twin` in use, or the program's own image if `twin` is null. With `keepsOld`, the old twin becomes the spare.
   void replaceTwin(Image& image, std::unique_ptr<Twin> twin, bool keepsOld);
-  /// Frees the spare twins that have waited for this many frames.
+  /// Frees the spare twins that have been unused for at least this many frames.
   void dropSpares(uint64_t frames);
 
   Known<VkImage, Image> images;
   Known<VkImageView, View> views;
-  std::atomic<uint32_t> heapOfTwins = VK_MAX_MEMORY_HEAPS;  ///< none, before the first
+  /// The memory heap of the latest twin, or VK_MAX_MEMORY_HEAPS before there has been one.
+  std::atomic<uint32_t> heapOfTwins = VK_MAX_MEMORY_HEAPS;
   static constexpr uint64_t kFirstRevision = 1;
-  uint64_t twinsRevision = kFirstRevision;  ///< rises whenever another image comes into use, and with new rules
+  /// Rises whenever an image gains, loses or changes its twin, and with new rules. Clones must then be checked again.
+  uint64_t twinsRevision = kFirstRevision;
 
 private:
-  /// The info with the usage that conversions need, if such an image can be scaled.
+  /// Returns `info` with the usage that conversions need, or nothing if such an image can't be scaled.
   [[nodiscard]] std::optional<VkImageCreateInfo> scalable(const VkImageCreateInfo& info, Arena& arena) const;
   static void dropUnusedViews(Image& image);
   void index(TextureId texture, Image& image);

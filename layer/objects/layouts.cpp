@@ -5,7 +5,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// No pipeline has two stages of one row.
+/// Each element lists the stages that share one table's bindings. They can share, since no pipeline has both of them.
 constexpr std::array<VkShaderStageFlags, kTableStages> kStagesOfTables{
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT,
     VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TASK_BIT_EXT,
@@ -16,7 +16,8 @@ constexpr bool isDynamic(VkDescriptorType type) {
   return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
 
-/// Each byte must be pushed for exactly the stages whose ranges hold it.
+/// Cuts push constant ranges into pieces that don't overlap, since each byte must be pushed for exactly the stages
+/// whose ranges hold it. Vertex 0-16 and fragment 8-24 become vertex 0-8, both 8-16, and fragment 16-24.
 std::vector<VkPushConstantRange> cutApart(std::span<const VkPushConstantRange> ranges) {
   std::set<uint32_t> edges;
   for (const VkPushConstantRange& range : ranges) edges.insert({range.offset, range.offset + range.size});
@@ -105,7 +106,7 @@ VkResult DescriptorLayouts::createSetLayout(const VkDescriptorSetLayoutCreateInf
       for (VkSampler sampler : std::span(immutable, count)) binding.immutable.push_back(samplers.share(sampler));
       hash.add(true);
     }
-    if (count != 0) layout->definition += hash.value;  // in any order
+    if (count != 0) layout->definition += hash.value;  // a sum, so that the order of bindings doesn't matter
     if ((own & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0) layout->hasVariableCount = true;
     if (isDynamic(type)) layout->dynamicOffsets += count;
   }
@@ -124,7 +125,9 @@ void DescriptorLayouts::destroySetLayout(VkDescriptorSetLayout handle, const VkA
   setLayouts_.erase(handle);
 }
 
-/// Reporting lower limits would cost some programs a version of OpenGL or Direct3D, and few layouts come near them.
+/// Whether the tables' set and its buffers still fit within the device's limits. The layer doesn't reserve the buffers
+/// by reporting lower limits: that would cost some programs a version of OpenGL or Direct3D, and few layouts come near
+/// the limits.
 bool DescriptorLayouts::hasRoomForTables(const PipelineLayout& layout) const {
   const auto count = [&](VkShaderStageFlags stages, std::initializer_list<VkDescriptorType> types) {
     uint64_t sum = 0;
@@ -165,7 +168,8 @@ VkResult DescriptorLayouts::createPipelineLayout(const VkPipelineLayoutCreateInf
   layout->definition = hash.value;
   layout->constants = cutApart(ranges);
 
-  // Libraries each see a part of the sets, so they couldn't agree on anything else.
+  // With independent sets, each pipeline library sees only some of the sets. The libraries could disagree on whether
+  // there is room for the tables, so such a layout always gets them.
   const bool isPart = (info->flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT) != 0;
   if (isPart || hasRoomForTables(*layout)) {
     sets.insert(sets.begin(), *tableLayout_);

@@ -15,7 +15,7 @@ struct Sampler {
   bool isLinear = false;
   bool isUnnormalized = false;
   bool isDestroyed = false;
-  std::optional<VkSamplerCreateInfo> info{};  ///< if nothing was chained to it
+  std::optional<VkSamplerCreateInfo> info{};  ///< empty if the create info had a pNext chain
   std::vector<std::pair<float, Owned<VkSampler>>> biased{};
 };
 
@@ -34,7 +34,8 @@ struct SetBinding {
   VkDescriptorType type{};
   uint32_t count = 0;
   VkShaderStageFlags stages = 0;
-  /// Its place among the descriptors that we mirror: those of images and samplers, or all in a set that is pushed.
+  /// The index of the binding's first descriptor in the layer's record of a set. That record holds only image and
+  /// sampler descriptors, except for a pushed set, where it holds all.
   uint32_t first = 0;
   std::vector<std::shared_ptr<Sampler>> immutable{};
 };
@@ -42,16 +43,18 @@ struct SetBinding {
 /// A descriptor set of ours that stands in for one of the program's.
 struct Clone {
   VkDescriptorSet handle = VK_NULL_HANDLE;
-  uint64_t shape = 0;  ///< clones of one layout can replace each other if this is the same
+  /// A hash of the variable count and pool flags; a spare clone suits any set with its layout and shape.
+  uint64_t shape = 0;
   uint64_t lastUsed = 0;
-  uint64_t twins = 0;   ///< a hash of those that it names
-  uint64_t writes = 0;  ///< how many of its set's it has followed
+  uint64_t twins = 0;   ///< a hash of the twins and mip biases that the clone holds
+  uint64_t writes = 0;  ///< the value of DescriptorSet::writes when the clone was last brought up to date
 };
 
 struct SetLayout {
   [[nodiscard]] bool isPushed() const { return (flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR) != 0; }
   [[nodiscard]] const SetBinding* find(uint32_t number) const;
-  /// Calls visit(binding, element, i) for the descriptors of one update, which runs on into the next bindings.
+  /// Calls visit(binding, element, i) for the i-th descriptor of an update, for each i below `count`. As in Vulkan, an
+  /// update that passes the end of a binding continues in the next.
   template <class Visit>
   void forEach(uint32_t number, uint32_t element, uint32_t count, Visit visit) const {
     const SetBinding* binding = find(number);
@@ -65,14 +68,14 @@ struct SetLayout {
   }
 
   Owned<VkDescriptorSetLayout> handle;
-  uint64_t definition = 0;  ///< a hash; layouts with the same one are interchangeable
+  uint64_t definition = 0;  ///< a hash of the create info; layouts with equal hashes are interchangeable
   VkDescriptorSetLayoutCreateFlags flags = 0;
-  std::vector<SetBinding> bindings;  ///< by number
-  bool hasVariableCount = false;     ///< in its last binding
+  std::vector<SetBinding> bindings;  ///< sorted by number
+  bool hasVariableCount = false;     ///< the last binding has a variable descriptor count
   uint32_t mirrored = 0;
   uint32_t dynamicOffsets = 0;
 
-  // Under the device's lock.
+  // Gpu::mutex guards these two.
   std::vector<Owned<VkDescriptorPool>> clonePools;
   std::vector<Clone> spareClones;
 };
@@ -82,9 +85,9 @@ struct PipelineLayout {
 
   Owned<VkPipelineLayout> handle;
   uint64_t definition = 0;
-  uint32_t firstSet = 0;  ///< where the program's set 0 has gone; 0 if the device has no room for tables
+  uint32_t firstSet = 0;  ///< the real index of the program's set 0: 1, or 0 if there is no room for the tables' set
   std::vector<std::shared_ptr<SetLayout>> sets;  ///< a pipeline library may leave some null
-  std::vector<VkPushConstantRange> constants;    ///< cut so that none overlaps another
+  std::vector<VkPushConstantRange> constants;    ///< the program's ranges, cut so that none overlaps another
 };
 
 struct UpdateTemplate {
@@ -92,7 +95,8 @@ struct UpdateTemplate {
   VkPipelineBindPoint point{};
 };
 
-/// The bindings of the tables' set. Each stage has one for a uniform buffer, and the next for a storage buffer.
+/// The tables' set has two bindings for each of this many stages: one for a uniform buffer, and the next for a storage
+/// buffer.
 inline constexpr uint32_t kTableStages = 5;
 uint32_t tableBinding(VkShaderStageFlagBits stage, TableKind kind);
 
@@ -103,7 +107,8 @@ public:
 
   VkResult createSampler(const VkSamplerCreateInfo* info, const VkAllocationCallbacks* allocator, VkSampler* out);
   void destroySampler(VkSampler handle, const VkAllocationCallbacks* allocator);
-  // Layouts live on for as long as we bind with them, when the program's allocator may be gone.
+  // These ignore the program's allocator. The layer keeps a layout for as long as it binds with it, and by then the
+  // allocator may be gone.
   VkResult createSetLayout(const VkDescriptorSetLayoutCreateInfo* info, const VkAllocationCallbacks* allocator,
                            VkDescriptorSetLayout* out);
   void destroySetLayout(VkDescriptorSetLayout handle, const VkAllocationCallbacks* allocator);
@@ -114,24 +119,24 @@ public:
                           VkDescriptorUpdateTemplate* out);
   void destroyTemplate(VkDescriptorUpdateTemplate handle, const VkAllocationCallbacks* allocator);
 
-  // These need no lock, so that recording never waits for a replay.
+  // These three don't need Gpu::mutex, so that recording never waits for a replay.
   [[nodiscard]] const std::shared_ptr<SetLayout>& setLayout(VkDescriptorSetLayout handle) const;
   [[nodiscard]] const std::shared_ptr<PipelineLayout>& pipelineLayout(VkPipelineLayout handle) const;
   [[nodiscard]] const UpdateTemplate& updateTemplate(VkDescriptorUpdateTemplate handle) const;
   [[nodiscard]] VkDescriptorSetLayout tableLayout() const { return *tableLayout_; }
 
-  /// For a rule's mip bias. The sampler itself, if no such copy can be made.
+  /// Returns a copy of the sampler with a rule's mip bias added, or the sampler itself if no such copy can be made.
   VkSampler withBias(Sampler& sampler, float bias);
 
   Known<VkSampler, Sampler> samplers;
-  std::atomic<bool> hasUnnormalizedSamplers = false;  ///< or has had
+  std::atomic<bool> hasUnnormalizedSamplers = false;  ///< stays true when those samplers are destroyed
 
 private:
   [[nodiscard]] bool hasRoomForTables(const PipelineLayout& layout) const;
 
   Gpu& gpu_;
   Owned<VkDescriptorSetLayout> tableLayout_;
-  mutable std::shared_mutex mutex_;  ///< for what follows
+  mutable std::shared_mutex mutex_;  ///< guards the members below
   Known<VkDescriptorSetLayout, SetLayout> setLayouts_;
   Known<VkPipelineLayout, PipelineLayout> pipelineLayouts_;
   Known<VkDescriptorUpdateTemplate, UpdateTemplate> templates_;

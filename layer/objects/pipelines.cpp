@@ -15,7 +15,8 @@ constexpr VkGraphicsPipelineLibraryFlagsEXT kGeometry = VK_GRAPHICS_PIPELINE_LIB
 constexpr VkGraphicsPipelineLibraryFlagsEXT kFragments = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
 constexpr VkGraphicsPipelineLibraryFlagsEXT kOutput = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT;
 
-/// No device binds this many, so the patcher finds it unused.
+/// The patcher puts the table in this set, which no shader uses because no device binds so many. moveSetFirst() then
+/// makes it set 0.
 constexpr uint32_t kUnusedSet = 1024;
 
 bool hasDynamic(const VkGraphicsPipelineCreateInfo& info, VkDynamicState state) {
@@ -35,7 +36,7 @@ void readRasterization(const VkGraphicsPipelineCreateInfo& info, FixedState& fix
   }
 }
 
-/// The pointers to the state of later stages then need not be valid.
+/// Whether rasterization is off. Vulkan then ignores the state of later stages, so its pointers may be invalid.
 bool discardsAll(const VkGraphicsPipelineCreateInfo& info) {
   return !hasDynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) && info.pRasterizationState != nullptr &&
          info.pRasterizationState->rasterizerDiscardEnable != VK_FALSE;
@@ -65,7 +66,7 @@ void makeSizesDynamic(VkGraphicsPipelineCreateInfo& info, const FixedState& fixe
   info.pDynamicState = arena.add(state);
 }
 
-/// Each piece of state belongs to one library.
+/// Adds a library's stages and state to the pipeline that links it. Each piece of state comes from one library.
 void linkLibrary(const Pipeline& library, Pipeline& pipeline) {
   const auto take = [&](auto... members) {
     ((pipeline.fixed.*members = library.fixed.*members ? library.fixed.*members : pipeline.fixed.*members), ...);
@@ -133,7 +134,7 @@ void completePipeline(Pipeline& pipeline) {
       }
     }
     if (binding.type == VK_DESCRIPTOR_TYPE_SAMPLER) pipeline.samplers.push_back({set, &binding});
-    // An input attachment is one of its pass's targets.
+    // Input attachments are left out, since the plan already lists them among the attachments of the render pass.
     if ((usage.empty() && !mustBeNative) || !namesView(binding.type) ||
         binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
       return;
@@ -149,12 +150,12 @@ void completePipeline(Pipeline& pipeline) {
 
 }  // namespace
 
-/// What one call needs until the driver has made its pipelines.
+/// Temporary things that one call to create pipelines needs until the driver has made them.
 struct Pipelines::Workshop {
   Arena arena;
   Patcher patcher;
   std::vector<VkShaderModule> modules;
-  std::vector<Binding> unnormalized;  ///< for the variant at hand
+  std::vector<Binding> unnormalized;  ///< the binding of the variant that is being made, if any
 };
 
 VkResult Pipelines::createModule(const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks* allocator,
@@ -203,7 +204,8 @@ VkResult Pipelines::patch(VkPipelineShaderStageCreateInfo& info, Flags<Primitive
   options.disabled = gpu_.rules.disabled(stage->hash);
   if (!gpu_.hasLargePoints) options.disabled |= Feature::PointSize;
   lock.unlock();
-  // Only the patcher knows which kind of buffer the table needs.
+  // The table's binding depends on its kind of buffer, which is known only after patching. So try a uniform buffer, and
+  // patch again if the patcher chose a storage buffer.
   for (const TableKind kind : {TableKind::Uniform, TableKind::Storage}) {
     options.table = TableAtBinding{{kUnusedSet, tableBinding(info.stage, kind)}};
     const Result patched = workshop.patcher.patch(words, options);
@@ -289,8 +291,9 @@ VkResult Pipelines::change(VkComputePipelineCreateInfo& info, Pipeline& pipeline
   return patch(info.stage, {}, pipeline, workshop);
 }
 
-/// Programs stretch their picture into the window with such samplers. Compiling a variant at its first draw would mean
-/// keeping all that the info points to, so it is done now, for the few pipelines that could be of that kind.
+/// Compiles a variant of the pipeline for each texture that might get an unnormalized sampler, as programs use to
+/// stretch their picture into the window. Waiting for the first draw would mean keeping a deep copy of the create info,
+/// so the variants are compiled now, for the few pipelines that could need them.
 template <class Info, class Create>
 void Pipelines::addVariants(Create function, VkPipelineCache cache, const Info& given, Pipeline& pipeline,
                             Workshop& workshop) {

@@ -1,5 +1,6 @@
-// Patches shaders when a pipeline is made, where specialization constants and primitives are known. Every state that
-// counts pixels becomes dynamic, and the replay sets the pipeline's own values.
+// Patches shaders when a pipeline is created, since only then are its specialization constants and primitives known.
+// Viewports, scissors, line width and depth bias depend on the scale, so they are all made dynamic. Where the program
+// gave fixed values, the replay scales and sets those.
 #pragma once
 
 #include <renderscale/patch.hpp>
@@ -9,17 +10,17 @@
 
 namespace renderscale::layer {
 
-/// Makes any pass native, with all that it reads.
+/// The report of a shader that wasn't patched. It makes the shader's pass native, and all that the pass reads.
 extern const Report kNativeShader;
 
 struct Stage {
   VkShaderStageFlagBits bit{};
-  uint64_t hash = 0;            ///< for rule files
-  Report report;                ///< with the program's numbers for sets
-  bool mayCountTexels = false;  ///< it samples at an explicit level, as an unnormalized sampler requires
+  uint64_t hash = 0;            ///< the shaderHash() by which rule files name the shader
+  Report report;                ///< uses the program's set numbers, from before moveSetFirst()
+  bool mayCountTexels = false;  ///< it samples at an explicit level, so its sampler could be unnormalized
 };
 
-/// Each is the pipeline's own value, or none where that is dynamic.
+/// The state that the program fixed when it created the pipeline. A member is empty if that state is dynamic.
 struct FixedState {
   std::optional<std::vector<VkViewport>> viewports;
   std::optional<std::vector<VkRect2D>> scissors;
@@ -29,7 +30,7 @@ struct FixedState {
   std::optional<VkPrimitiveTopology> topology;
   std::optional<bool> writesDepth;
   std::optional<bool> testsStencil;
-  // These are dynamic with their counts.
+  // True if the program uses VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, or SCISSOR_WITH_COUNT.
   bool countsViewports = false;
   bool countsScissors = false;
 };
@@ -39,12 +40,14 @@ struct Use {
   uint32_t set = 0;
   const SetBinding* binding = nullptr;
   bool isWritten = false;
-  bool isOrdinary = false;  ///< no report asks anything of its images, or draws conclusions from them
+  /// The shaders only read the binding's images, not just to blur them, and at any scale. A plan may then leave out an
+  /// image that is never scaled.
+  bool isOrdinary = false;
 };
 
 struct Pipeline;
 
-/// The same pipeline, patched for an unnormalized sampler at this binding. Only a draw shows which one is needed.
+/// A copy of a pipeline, patched for an unnormalized sampler at one binding. Only a draw shows which variant is needed.
 struct Variant {
   Binding unnormalized;
   Owned<VkPipeline> handle;
@@ -57,14 +60,15 @@ struct Pipeline {
   FixedState fixed;
   std::vector<Variant> variants;
 
-  // What follows from those.
+  // completePipeline() derives the members below from the stages and the layout.
   std::vector<const Report*> reports;
   std::vector<uint64_t> hashes;
-  std::vector<Use> images;    ///< by set and binding
-  std::vector<Use> samplers;  ///< those apart from images, if any image needs one
+  std::vector<Use> images;    ///< sorted by set and binding
+  std::vector<Use> samplers;  ///< the bindings of separate samplers; empty if no image is sampled with one
   bool mayCountTexels = false;
-  uint32_t setsWithImages = 0;  ///< a bit for each set of those two lists
-  uint64_t tableShape = 0;      ///< pipelines with the same one can share tables; 0 if it reads none
+  uint32_t setsWithImages = 0;  ///< a bit for each set that appears in `images` or `samplers`
+  /// A hash of how the stages' tables are laid out. Pipelines with equal hashes can share tables. 0 if there are none.
+  uint64_t tableShape = 0;
 };
 
 class Pipelines {

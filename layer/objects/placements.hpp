@@ -1,11 +1,12 @@
-// Where the program has put its images and buffers. Several may take turns in the same memory.
+// Tracks where the program has bound its images and buffers in memory. Several may alias the same bytes, and copying a
+// twin back into such an image could overwrite the content of another.
 #pragma once
 
 #include "layer/objects/gpu.hpp"
 
 namespace renderscale::layer {
 
-/// It has a lock of its own, so that making a buffer never waits for a replay.
+/// This class has its own lock, so that binding a buffer's memory never waits for a replay.
 class Placements {
 public:
   explicit Placements(Gpu& gpu) : gpu_(gpu) {}
@@ -45,13 +46,13 @@ public:
     images_.erase(image);
   }
 
-  /// An image may outlive its memory.
+  /// Call this when memory is freed, since the program may destroy the images in it only later.
   void removeImagesIn(VkDeviceMemory memory) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(images_, [&](const auto& each) { return each.second.memory == memory; });
   }
 
-  /// Whether it still has its memory, and shares none of it.
+  /// Whether the image still has its memory, and no other image or buffer overlaps it.
   [[nodiscard]] bool isAlone(VkImage image) {
     const std::scoped_lock lock(mutex_);
     const auto own = images_.find(image);
@@ -71,9 +72,9 @@ private:
     VkDeviceSize end = 0;
   };
 
-  /// A plane that is bound by itself is taken to fill the rest of the memory.
+  /// For a plane that is bound by itself, the size isn't asked for. The plane is taken to fill the rest of the memory.
   void addImage(VkImage image, VkDeviceMemory memory, VkDeviceSize offset, bool isPlane = false) {
-    if (memory == VK_NULL_HANDLE) return;  // it is a swapchain's
+    if (memory == VK_NULL_HANDLE) return;  // the image is bound to a swapchain's memory
     VkMemoryRequirements needs{.size = VK_WHOLE_SIZE - offset};
     if (!isPlane) gpu_.vk.vkGetImageMemoryRequirements(gpu_.device, image, &needs);
     const std::scoped_lock lock(mutex_);

@@ -1,4 +1,4 @@
-// Occlusion queries count host samples, and the program gets native ones.
+// An occlusion query counts host samples, but the program expects native ones. At scale 2, a count of 400 becomes 100.
 #pragma once
 
 #include "layer/objects/gpu.hpp"
@@ -31,7 +31,8 @@ public:
     if (drawn == nullptr)
       return gpu_.vk.vkGetQueryPoolResults(gpu_.device, pool, first, count, size, data, stride, flags);
 
-    // A result that is not ready keeps its old value, which must not be divided again.
+    // Vulkan leaves the program's old value in place of a result that isn't ready, and that value must not be divided
+    // again. So the results go into a buffer of ours first, with their availability.
     thread_local std::vector<std::array<uint64_t, 2>> results;
     results.assign(count, {});
     const VkResult result = gpu_.vk.vkGetQueryPoolResults(
@@ -56,7 +57,7 @@ public:
     return result;
   }
 
-  /// For each query of each occlusion pool, what it was last drawn at.
+  /// For each query of each occlusion pool, the resolution of the target of the last draw that the query counted.
   Known<VkQueryPool, std::vector<Resolution>> targets;
 
 private:

@@ -87,7 +87,7 @@ VkFramebuffer RenderPasses::framebufferFor(VkRenderPass pass, std::span<View* co
                                            uint32_t layers) {
   Hash key = Hash().add(passes.get(pass)->id, size, layers);
   for (const View* view : views) key.add(view->id, view->twinId());
-  // Each time that the cache has grown by this many, those go that have not been used since the last time.
+  // Whenever the cache has grown by this many framebuffers, a sweep drops those unused since the sweep before.
   constexpr size_t kGrowth = 128;
   if (cache_.size() >= sweepAt_) {
     std::erase_if(cache_, [&](const auto& entry) { return entry.second.lastUsed < lastSweep_; });

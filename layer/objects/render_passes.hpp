@@ -5,7 +5,7 @@
 
 namespace renderscale::layer {
 
-/// How a pass may change an attachment.
+/// When a render pass changes an attachment. IfDrawsWriteDepth covers stencil too.
 enum class Writes : uint8_t { Never, IfDrawsWriteDepth, Always };
 
 struct RenderPass {
@@ -17,11 +17,11 @@ struct RenderPass {
   uint64_t id = 0;
   std::vector<Slot> attachments;
   std::vector<bool> hasDepth;       ///< for each subpass
-  std::vector<uint32_t> viewMasks;  ///< likewise; 0 without multiview
+  std::vector<uint32_t> viewMasks;  ///< for each subpass; 0 without multiview
 };
 
 struct Framebuffer {
-  std::vector<std::shared_ptr<View>> views;  ///< none if it is imageless
+  std::vector<std::shared_ptr<View>> views;  ///< empty for an imageless framebuffer
   Extent size;
   uint32_t layers = 1;
 };
@@ -37,9 +37,10 @@ public:
                              VkFramebuffer* out);
   void destroyFramebuffer(VkFramebuffer handle, const VkAllocationCallbacks* allocator);
 
-  // The rest needs the lock.
+  // The caller must hold Gpu::mutex for what follows.
 
-  /// One of ours, for the images that are in use. Null if memory has run out.
+  /// Returns a cached framebuffer with these views, or with their twins' views where there are twins. Null if memory
+  /// has run out.
   VkFramebuffer framebufferFor(VkRenderPass pass, std::span<View* const> views, Extent size, uint32_t layers);
 
   Known<VkRenderPass, RenderPass> passes;

@@ -6,13 +6,16 @@
 namespace renderscale::layer {
 namespace {
 
-/// A program that generates frames presents several for each that it marks.
+/// After this many presents without a marker, the program is taken to have stopped setting markers. One would be too
+/// few, since a program with frame generation presents several frames for each that it marks.
 constexpr int kPresentsWithoutMarker = 8;
 constexpr size_t kMostStarted = 8;
-/// One that marks each frame twice, as with both extensions, would wait for frames that never come. Between two
-/// presents that can be chance, but not this many times in a row.
+/// A program that marks each frame twice, as by using both extensions, would start two frames for each present, and
+/// wait for frames that never come. Two markers between presents can be chance, so the second is ignored only after
+/// that has happened this many times in a row.
 constexpr int kPresentsToIgnoreRepeats = 3;
-/// A loader's thread records now and then too, so the verdict takes this many more frames for it than against it.
+/// A frame that suggests a thread which only presents adds 1 to the evidence, and any other frame takes 1 away. The
+/// verdict changes only at this value and at 0, since a thread that loads assets also records now and then.
 constexpr int kEvidenceForVerdict = 6;
 
 }  // namespace
@@ -36,7 +39,7 @@ void FrameStarts::applyOptions() {
 }
 
 void FrameStarts::noteRecording() {
-  // Many threads record, and would fight over a flag that each of them wrote.
+  // The flag is written only if it changes, or the many threads that record would fight over its cache line.
   const auto raise = [](std::atomic<bool>& flag) {
     if (!flag) flag = true;
   };
@@ -58,7 +61,7 @@ void FrameStarts::judgeThreads() {
 void FrameStarts::sleepBeforeInput() {
   std::unique_lock lock(mutex_);
   if (std::exchange(presentsUntilUnmarked_, kPresentsWithoutMarker) == 0) {
-    while (!started_.empty()) skipOldest();  // they were guesses
+    while (!started_.empty()) skipOldest();  // without markers, these starts were only guesses
     applyOptions();
   }
   if (++marksSincePresent_ == 2 && presentsMarkedTwice_ == kPresentsToIgnoreRepeats) return;
@@ -97,9 +100,10 @@ FrameId FrameStarts::beforePresent() {
 
   const std::optional<uint64_t> name = std::exchange(nextName_, std::nullopt);
   if (started_.empty()) return 0;
-  // A name that is older than all belongs to a frame that started before the first marker.
+  // If the name is a little lower than that of the oldest started frame, this frame began before the first marker.
   if (name && started_.front().name > name && *started_.front().name - *name <= kMostStarted) return 0;
-  // In doubt it is the newest. An older one that was never presented would hold back all that follow it.
+  // Present the frame with this name, or else the newest. Older frames are skipped, since a frame that is never
+  // presented would hold back all that follow it.
   while (started_.size() > 1 && !(name && started_.front().name == name)) skipOldest();
   const FrameId frame = started_.front().id;
   started_.erase(started_.begin());

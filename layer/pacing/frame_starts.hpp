@@ -1,4 +1,4 @@
-// Finds where the frames of a program start, and makes it sleep there.
+// Finds where each of a program's frames starts, and makes the program sleep there.
 #pragma once
 
 #include <atomic>
@@ -11,38 +11,40 @@
 
 namespace renderscale::layer {
 
-/// A program with markers says where. For any other, a frame is taken to start when the last present returns. That is
-/// wrong for a thread that only presents what another has recorded: its frames' input is old already, and sleeping to
-/// the last moment would only risk the frame rate. It waits just until the GPU is on its last frame.
+/// A program that sets latency markers says where its frames start. For any other, a frame is taken to start when the
+/// previous present returns. That is wrong if one thread only presents what another has recorded: the frame's input is
+/// old by then, and sleeping to the last moment would only risk the frame rate. Such a thread waits only until the GPU
+/// is on its last frame.
 ///
-/// Any thread may call anything.
+/// Any thread may call any function.
 class FrameStarts {
 public:
   explicit FrameStarts(Pacer& pacer) : pacer_(pacer) {}
 
-  /// What the player asks for.
+  /// Sets the mode and the frame limit that the player asks for.
   void setOptions(PacingMode mode, double frameRate);
-  /// What the program asks for. The lower limit holds, and 0 is none.
+  /// Sets the frame limit that the program asks for, or 0 for none. If the player has set one too, the lower holds.
   void setProgramsLimit(double frameRate);
 
-  /// This thread begins a command buffer. It takes no lock.
+  /// Notes that the calling thread begins a command buffer. Takes no lock.
   void noteRecording();
 
-  // Markers. A name is the program's own number for a frame.
+  // The next three are for latency markers. A frame's "name" is the program's own number for it.
 
   void sleepBeforeInput();
-  /// Names the frame that has just started, and returns it. 0 if there is none.
+  /// Gives the name to the frame that has just started, and returns that frame. Returns 0 if no marker has started a
+  /// frame, or if the frame already has another name.
   FrameId nameNewest(uint64_t name);
   void presentsNext(uint64_t name);
 
-  /// The frame that work which is submitted now belongs to, or 0.
+  /// Returns the frame to which work submitted now belongs, or 0 if no frame has started.
   [[nodiscard]] FrameId current() const;
-  /// The frame that is presented now, or 0 if it is not known to have started. Follow it with afterPresent().
+  /// Returns the frame that is about to be presented, or 0 if its start wasn't seen. Follow it with afterPresent().
   FrameId beforePresent();
-  /// May sleep.
+  /// Starts the next frame, unless markers do that. May sleep.
   void afterPresent();
 
-  /// Whether the pacer's times of input are about those of the program.
+  /// Whether frames start at about the time when the program reads input, so that the pacer's latency means something.
   [[nodiscard]] bool knowsInput() const;
 
 private:
@@ -63,18 +65,18 @@ private:
   double playersLimit_ = 0;
   double programsLimit_ = 0;
 
-  std::vector<Started> started_;  ///< and not yet presented. The oldest is first
+  std::vector<Started> started_;  ///< the frames that have started but aren't presented yet, oldest first
   std::optional<uint64_t> nextName_;
   int presentsUntilUnmarked_ = 0;
   int marksSincePresent_ = 0;
-  int presentsMarkedTwice_ = 0;  ///< in a row
+  int presentsMarkedTwice_ = 0;  ///< how many presents in a row came after more than one marker
 
-  // Who has begun command buffers since the last present.
+  // Which threads have begun command buffers since the last present. "Here" is the thread that presented, `presenter_`.
   std::atomic<std::thread::id> presenter_;
   std::atomic<bool> inPresent_ = false;
   std::atomic<bool> recordedHere_ = false;
   std::atomic<bool> recordedElsewhere_ = false;
-  std::atomic<bool> recordedAhead_ = false;  ///< elsewhere, during the present
+  std::atomic<bool> recordedAhead_ = false;  ///< another thread began one during the present
   int evidence_ = 0;
   bool onPresentThread_ = false;
 };

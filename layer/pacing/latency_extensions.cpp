@@ -8,7 +8,8 @@ namespace {
 
 using LatencyReport = VkLatencyTimingsFrameReportNV;
 
-/// NVIDIA's own interface asks for 64 finished frames, and some are always under way.
+/// NVIDIA's own interface asks for reports on 64 finished frames. More frames are kept, since some are always
+/// unfinished.
 constexpr size_t kReportedFrames = 64;
 constexpr size_t kMarkedFrames = 80;
 
@@ -16,7 +17,7 @@ uint64_t microseconds(Time time) {
   return static_cast<uint64_t>(std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count());
 }
 
-/// Null for a marker that no report has a time for.
+/// Returns the member of a report that holds this marker's time, or null if there is none.
 uint64_t LatencyReport::*timeOf(VkLatencyMarkerNV marker) {
   switch (marker) {
     case VK_LATENCY_MARKER_INPUT_SAMPLE_NV: return &LatencyReport::inputSampleTimeUs;
@@ -52,7 +53,7 @@ LowLatency::~LowLatency() {
   thread_.join();
 }
 
-/// Whether frames are paced is the player's choice, so only the limit counts.
+/// Only the program's frame limit is used. Its lowLatencyMode is ignored, since the player chooses whether to pace.
 void LowLatency::setSleepMode(const VkLatencySleepModeInfoNV* info) {
   const uint32_t interval = info != nullptr ? info->minimumIntervalUs : 0;
   starts_.setProgramsLimit(interval > 0 ? 1e6 / interval : 0);
@@ -79,7 +80,7 @@ void LowLatency::wakeSleepers() {
     lock.unlock();
     starts_.sleepBeforeInput();
     lock.lock();
-    // It fails only if the device is lost or out of memory, which the program's wait tells it.
+    // Signalling fails only if the device is lost or out of memory, which the program learns from its own wait.
     if (sleepers_.front().semaphore != VK_NULL_HANDLE) signal_(device_, &sleepers_.front());
     sleepers_.pop_front();
   }
@@ -112,7 +113,7 @@ void LowLatency::getTimings(VkGetLatencyMarkerInfoNV& info) {
     LatencyReport& report = reports.emplace_back(marked.report);
     report.gpuRenderEndTimeUs = microseconds(*frame->gpuFinished);
     report.gpuRenderStartTimeUs = report.osRenderQueueEndTimeUs = microseconds(*frame->gpuFinished - frame->gpu);
-    // The driver's own share is not seen from here.
+    // A layer can't see the time spent in the driver, so that time is reported as zero.
     report.driverStartTimeUs = report.driverEndTimeUs = report.osRenderQueueStartTimeUs =
         std::min(microseconds(*frame->submitted), report.gpuRenderStartTimeUs);
   }

@@ -11,7 +11,7 @@
 
 namespace renderscale::layer {
 
-/// vkAntiLagUpdateAMD, which sleeps before input.
+/// Implements vkAntiLagUpdateAMD. The call that comes before the program reads input may sleep.
 void updateAntiLag(FrameStarts& starts, const VkAntiLagDataAMD* data);
 
 /// The functions of VK_NV_low_latency2, for all of a device's swapchains. Any thread may call them.
@@ -25,7 +25,7 @@ public:
   void setSleepMode(const VkLatencySleepModeInfoNV* info);
   /// Returns at once. A thread of ours does the sleeping, and then signals the semaphore.
   void sleep(const VkLatencySleepInfoNV& info);
-  /// Call it before a semaphore is destroyed.
+  /// Call this before a semaphore is destroyed, so that a pending sleep doesn't signal it.
   void forget(VkSemaphore semaphore);
   void setMarker(const VkSetLatencyMarkerInfoNV& info);
   void getTimings(VkGetLatencyMarkerInfoNV& info);

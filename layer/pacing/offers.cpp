@@ -6,7 +6,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// Takes a structure out of the program's own chain, for as long as it lives.
+/// Unlinks the T from the program's own pNext chain, so that the driver doesn't see it. The destructor restores it.
 template <class T>
 class Withheld {
 public:
@@ -24,7 +24,7 @@ public:
     if (taken_ != nullptr) before_->pNext = taken_;
   }
 
-  /// Null if the chain has none.
+  /// Returns the unlinked structure, or null if the chain had no T.
   [[nodiscard]] T* get() const { return reinterpret_cast<T*>(taken_); }
 
 private:
@@ -38,7 +38,7 @@ bool hasFeature(const void* chain, VkBool32 Features::*feature) {
   return features != nullptr && features->*feature;
 }
 
-/// False if the chain has the structure where it can't be changed.
+/// Enables a feature in a copy of the chain. Returns false if its structure comes after one that editIn() can't copy.
 template <class Features>
 bool enableFeature(const void*& chain, VkBool32 Features::*feature, Arena& arena) {
   if (hasFeature(chain, feature)) return true;
@@ -69,7 +69,8 @@ void offerPacing(std::vector<VkExtensionProperties>& extensions) {
     extensions.push_back(extension);
   };
   offer({VK_AMD_ANTI_LAG_EXTENSION_NAME, 1});
-  // NVIDIA's needs timeline semaphores, and ids for presents. An id that nothing waits for needs no driver.
+  // VK_NV_low_latency2 depends on timeline semaphores and on VK_KHR_present_id. The layer can offer the latter on any
+  // driver, since a present's id does nothing unless something waits for it.
   if (!lists(extensions, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME)) return;
   offer({VK_KHR_PRESENT_ID_EXTENSION_NAME, 1});
   offer({VK_NV_LOW_LATENCY_2_EXTENSION_NAME, 2});
@@ -112,7 +113,7 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
   if (!driverHasIds) {
     features.driverLacksIds = true;
     take(VK_KHR_PRESENT_ID_EXTENSION_NAME);
-    take(VK_KHR_PRESENT_WAIT_EXTENSION_NAME);  // which needs that one, and is of no use without it
+    take(VK_KHR_PRESENT_WAIT_EXTENSION_NAME);  // it depends on VK_KHR_present_id
     removeFrom<Ids>(info.pNext, arena);
   }
 #ifdef VK_KHR_present_wait2
@@ -131,7 +132,8 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
 
 VkResult createPacedDevice(PFN_vkCreateDevice create, const PacingFeatures& features, VkPhysicalDevice physical,
                            VkDeviceCreateInfo info, const VkAllocationCallbacks* allocator, VkDevice* out) {
-  // These are still there only behind a structure that couldn't be copied, and would make the driver refuse the device.
+  // enablePacing() can't remove these structures if they come after one that it can't copy. The driver would then
+  // refuse the device, so they are unlinked from the program's own chain for this call.
   const Withheld<VkPhysicalDeviceAntiLagFeaturesAMD> antiLag(&info);
   std::optional<Withheld<VkPhysicalDevicePresentIdFeaturesKHR>> ids;
   if (features.driverLacksIds) ids.emplace(&info);

@@ -1,4 +1,5 @@
-// The extensions that pacing adds to a driver's, and those of the driver's that it enables for itself.
+// The extensions that the layer offers for pacing on any driver, and the driver's extensions that it enables for its
+// own use.
 #pragma once
 
 #include <vector>
@@ -20,26 +21,28 @@ template <>
 inline constexpr auto kTypeOf<VkLatencySurfaceCapabilitiesNV> = VK_STRUCTURE_TYPE_LATENCY_SURFACE_CAPABILITIES_NV;
 #endif
 
-/// Of one device.
+/// What pacing can use on one device, and what it has to emulate.
 struct PacingFeatures {
-  // The driver's.
+  // Features that are enabled in the driver.
   bool presentWait = false;
   bool presentWait2 = false;
-  bool programHasIds = false;  ///< then its presents get none of ours, which its own might fall behind
+  /// The program has enabled present ids. The layer then adds none, since the program's next id might be lower.
+  bool programHasIds = false;
 
-  // What the program has enabled, and the driver hears nothing of.
+  // Extensions that the layer handles itself, and hides from the driver.
   bool antiLag = false;
   bool lowLatency = false;
   bool driverLacksIds = false;
 };
 
-/// Adds ours to the driver's extensions.
+/// Adds the extensions that the layer implements to the driver's list.
 void offerPacing(std::vector<VkExtensionProperties>& extensions);
 void getFeaturesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out);
 VkResult getCapabilitiesWithPacing(const InstanceFunctions& vk, VkPhysicalDevice physical,
                                    const VkPhysicalDeviceSurfaceInfo2KHR* info, VkSurfaceCapabilities2KHR* out);
 
-/// Turns the program's wishes for a device into what the driver is asked for.
+/// Edits `info` for the driver: removes the extensions that the layer implements, and adds present wait if the driver
+/// has it.
 PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physical, VkDeviceCreateInfo& info,
                             Arena& arena);
 
@@ -47,7 +50,8 @@ PacingFeatures enablePacing(const InstanceFunctions& vk, VkPhysicalDevice physic
 VkResult createPacedDevice(PFN_vkCreateDevice create, const PacingFeatures& features, VkPhysicalDevice physical,
                            VkDeviceCreateInfo info, const VkAllocationCallbacks* allocator, VkDevice* out);
 
-/// Replaces the start of a chain by a copy that lacks its T, unless an unknown structure comes before that.
+/// Removes the T from a pNext chain, by copying the structures before it. The program's own structures stay as they
+/// are. The T stays in the chain if an unknown structure comes before it.
 template <class T>
 void removeFrom(const void*& chain, Arena& arena) {
   const T* copy = editIn<T>(chain, arena);

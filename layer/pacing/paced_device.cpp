@@ -6,7 +6,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// After this long without a present, a window is no longer the one that is paced.
+/// If the paced window hasn't presented for this long, another window may take its place.
 constexpr Duration kWindowTimeout = std::chrono::milliseconds(500);
 
 }  // namespace
@@ -64,7 +64,7 @@ void PacedDevice::acquired(VkSwapchainKHR swapchain, Time since) {
 void PacedDevice::submitted(VkQueue queue) {
   if (paced().queue != queue) return;
   const std::unique_lock lock(presenterMutex_, std::try_to_lock);
-  // The program hears of a failure from its own next submission.
+  // A failure is ignored here, since the program's own next submit will report it.
   if (lock && presenter_ != nullptr && paced().queue == queue)
     static_cast<void>(presenter_->submittedPart(starts_.current()));
 }

@@ -12,33 +12,34 @@
 
 namespace renderscale::layer {
 
-/// Of several windows it paces one, for as long as that goes on presenting. The calls follow Vulkan's rules on threads.
+/// If a program has several windows, only one is paced, for as long as that window goes on presenting. Each function
+/// may be called from whichever threads Vulkan allows for the call that it hooks.
 class PacedDevice {
 public:
-  /// The functions are the next layer's.
+  /// `vk` holds the next layer's functions.
   PacedDevice(const vulkan::Device& device, const DeviceFunctions& vk, PacingFeatures features);
 
   [[nodiscard]] const PacingFeatures& features() const { return features_; }
   [[nodiscard]] FrameStarts& starts() { return starts_; }
-  /// If the program has enabled it.
+  /// Call this only if features().lowLatency is set.
   [[nodiscard]] LowLatency& lowLatency() { return *lowLatency_; }
   [[nodiscard]] PacerStatus status() const { return pacer_.status(); }
-  /// Of a recent frame. Empty if it isn't known when input was read.
+  /// Returns the latency of a recent frame, or nothing if it isn't known when the program reads input.
   [[nodiscard]] std::optional<Duration> latency() const;
 
-  /// Returns what the driver is to create the swapchain from.
+  /// Stops pacing info.oldSwapchain, and returns the create info to give to the driver.
   VkSwapchainCreateInfoKHR beforeSwapchain(VkSwapchainCreateInfoKHR info, Arena& arena);
   void addSwapchain(VkSwapchainKHR swapchain, const VkSwapchainCreateInfoKHR& info);
   /// Call it before the swapchain is destroyed.
   void removeSwapchain(VkSwapchainKHR swapchain);
 
-  /// An acquire that began then has returned.
+  /// Call this when an acquire returns. `since` is when it was called, so that the pacer knows how long it blocked.
   void acquired(VkSwapchainKHR swapchain, Time since);
-  /// Work was submitted.
+  /// Call this after each of the program's submits.
   void submitted(VkQueue queue);
-  /// Also returns whether it was paced. If so, follow it with awaitNextFrame().
+  /// Presents, and also returns whether the present was paced. If it was, call awaitNextFrame() next.
   std::pair<VkResult, bool> present(VkQueue queue, VkPresentInfoKHR info);
-  /// May sleep, so hold no lock.
+  /// May sleep, so the caller must hold no lock.
   void awaitNextFrame();
 
 private:
@@ -52,7 +53,7 @@ private:
   };
 
   [[nodiscard]] Window paced() const;
-  /// The window of this present that is to be paced, if any.
+  /// Returns the window to pace among those of this present, if any.
   std::optional<Window> choose(VkQueue queue, const VkPresentInfoKHR& info);
   void pace(const Window& window);
   VkResult presentFrame(VkQueue queue, const VkPresentInfoKHR& info);
@@ -64,9 +65,11 @@ private:
   FrameStarts starts_{pacer_};
   std::optional<LowLatency> lowLatency_;
 
-  /// It is held through a present, which may block, so those who can do without it never wait for it.
+  /// Guards the presenters. It is held throughout a present, which may block, so submitted() and present() only try to
+  /// take it, and go on without pacing if they can't.
   std::mutex presenterMutex_;
-  /// One ends by waiting for its queue, which is safe only when the device ends.
+  /// Presenters are kept until the device is destroyed. Their destructor waits for the queue to be idle, which isn't
+  /// safe while the program may be using that queue.
   std::map<VkQueue, vulkan::Expected<vulkan::Presenter>> presenters_;
   vulkan::Presenter* presenter_ = nullptr;
 

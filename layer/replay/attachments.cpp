@@ -3,7 +3,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// Below scale 1 it may own no texel, and Vulkan wants at least one.
+/// Converts a render area to host pixels. Below scale 1 the area may own no host pixel, but Vulkan wants at least one.
 VkRect2D hostArea(Resolution target, VkRect2D area) {
   if (target.isNative()) return area;
   const auto widen = [](int32_t& start, uint32_t& length) {
@@ -50,12 +50,14 @@ void Attachments::listRendering(const VkRenderingInfo& info) {
   add(info.pStencilAttachment, Writes::IfDrawsWriteDepth);
 }
 
-/// Also notes the layouts that the pass will leave, since nothing is converted before its end.
+/// Returns `info` with the framebuffer and render area to use at this resolution. Also notes the attachments' final
+/// layouts. It is safe to note them this early, since nothing is converted before the render pass ends.
 VkRenderPassBeginInfo Attachments::enterRenderPass(VkRenderPassBeginInfo info, Resolution target) {
   const RenderPass& pass = *objects_.passes.passes.get(info.renderPass);
   const Framebuffer& framebuffer = *objects_.passes.framebuffers.get(info.framebuffer);
   const std::span views(scratch_.array<View*>(slots_.size()), slots_.size());
-  // An imageless framebuffer lists its images' usage, which we have changed.
+  // An imageless framebuffer states the usage of its images. The layer has added to that usage, so the program's
+  // framebuffer may not match them even at native size.
   bool needsOurs = !target.isNative() || (framebuffer.views.empty() && !slots_.empty());
   for (size_t i = 0; i < slots_.size(); ++i) {
     const View& view = *(views[i] = slots_[i].view);

@@ -1,4 +1,4 @@
-// The commands that begin a pass: which images they name, and the same commands for twins.
+// Handles the commands that begin a render pass: lists their attachments, and records them with twins in place.
 #pragma once
 
 #include "layer/objects/objects.hpp"
@@ -18,9 +18,10 @@ public:
 
   explicit Attachments(Objects& objects) : objects_(objects), vk_(objects.gpu.vk) {}
 
-  /// They last until the next call.
+  /// Lists the attachments of a command that begins a render pass. The list is valid until the next call of of().
   std::span<const Slot> of(const Command& begin);
-  /// For the command that of() last saw, or one that resumes it. Secondary command buffers are replayed inline.
+  /// Records the command that of() last saw, or one that resumes its render pass. The contents are always declared
+  /// inline, since secondary command buffers are replayed inline.
   void begin(VkCommandBuffer commands, const Command& command, Resolution target);
 
 private:

@@ -3,7 +3,8 @@
 namespace renderscale::layer {
 namespace {
 
-/// Calls `set` with the host's values, unless the driver has them.
+/// Calls set(count, values) with the viewports or scissors of `wanted` in host units. Does nothing if they equal
+/// `known`, which holds the native values that the driver was last given.
 template <class T, class Set>
 void setRectangles(Rectangles<T>& known, std::span<const T> wanted, Resolution target, Set set) {
   if (wanted.empty() ||
@@ -41,7 +42,8 @@ bool Binder::replay(const Command& command) {
     case Op::BindSets:
     case Op::PushDescriptors: break;
     case Op::BindPipeline:
-      // It overwrites dynamic state that is not ours, so it keeps its place among those commands.
+      // Binding a graphics pipeline overwrites dynamic state that Binder doesn't track. So the bind can't wait for the
+      // draw, and must keep its place among the commands that set such state.
       if (as<cmd::BindPipeline>(command).pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE) break;
       graphics_.pipeline = state_.graphics.handle;
       areSizesStale_ = true;

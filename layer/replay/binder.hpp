@@ -1,5 +1,5 @@
-// Gives the driver the program's state, in host units and with twins. That waits for a draw or dispatch, since only
-// then are the pipeline's layout and the target's scale known.
+// Gives the driver the state that the program has set, in host units and with twins. Most of it is put off until a draw
+// or dispatch, since only then are the pipeline's layout and the target's scale known.
 #pragma once
 
 #include "layer/replay/state.hpp"
@@ -11,21 +11,22 @@ public:
   explicit Binder(Objects& objects) : objects_(objects), vk_(objects.gpu.vk) {}
 
   void begin(VkCommandBuffer commands);
-  /// Returns false for a command that is none of its business.
+  /// Handles a command that binds or sets state which Binder tracks. Returns false for any other command.
   bool replay(const Command& command);
-  /// After our own kernels have run.
+  /// Call this after the layer's own kernels have run, since they replace the compute bindings and the push constants.
   void forgetCompute();
-  /// At the start of a subpass with multiview, where the driver's state becomes undefined.
+  /// Call this at the start of a subpass with multiview, where Vulkan makes all state undefined.
   void forgetAll();
-  /// Before each pass and dispatch, whose conversions may have brought other images into use.
+  /// Call this before each render pass and dispatch, after its conversions. If those changed any twin, all sets are
+  /// bound again.
   void setTarget(Resolution target);
 
-  /// `table` is null for a pipeline that reads none, and `variant` for the program's own pipeline.
+  /// `table` is null if the pipeline reads no scale table. `variant` is null to use the program's own pipeline.
   void bindForDraw(VkDescriptorSet table, VkPipeline variant);
   void bindForDispatch(VkDescriptorSet table, VkPipeline variant);
 
   [[nodiscard]] const State& state() const { return state_; }
-  /// Whether the next draw may need bindForDraw(), even with the same table.
+  /// True if state has changed since the last bindForDraw(), so that the next draw must call it again.
   bool hasChanges = false;
 
 private:
@@ -51,9 +52,10 @@ private:
 
   Bound graphics_;
   Bound compute_;
-  uint64_t constantsLayout_ = 0;  ///< 0 once they have changed
+  /// The definition of the layout with which constants_ were last pushed; 0 to push again.
+  uint64_t constantsLayout_ = 0;
 
-  // In native units, and as far as they are known.
+  // The sizes that the driver was last given, in native units. An empty value means that the size must be set again.
   bool areSizesStale_ = true;
   std::pair<bool, bool> counts_;
   Rectangles<VkViewport> viewports_;

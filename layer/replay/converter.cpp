@@ -49,7 +49,7 @@ bool Converter::convertOrRefuse(std::span<const Conversion> conversions) {
     const bool isAtHand = conversion.to == conversion.native || (image.spare && image.spare->size == conversion.to);
     if (newTwins_.emplace_back(isAtHand ? nullptr : images_.makeTwin(image, conversion.to)) || isAtHand) continue;
     images_.dropSpares(0);
-    // The program's own image is always there.
+    // If the policy has no lower scale to try, hold this image native, which needs no new memory.
     if (!gpu_.policy.refuse()) gpu_.policy.overrideScale(image.texture, Scale());
     newTwins_.clear();
     return false;
@@ -68,7 +68,8 @@ void Converter::convert(const Conversion& conversion, std::unique_ptr<Twin> twin
   images_.replaceTwin(image, std::move(twin), conversion.temporary || conversion.to == conversion.native);
   const vulkan::Image to = image.inUse(kTarget[0].depth);
   image.left.reset();
-  if (std::ranges::count(image.layouts, Layouts()) == std::ssize(image.layouts)) return;  // it has no content yet
+  // All of the image's layouts are still undefined, so there is no content to carry over.
+  if (std::ranges::count(image.layouts, Layouts()) == std::ssize(image.layouts)) return;
 
   transition(image, from.handle, image.layouts, kSource);
   if (!isStillRight) {

@@ -10,7 +10,8 @@ Fit::Origin& Fit::originOf(const Image& image) {
 }
 
 void Fit::noteStretch(const Image& from, const Image& to, Scale by) {
-  // No console's screen is smaller, or has pixels that are further from square.
+  // These limits rule out images that can't be the program's screen. No console's screen is smaller than kSmallest, or
+  // is stretched more than kMostSquash times as much along one axis as along the other.
   constexpr Extent kSmallest{160, 100};
   constexpr float kMostSquash = 2.5;
   const auto [width, height] = from.size();
@@ -42,7 +43,7 @@ std::optional<float> Fit::measure(TextureId window) {
 }
 
 void Fit::endFrame(const Image& window) {
-  // A new scale converts every target, so it must be asked for steadily.
+  // A new scale converts every target, so it is adopted only after this many measurements in a row agree.
   constexpr uint32_t kSteadyFrames = 3;
   const std::optional<float> scale = measure(window.texture);
   ++frame_;

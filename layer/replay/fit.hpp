@@ -9,13 +9,14 @@ class Fit {
 public:
   explicit Fit(Policy& policy) : policy_(policy) {}
 
-  /// A copy, a blit or a single quad took one image into the other.
+  /// Notes that a copy, a blit or a single quad has put `from` into `to`, enlarged by the factor `by`.
   void noteStretch(const Image& from, const Image& to, Scale by);
-  /// Geometry was drawn into it, so it is a picture in its own right.
+  /// Notes that geometry was drawn into the image with a depth buffer. The search for a stretched source ends at such
+  /// an image.
   void noteScene(const Image& image) { originOf(image).isScene = true; }
-  /// Sets the policy's scale from the frame that this window shows.
+  /// Measures the stretch of the frame that this window shows, and sets the policy's scale once the result is steady.
   void endFrame(const Image& window);
-  /// Lets go of the images that it held at the window's size.
+  /// Lets the images that endFrame() has held native be scaled again.
   void stop();
 
 private:
@@ -24,13 +25,15 @@ private:
     TextureId texture;
     uint64_t frame = 0;
     bool isScene = false;
-    TextureId source{};  ///< the largest
+    TextureId source{};  ///< the largest image that was put into this one
     uint64_t area = 0;
     float stretch = 1;
   };
 
   Origin& originOf(const Image& image);
-  /// Lists the images behind the window that have its size. Nothing, if the frame shows no picture that can grow.
+  /// Follows the sources back from the window to the first one that is stretched, and returns the stretch, rounded up
+  /// to a quarter. Lists the unstretched images on the way in between_. Returns 1 if a scene comes first, and nothing
+  /// if neither is found.
   std::optional<float> measure(TextureId window);
 
   Policy& policy_;

@@ -12,7 +12,8 @@ void Plan::clear() {
   arrays_.clear();
 }
 
-/// Calls visit(element, view, sampler). A long array of images is listed as a whole instead.
+/// Calls visit(element, view, sampler) for each descriptor of a binding. A long array of images in a bound set isn't
+/// visited, but added to arrays_ as a whole.
 template <class Visit>
 void Plan::forEachDescriptor(const BindPoint& point, const Use& use, Visit visit) {
   const SetBinding* binding = use.binding;
@@ -50,7 +51,8 @@ Plan::SeparateSamplers Plan::separateSamplers(const BindPoint& point) {
   SeparateSamplers all{!pipeline.samplers.empty(), false, !pipeline.samplers.empty()};
   for (const Use& use : pipeline.samplers) {
     if (isLongArray(*use.binding)) {
-      // One heap has all of a program's samplers. Counting its unnormalized one in every pass would scale nothing.
+      // A long array is a bindless heap with all of the program's samplers. If one unnormalized sampler in it counted
+      // in every pass, nothing would be scaled. So that sampler counts only in passes that draw to a window.
       const DescriptorSet* heap = point.setFor(use.set);
       all = {.anyUnnormalized = all.anyUnnormalized || (drawsToWindow && heap && heap->hasUnnormalizedSampler)};
       continue;
@@ -72,7 +74,8 @@ void Plan::listTextures(Draw& draw, const BindPoint& point) {
     forEachDescriptor(point, use, [&](uint32_t element, const View* view, const Sampler* sampler) {
       if (view == nullptr || view->image == nullptr) return;
       if (use.isWritten) view->image->isDrawn = true;
-      // Most textures are only ever uploaded. Leaving them out makes most draws alike.
+      // Most textures are only ever uploaded, and so never scaled. Leaving them out lets draws that differ only in such
+      // textures share one Draw.
       if (use.isOrdinary && !view->image->mayBeScaled() && !objects_.gpu.hasHadRules) return;
       const bool mayBeUnnormalized = sampler != nullptr ? sampler->isUnnormalized : separate.anyUnnormalized;
       textures_.push_back({view->texture, binding.set, binding.binding, element,
@@ -92,7 +95,8 @@ void Plan::add(size_t step, const Draw& draw, const BindPoint& point) {
   key.add(point.pipeline, draw.viewport, draw.linesOrPoints);
   for (uint32_t rest = point.pipeline->setsWithImages; rest != 0; rest &= rest - 1) {
     const auto index = static_cast<uint32_t>(std::countr_zero(rest));
-    // No set changes during a replay, but pushed descriptors do.
+    // A set's content can't change during a replay, so its address identifies it. Pushed descriptors can change, so a
+    // draw that has them gets a key of its own.
     key.add(point.pipeline->layout->sets[index]->isPushed() ? step : reinterpret_cast<size_t>(point.sets[index].set));
   }
   auto& [latest, earlier] = recent_[key.value % recent_.size()];

@@ -1,4 +1,4 @@
-// Collects the draws of a whole pass, or one dispatch, so that the policy can decide them together.
+// Collects the draws of a whole render pass, or one dispatch, so that the policy can give them one scale.
 #pragma once
 
 #include "layer/replay/converter.hpp"
@@ -8,10 +8,11 @@ namespace renderscale::layer {
 
 class Plan {
 public:
-  /// It stands for all that the policy sees as the same.
+  /// One kind of draw. Draw commands with the same pipeline, viewport, kind of primitive and listed textures look the
+  /// same to the policy, so they can share one Draw.
   struct Draw {
     const Pipeline* pipeline = nullptr;
-    VkPipeline variant = VK_NULL_HANDLE;  ///< to bind in place of the program's
+    VkPipeline variant = VK_NULL_HANDLE;  ///< if not null, it is bound in place of the program's pipeline
     Viewport viewport{};
     bool linesOrPoints = false;
     bool isQuad = false;
@@ -19,7 +20,7 @@ public:
     size_t firstArray = 0;
   };
 
-  /// From this step among the commands on, draws are of this kind.
+  /// Says that from the command with index `step` up to the next Run, all draw commands are of the kind draws[draw].
   struct Run {
     size_t step = 0;
     size_t draw = 0;
@@ -29,21 +30,23 @@ public:
 
   void clear();
   void add(size_t step, const Draw& draw, const BindPoint& point);
-  /// Records the conversions. `groups` is for a dispatch, and `staysNative` for what can't be done at any other scale.
+  /// Has the policy decide the scale, and records the conversions. `groups` is the group count of a dispatch.
+  /// `staysNative` forces scale 1, for a command that can't be scaled.
   void decide(Extent groups = {0, 0}, bool staysNative = false);
 
-  // For the caller to fill in.
+  // The caller fills in these two: drawsToWindow before add(), and attachments before decide().
   std::vector<Attachment> attachments;
   bool drawsToWindow = false;
 
   std::vector<Draw> draws;
   std::vector<Run> runs;
-  // One for each draw, and at least one.
+  // decide() fills these in, with one element for each of `draws`. A render pass without draws still gets one.
   std::vector<Pass> passes;
   std::span<const Decision> decisions;
 
 private:
-  /// A report doesn't say which sampler goes with which image, so any of them may.
+  /// Sums up the separate samplers that are bound. A report doesn't say which of them goes with which image, so any
+  /// sampler may go with any image.
   struct SeparateSamplers {
     bool allLinear = false;
     bool anyUnnormalized = false;
@@ -54,14 +57,15 @@ private:
   void forEachDescriptor(const BindPoint& point, const Use& use, Visit visit);
   SeparateSamplers separateSamplers(const BindPoint& point);
   void listTextures(Draw& draw, const BindPoint& point);
-  /// Returns its index among the draws.
+  /// Adds the draw to `draws`, unless it is the same as the last one there. Returns its index.
   size_t list(Draw draw, const BindPoint& point);
 
   Objects& objects_;
   Converter& converter_;
   std::vector<BoundTexture> textures_;
   std::vector<BoundArray> arrays_;
-  /// Recent draws by a hash of what they bind, since programs go back and forth between a few materials.
+  /// A cache from a hash of what a draw binds to its index in `draws`. It saves listing the same textures again, since
+  /// programs go back and forth between a few materials.
   std::array<std::array<std::pair<uint64_t, size_t>, 2>, 128> recent_{};
   uint64_t id_ = 0;
 };

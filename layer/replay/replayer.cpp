@@ -3,7 +3,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// One triangle or two, as programs draw to take one image into another.
+/// Whether a draw has at most two triangles, which is how programs draw one image into another.
 bool isQuad(const Command& draw) {
   constexpr uint32_t kMostVertices = 6;
   switch (draw.op) {
@@ -134,7 +134,8 @@ void Replayer::notePicture(std::span<const Attachments::Slot> slots, bool isScen
   }
 }
 
-/// Translation layers draw the program's screen into the window, and the policy must know which image that is.
+/// Translation layers such as DXVK give the game a back buffer, and draw that into the window with one quad. If the
+/// render pass just recorded was such a draw, this tells the policy that the quad's texture is the screen.
 void Replayer::noteBackBuffer() {
   const Pass& pass = plan_.passes[0];
   if (plan_.draws.size() != 1 || !plan_.draws[0].isQuad || pass.attachments.size() != 1 || pass.textures.size() != 1)

@@ -1,5 +1,5 @@
-// Turns the program's command lists into one command buffer for the driver. Each pass is planned as a whole and then
-// recorded, so its conversions come first and it is never split.
+// Turns the program's command lists into one command buffer for the driver. Each render pass is planned as a whole
+// before it is recorded, so its conversions come before it, and it never has to be split.
 #pragma once
 
 #include "layer/replay/attachments.hpp"
@@ -15,16 +15,16 @@ public:
   Replayer(Objects& objects, Converter& converter, Fit& fit)
       : objects_(objects), gpu_(objects.gpu), converter_(converter), fit_(fit) {}
 
-  /// Queues a list, with the secondary ones that it executes.
+  /// Appends a list's commands to steps_, with the commands of secondary lists inline.
   void add(const CommandList& list);
-  /// Records all that is queued. False if memory ran out for a table, so that a draw or dispatch is missing.
+  /// Records all the added commands. Returns false if memory ran out, so that a draw or dispatch is missing.
   bool replay(VkCommandBuffer commands);
 
 private:
-  /// Returns the step after the pass's last.
+  /// Plans the render pass that begins at steps_[first], and records its conversions. Returns the step after its end.
   size_t planPass(size_t first);
   void notePicture(std::span<const Attachments::Slot> slots, bool isScene);
-  /// For one of the plan's draws. Null if memory has run out.
+  /// Returns the scale tables for plan_.draws[draw], or null if memory has run out.
   const Tables::Room* tableFor(size_t draw, TableEntry target, bool isWrittenByGpu = false);
   void recordPass(size_t first, size_t end);
   void enterSubpass(std::span<const uint32_t> viewMasks);
@@ -47,9 +47,9 @@ private:
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   std::vector<const Command*> steps_;
   State planned_;
-  std::vector<const Tables::Room*> rooms_;  ///< for each of the plan's draws
-  std::span<const uint32_t> viewMasks_;     ///< of this subpass and the later ones
-  std::span<Resolution> occlusion_;         ///< of the query that is active, which has a result for each view
+  std::vector<const Tables::Room*> rooms_;  ///< the scale tables for each of the plan's draws
+  std::span<const uint32_t> viewMasks_;     ///< the view masks of this subpass and the later ones
+  std::span<Resolution> occlusion_;  ///< the active occlusion query's entries in Queries::targets, one for each view
   bool isComplete_ = true;
 };
 

@@ -101,7 +101,8 @@ VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
     const Image* image = windows_.imageOf(info.pSwapchains[i], info.pImageIndices[i]);
     if (image == nullptr) continue;
     if (largest == nullptr || image->size().width > largest->size().width) largest = image;
-    // Reading takes no image away from native, except back from a loan.
+    // An image without a twin has nothing to filter, so no commands are recorded for it. The exception is an image on
+    // loan, since this read may convert it back to its own scale.
     if (!image->twin && !gpu.policy.state(image->texture)->lent) {
       gpu.policy.touch(image->texture, Touch::GpuRead);
       continue;
@@ -161,15 +162,15 @@ void Scaler::destroyImage(VkImage handle, const VkAllocationCallbacks* allocator
     const uint64_t lastConverted = image != nullptr ? image->lastConverted : 0;
     objects.images.remove(handle);
     objects.placements.remove(handle);
-    // A descriptor that no shader reached may have had it converted, in a submission that the program need not wait
-    // for.
+    // The layer may have converted the image only because a descriptor named it, though no shader reached that
+    // descriptor. The program need not wait for such a submission before it destroys the image, so the layer must.
     submissions_.await(lock, lastConverted);
   }
   gpu.vk.vkDestroyImage(gpu.device, handle, allocator);
 }
 
 bool Scaler::giveBackMemory(VkDeviceSize wanted) {
-  // The thread that has the queue may be waiting for this one.
+  // The wait is limited to avoid a deadlock: the thread that is using the queue may be waiting for this thread.
   const std::unique_lock queueLock(queueMutex, std::chrono::seconds(1));
   std::unique_lock lock(gpu.mutex);
   const uint64_t added = gpu.policy.addedBytes();
@@ -179,8 +180,8 @@ bool Scaler::giveBackMemory(VkDeviceSize wanted) {
   if (commands == VK_NULL_HANDLE) return false;
   converter_.recorder.begin(commands);
   for (const auto& [handle, image] : objects.images.images) {
-    // A window's image is ours to touch only while the program has acquired it, and memory that is shared may
-    // hold another's content by now.
+    // Copying a twin back writes to the program's image. The layer may write to a window's image only while the program
+    // has acquired it, and aliased memory may hold another resource's content by now.
     if (image->twin && !image->isWindow && objects.placements.isAlone(handle)) converter_.makeNative(*image);
   }
   objects.images.dropSpares(0);
@@ -196,7 +197,8 @@ bool Scaler::giveBackMemory(VkDeviceSize wanted) {
 VkResult Scaler::allocateMemory(const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                                 VkDeviceMemory* out) {
   const VkResult result = gpu.vk.vkAllocateMemory(gpu.device, info, allocator, out);
-  // Small heaps, such as the one that the CPU can map, fill up in ordinary use, and no twin is there.
+  // Freeing twins helps only if they are in the same heap. Small heaps, such as the one that the CPU can map, fill up
+  // in ordinary use.
   const uint32_t heap = gpu.memory.memoryTypes[info->memoryTypeIndex].heapIndex;
   if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || heap != objects.images.heapOfTwins ||
       !giveBackMemory(info->allocationSize))

@@ -1,4 +1,4 @@
-// All that scales one device. Its functions take the lock themselves.
+// Holds all the parts that scale one device. Scaler's public functions take Gpu::mutex themselves.
 #pragma once
 
 #include "layer/control/link.hpp"
@@ -22,7 +22,8 @@ public:
   /// `family` is that of the queue which the program named.
   VkResult submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo> batches, VkFence fence);
   VkResult submit(VkQueue queue, uint32_t family, std::span<const VkSubmitInfo2> batches, VkFence fence);
-  /// Ends the frame, and submits what fills the real images. It may replace what the present waits for.
+  /// Ends the frame, and submits the commands that filter twins into the swapchains' real images. If there are any,
+  /// they take over the present's wait semaphores, and `info` is changed to wait for those commands instead.
   VkResult preparePresent(VkQueue queue, VkPresentInfoKHR& info);
   VkResult createSwapchain(VkSwapchainCreateInfoKHR info, const VkAllocationCallbacks* allocator, VkSwapchainKHR* out);
   void destroySwapchain(VkSwapchainKHR handle, const VkAllocationCallbacks* allocator);
@@ -34,12 +35,14 @@ public:
 
   Gpu gpu;
   Objects objects{gpu};
-  /// The program's calls on the queue share it, so that we can have the queue to ourselves when memory has run out.
+  /// Each of the program's calls on the queue holds this lock shared. giveBackMemory() holds it exclusively, since it
+  /// submits from inside vkAllocateMemory, while another thread may want the queue.
   std::shared_timed_mutex queueMutex;
 
 private:
   void endFrame();
-  /// Returns images to native, and waits until their twins are freed. False if that can't be done just now.
+  /// Lowers the memory budget by `wanted`, converts images back to native, and waits until their twins are freed.
+  /// Returns false if that can't be done just now.
   bool giveBackMemory(VkDeviceSize wanted);
   template <class Batch, class Submit>
   VkResult replayAndSubmit(VkQueue queue, uint32_t family, std::span<const Batch> batches, VkFence fence,
@@ -50,10 +53,11 @@ private:
   Fit fit_{gpu.policy};
   Replayer replayer_{objects, converter_, fit_};
   Windows windows_{objects, converter_};
-  VkQueue queue_ = VK_NULL_HANDLE;  ///< once the program has submitted
+  VkQueue queue_ = VK_NULL_HANDLE;  ///< null until the program has submitted
   std::atomic<bool> hasWindows_ = false;
 
-  // The program lets one thread at a time use the queue, and so these.
+  // Submits and presents use these after releasing Gpu::mutex. That is safe, since only one thread at a time may use
+  // the queue.
   Arena scratch_;
   VkSemaphore filtered_ = VK_NULL_HANDLE;
 };

@@ -1,4 +1,4 @@
-// What the program's commands have bound and set so far, in its own units and with its own images.
+// The state that the program's commands have bound and set so far, in native units and with the program's own images.
 #pragma once
 
 #include "layer/objects/objects.hpp"
@@ -17,7 +17,8 @@ struct BoundSet {
 };
 
 struct BindPoint {
-  /// The set at this index, unless it is left over from a pipeline with another layout.
+  /// Returns the set bound at this index, or null if it doesn't match the pipeline's layout, as when it is left over
+  /// from an earlier pipeline.
   [[nodiscard]] DescriptorSet* setFor(uint32_t index) const {
     const PipelineLayout& layout = *pipeline->layout;
     const BoundSet& bound = sets[index];
@@ -25,7 +26,8 @@ struct BindPoint {
                                                bound.set->layout->definition == layout.sets[index]->definition);
     return fits ? bound.set : nullptr;
   }
-  /// The same for pushed descriptors, by PushedDescriptor::index. Those that were never pushed are null.
+  /// Returns the pushed descriptors by PushedDescriptor::index, or none if they don't match the pipeline's layout for
+  /// this set. A descriptor that was never pushed is null.
   [[nodiscard]] std::span<const PushedDescriptor* const> pushedFor(uint32_t index) const {
     if (pushedDefinition != pipeline->layout->sets[index]->definition) return {};
     return pushed;
@@ -36,7 +38,7 @@ struct BindPoint {
   std::array<BoundSet, kMostSets> sets{};
   uint64_t pushedDefinition = 0;
   std::vector<const PushedDescriptor*> pushed;
-  uint32_t changedSets = 0;  ///< a bit for each, until its reader clears them
+  uint32_t changedSets = 0;  ///< a bit for each set that Binder has yet to give to the driver
 };
 
 template <class T>
@@ -60,7 +62,7 @@ struct State {
 
   BindPoint& at(VkPipelineBindPoint point) { return point == VK_PIPELINE_BIND_POINT_COMPUTE ? compute : graphics; }
 
-  // For a draw.
+  // These two need a bound graphics pipeline.
   [[nodiscard]] const FixedState& fixed() const { return graphics.pipeline->fixed; }
   [[nodiscard]] bool drawsLinesOrPoints() const {
     return primitiveOf(fixed().topology.value_or(topology)) != Primitive::Triangles ||
@@ -144,7 +146,7 @@ inline bool State::follow(const Command& command, const Pipelines& pipelines) {
   }
 }
 
-/// It keeps the lists' memory.
+/// Resets all state, but keeps the `pushed` vectors to reuse their memory.
 inline void State::reset() {
   auto lists = std::pair(std::move(graphics.pushed), std::move(compute.pushed));
   *this = {};

@@ -29,7 +29,8 @@ VkCommandBuffer Submissions::begin() {
     const auto info = typed(VkCommandBufferAllocateInfo{.commandPool = *next_->pool, .commandBufferCount = 1});
     VkCommandBuffer commands = VK_NULL_HANDLE;
     if (gpu_.vk.vkAllocateCommandBuffers(gpu_.device, &info, &commands) != VK_SUCCESS) return VK_NULL_HANDLE;
-    // The loader does this for a program's own, and the layers beneath us count on it.
+    // The loader puts its dispatch pointer only into command buffers that the program allocates. The layers beneath us
+    // need that pointer in this one too.
     *reinterpret_cast<void**>(commands) = *reinterpret_cast<void**>(gpu_.device);
     next_->buffers.push_back(commands);
   }

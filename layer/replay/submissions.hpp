@@ -1,4 +1,4 @@
-// The driver's command buffers, and which of our submissions it has finished.
+// Provides the real command buffers for replays, and tracks which of the layer's submissions the GPU has finished.
 #pragma once
 
 #include <condition_variable>
@@ -7,15 +7,16 @@
 
 namespace renderscale::layer {
 
-/// Every function needs the lock.
+/// The caller must hold Gpu::mutex for every function.
 class Submissions {
 public:
   explicit Submissions(Gpu& gpu) : gpu_(gpu) {}
 
-  /// A command buffer of the next submission, ready for commands. Null if memory has run out.
+  /// Returns a command buffer for the next submission, ready for commands. Null if memory has run out.
   VkCommandBuffer begin();
-  /// Calls send(fence) with the lock released. Our fence goes with it if the program has none. Otherwise it takes a
-  /// submission of its own, which comes only now and then, unless someone may want to wait for this one.
+  /// Calls send(fence) with the lock released. A submit takes only one fence: `programs` if the program gave one, or
+  /// else the layer's. After a submit with the program's fence, the layer's fence needs an extra, empty submit. That is
+  /// made only for every fifth such submit in a row, or if `mayBeAwaited` says that await() may be called for this one.
   template <class Send>
   VkResult submit(std::unique_lock<std::mutex>& lock, VkQueue queue, VkFence programs, bool mayBeAwaited, Send send) {
     constexpr uint32_t kMostUnfenced = 4;
@@ -34,8 +35,9 @@ public:
     finish(isFenced && fenced == VK_SUCCESS);
     return result;
   }
-  /// Gives up after a while, since that submission may itself be waiting for the caller's thread. If
-  /// another thread is still sending it, the lock is released until that is done.
+  /// Waits until the GPU has finished a submission. Gives up after a few seconds, since the submission may itself be
+  /// waiting for the caller's thread. If another thread is still sending the submission, the lock is released until it
+  /// is sent.
   void await(std::unique_lock<std::mutex>& lock, uint64_t submission);
   /// Frees what the GPU has finished with.
   void collect();

@@ -3,7 +3,7 @@
 namespace renderscale::layer {
 namespace {
 
-/// No device asks for more of a buffer descriptor's offset.
+/// Vulkan lets no device require a larger alignment for the offset of a uniform or storage buffer.
 constexpr size_t kTableAlignment = 256;
 
 }  // namespace
@@ -61,7 +61,8 @@ const Tables::Room* Tables::find(const Pipeline& pipeline, const Pass& pass, con
   return last_.second;
 }
 
-/// Frees the tables that have not been used since the last time, once enough new ones have come.
+/// Makes the rooms that were unused since the previous sweep spare again. Does nothing until enough new tables have
+/// been added, and the GPU has finished the submission of the previous sweep.
 void Tables::sweep() {
   constexpr size_t kEnoughBytes = 1 << 18;
   if (addedSinceSweep_ < kEnoughBytes || !gpu_.hasFinished(lastSweep_)) return;

@@ -3,7 +3,7 @@
 namespace renderscale::layer {
 namespace {
 
-// Each region in the form that the recorder takes.
+// plainRegion() turns a region such as VkImageCopy2 into the Vulkan 1.0 structure that the recorder takes.
 template <class Region>
 const Region& plainRegion(const Region& region) {
   return region;
@@ -78,7 +78,7 @@ void Transfers::withBuffer(const Command& command, const Info& info) {
   std::ranges::transform(regions, rects.begin(), [](const VkBufferImageCopy& region) {
     return Rect{region.imageOffset.x, region.imageOffset.y, region.imageExtent.width, region.imageExtent.height};
   });
-  // What is read from a window is a screenshot.
+  // A readback from a window is taken for a screenshot, so the window may stay scaled.
   const Touch readback = image->isWindow ? Touch::PictureReadback : Touch::Readback;
   converter_.decide([&]() -> auto& {
     return gpu_.policy.touch(image->texture, kIsUpload ? Touch::Upload : readback, rects);
@@ -106,8 +106,9 @@ void Transfers::clear(Clear command) {
   play(gpu_.vk, commands(), command);
 }
 
-/// All families are one to the driver. A program hands a resource from one to another with the same barrier on both
-/// queues, a release and an acquire, and its layout changes once. So the release goes, and the acquire waits for all.
+/// Rewrites barriers for the one real queue. A program hands a resource from one queue family to another with the same
+/// barrier on both queues, a release and an acquire, but the layout must change only once. So the release is dropped,
+/// and the acquire becomes an ordinary barrier that waits for all earlier commands.
 template <class Barrier>
 bool Transfers::foldFamilies(const Barrier*& barriers, uint32_t& count) {
   const auto isOurs = [](uint32_t family) { return family < VK_QUEUE_FAMILY_FOREIGN_EXT; };
@@ -153,7 +154,9 @@ void Transfers::barrier(const VkDependencyInfo& info) {
   gpu_.vk.vkCmdPipelineBarrier2(commands(), &followed);
 }
 
-/// Setting an event and waiting for it must name the same images, and a twin may come between the two.
+/// Returns the dependencies without their image barriers. Vulkan requires the same dependencies when an event is set
+/// and when it is waited for, but an image may change its twin in between. So the image barriers are recorded
+/// separately, after the wait.
 const VkDependencyInfo* Transfers::withoutImages(const VkDependencyInfo* infos, uint32_t count) {
   VkDependencyInfo* copies = scratch_.copy(infos, count);
   for (VkDependencyInfo& info : std::span(copies, count)) {

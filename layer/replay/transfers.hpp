@@ -1,4 +1,4 @@
-// The commands outside passes that name an image or read a query.
+// Replays copies, blits, resolves, clears of images, barriers, events and copies of query results.
 #pragma once
 
 #include "layer/replay/converter.hpp"
@@ -11,7 +11,7 @@ public:
   Transfers(Objects& objects, Converter& converter, Fit& fit)
       : objects_(objects), gpu_(objects.gpu), converter_(converter), fit_(fit) {}
 
-  /// Returns false for any other command. Barriers may also come inside a pass.
+  /// Replays one of those commands, and returns false for any other. Barriers may also come inside a render pass.
   bool replay(const Command& command);
 
 private:
@@ -24,10 +24,10 @@ private:
   void withBuffer(const Command& command, const Info& info);
   template <class Clear>
   void clear(Clear command);
-  /// Returns whether one of them is an acquire.
+  /// Returns whether any of the barriers acquires a resource from another queue family.
   template <class Barrier>
   bool foldFamilies(const Barrier*& barriers, uint32_t& count);
-  /// Notes the images' layouts, and returns the same barriers for the real queue and the images that are in use.
+  /// Notes the images' new layouts, and returns the barriers rewritten for the real queue and for twins.
   template <class Barriers>
   Barriers follow(Barriers all);
   void barrier(const VkDependencyInfo& info);

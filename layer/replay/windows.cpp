@@ -5,14 +5,16 @@ namespace {
 
 constexpr VkImageUsageFlags kWindowUsage = kTransferUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
-/// UNORM values in a window are sRGB all the same. An sRGB view, or floats, are filtered as light already.
+/// Whether the output filter has to treat a window's values as sRGB-encoded. A UNORM window holds such values, although
+/// its format doesn't say so. Reading an sRGB or float format already gives linear light.
 bool holdsEncodedValues(VkFormat format) {
   constexpr std::array kFormats{VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
                                 VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_R5G6B5_UNORM_PACK16};
   return std::ranges::count(kFormats, format) != 0;
 }
 
-/// The format through which the GPU's sampler decodes those values, which is several times as fast as a shader.
+/// Returns the sRGB format that matches a UNORM one, or else `format` itself. Through an sRGB view the sampler does the
+/// decoding, which is several times as fast as a shader.
 VkFormat decodingFormat(VkFormat format) {
   if (format == VK_FORMAT_B8G8R8A8_UNORM) return VK_FORMAT_B8G8R8A8_SRGB;
   return format == VK_FORMAT_R8G8B8A8_UNORM ? VK_FORMAT_R8G8B8A8_SRGB : format;
@@ -59,7 +61,8 @@ void Windows::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
       .arrayLayers = info.imageArrayLayers,
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = info.imageUsage | VK_IMAGE_USAGE_SAMPLED_BIT});
-  // Without a list of its formats, some drivers would stop compressing the twin.
+  // The output filter reads the twin through an sRGB view, which needs a mutable format. Without a list of the two
+  // formats, some drivers would stop compressing such an image.
   const std::array formats{info.imageFormat, decodingFormat(info.imageFormat)};
   const auto list = typed(VkImageFormatListCreateInfo{.viewFormatCount = 2, .pViewFormats = formats.data()});
   if (!isMutable && formats[0] != formats[1] && gpu_.hasFormatLists) {
@@ -78,7 +81,8 @@ void Windows::remove(VkSwapchainKHR handle) {
   const std::shared_ptr frames = windows_.take(handle);
   if (!frames) return;
   for (const Frame& frame : *frames) {
-    // A driver may have handed the image on to the next swapchain.
+    // A driver may reuse the VkImage in the next swapchain. The handle's record then belongs to that swapchain, and
+    // must stay.
     if (images_.images.share(frame.image->handle) == frame.image) images_.remove(frame.image->handle);
   }
 }

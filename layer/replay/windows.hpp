@@ -14,17 +14,17 @@ public:
   /// Adds the usage that scaling needs, if the surface allows it.
   void prepare(VkSwapchainCreateInfoKHR& info) const;
 
-  // The rest needs the lock.
+  // The caller must hold Gpu::mutex for the functions below.
 
   void add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info);
   void remove(VkSwapchainKHR handle);
-  /// Under `fit`, windows stay native.
+  /// Holds all windows at native size, as `fit` needs, or lets them be scaled again.
   void holdNative(bool holds);
   [[nodiscard]] bool empty() const { return windows_.empty(); }
 
   [[nodiscard]] Image* imageOf(VkSwapchainKHR handle, uint32_t index) const;
-  /// Fills the real image from its twin, if it has one. Returns a semaphore for its present to wait on; null if memory
-  /// has run out.
+  /// Records the output filter, which fills the swapchain's real image from its twin, if it has one. Returns the
+  /// semaphore that the caller must signal and the present must wait for, or null if memory has run out.
   VkSemaphore filter(VkSwapchainKHR handle, uint32_t index);
 
 private:

@@ -17,11 +17,11 @@ namespace renderscale::layer {
 enum class Support : uint8_t { Hidden, Scaled, PassedThrough };
 Support supportFor(std::string_view extension);
 
-/// Null for a name that it lacks.
+/// Looks up a function in the table by its name. Returns null if the table has no such function.
 PFN_vkVoidFunction functionIn(const InstanceFunctions& vk, std::string_view name);
-/// The one name that stands for a function and all of its aliases.
+/// Returns the one name that stands for a function and all of its aliases: vkQueueSubmit2 for vkQueueSubmit2KHR.
 std::string_view canonicalName(std::string_view name);
-/// 0 for a structure that the headers don't know.
+/// Returns the size of the structure with this sType, or 0 if the headers don't know it.
 size_t sizeOf(VkStructureType type);
 
 template <class T>
@@ -81,8 +81,9 @@ const T* findIn(const void* chain) {
   return reinterpret_cast<const T*>(link);
 }
 
-/// Replaces the start of a chain by a copy, up to its T, which may then be changed. Returns null if there is no T, or
-/// if an unknown structure comes before it.
+/// Returns a T in a pNext chain that may be changed. The program's structures are const, so the chain is copied up to
+/// and including its T, and `chain` is pointed at the copy. Returns null if there is no T, or if a structure of unknown
+/// size comes before it.
 template <class T>
 T* editIn(const void*& chain, Arena& arena) {
   if (findIn<T>(chain) == nullptr) return nullptr;
@@ -98,7 +99,7 @@ T* editIn(const void*& chain, Arena& arena) {
   }
 }
 
-/// A chain of one: a copy of the other chain's T, followed by `rest`. Just `rest`, if there is no T.
+/// Returns a new pNext chain: a copy of the T in `chain`, followed by `rest`. If `chain` has no T, returns just `rest`.
 template <class T>
 const void* carryOver(const void* chain, Arena& arena, const void* rest = nullptr) {
   T* copy = arena.copy(findIn<T>(chain), 1);

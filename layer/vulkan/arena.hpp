@@ -1,4 +1,5 @@
-// Memory for plain values that all end together. It is kept for the next ones, so a warm arena allocates nothing.
+// Memory for values that need no destructor and are all freed together. clear() keeps the memory for reuse, so an arena
+// that has reached its working size allocates nothing.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,7 @@ public:
     next_ += bytes;
     return next_ - bytes;
   }
-  /// Their values are not set.
+  /// The elements are uninitialized.
   template <class T>
   T* array(size_t count) {
     return static_cast<T*>(allocate(count * sizeof(T)));
@@ -28,7 +29,7 @@ public:
   T* add(const T& value) {
     return new (allocate(sizeof(T))) T(value);
   }
-  /// Null, if there is nothing to copy.
+  /// Returns null if there is nothing to copy.
   template <class T>
   T* copy(const T* first, size_t count) {
     return copyStrided(first, count, sizeof(T));

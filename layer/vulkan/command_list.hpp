@@ -30,12 +30,13 @@ const T& as(const Command& command) {
   return static_cast<const T&>(command);
 }
 
-/// The vkCmd function of this canonical name that adds to a list; null if none is generated.
+/// Returns the generated vkCmd function with this canonical name, which adds its command to a list, or else null.
 PFN_vkVoidFunction recorderOf(std::string_view name);
 /// Records the command for the driver, just as the program gave it.
 void play(const DeviceFunctions& vk, VkCommandBuffer commands, const Command& command);
 
-/// With all that they point to. For VkSubmitInfo, VkSubmitInfo2 and VkBindSparseInfo.
+/// Copies batches, and all that they point to, into the arena. Batch is VkSubmitInfo, VkSubmitInfo2 or
+/// VkBindSparseInfo.
 template <class Batch>
 const Batch* deepCopy(Arena& arena, const Batch* first, size_t count);
 

@@ -1,11 +1,11 @@
-// Vulkan's headers, and what the layer needs of the extensions in newer.xml if the headers are older than those.
+// Includes Vulkan's headers. If they predate the extensions in newer.xml, declares what the layer needs of those.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
 
 namespace renderscale::layer {
 
-/// Each structure's sType. generate.py gives those that the headers know.
+/// The sType of each structure. generate.py specializes this for every structure that the headers know.
 template <class T>
 constexpr VkStructureType kTypeOf = T::kHasNoType;
 
