@@ -1,4 +1,4 @@
-# renderscale::c: the C API, over those of the parts that are built.
+# renderscale::c: the C API, for whichever parts of the library are built.
 set(patch_sources patch.cpp)
 set(policy_sources passes.cpp policy.cpp scale.cpp)
 set(pacing_sources pacing.cpp)

@@ -7,10 +7,10 @@
 namespace renderscale::capi {
 namespace {
 
-/// More than this was never set.
+/// No struct is this large, so a larger structSize means that the caller didn't set it.
 constexpr size_t kLargestStruct = 1024;
 
-/// Not a string, whose destructor would keep the library loaded until every thread has ended.
+/// This is no std::string, whose destructor would keep the library loaded until every thread has ended.
 thread_local char lastError[1024];
 
 }  // namespace

@@ -17,8 +17,9 @@
 #define REQUIRE(condition, message) \
   if (!(condition)) return renderscale::capi::refuse(__func__, message)
 
-/// Leaves the calling function, naming the first argument that is null or has a flaw(). An input struct of an older
-/// header is pointed to a copy with all of today's members, which lasts as long as the scope.
+/// Leaves the calling function with an error that names the first argument which is null or has a flaw(). If the caller
+/// was built with an older header, its input structs are smaller. The pointer to such a struct is then changed to point
+/// to a copy of today's size, with the new members zero. The copy lasts as long as the scope.
 #define REQUIRE_VALID(...) REQUIRE_VALID_IN(JOIN(room, __LINE__), __VA_ARGS__)
 #define REQUIRE_VALID_IN(room, ...)                       \
   decltype(renderscale::capi::roomFor(__VA_ARGS__)) room; \
@@ -54,7 +55,7 @@ struct Refusal {
   }
 };
 
-/// What it returns when the heap has run out, or a thread can't start.
+/// What a function returns when the heap has run out, or a thread can't start.
 template <class T>
 inline constexpr T kExhausted{};
 template <>
@@ -74,7 +75,8 @@ inline Refusal refuse(const char* function, std::string_view message) {
 
 inline constexpr const char* kBadArray = "has an array that is null or has an impossible count";
 
-/// The limit catches a negative count from a language with signed lengths.
+/// Whether `items` can be an array of `count` elements. Null is allowed only with a count of 0. The upper limit catches
+/// a negative count from a language with signed lengths.
 template <class T>
 constexpr bool isArray(T* items, size_t count) {
   return count <= (items != nullptr ? PTRDIFF_MAX / sizeof(T) : 0);
@@ -86,8 +88,8 @@ const char* flaw(const T&) {
   return nullptr;
 }
 
-/// A caller with an older header passes a smaller struct. One with a newer header may pass a larger one, as long as it
-/// leaves the new members at their defaults.
+/// What is wrong with a struct's size, if anything. A caller with an older header passes a smaller struct. One with a
+/// newer header may pass a larger one, as long as it leaves the new members at their defaults.
 const char* sizeFlaw(const void* object, size_t size, size_t firstSize, size_t ourSize);
 
 template <class T>
@@ -95,7 +97,7 @@ concept Sized = requires(T object) {
   object.structSize;
 };
 
-/// Where an argument is copied to if it is smaller than ours. It stays uninitialized otherwise.
+/// Room for a copy of an input struct whose size differs from ours. It stays uninitialized otherwise.
 template <class Argument>
 struct Room {};
 template <Sized T>
@@ -124,12 +126,12 @@ const char* problem(T*& pointer, [[maybe_unused]] Room<T*>& room) {
       }
     }
   }
-  // What a function is to fill may hold anything.
+  // Only inputs are checked for flaws. A struct that the function is to fill may hold anything.
   if constexpr (std::is_const_v<T>) return flaw(*pointer);
   return nullptr;
 }
 
-/// `names` lists the arguments, with commas between.
+/// Sets the last error to `message`, about the argument at `index`. `names` lists the arguments, with commas between.
 void blame(const char* function, std::string_view names, size_t index, const char* message);
 
 template <class Rooms, class... Arguments>

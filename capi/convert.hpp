@@ -12,15 +12,15 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 
-/// An opaque C type that is this class by another name.
+/// Makes a pointer to the opaque type C stand for a pointer to the class Cpp.
 #define HANDLE_OF(C, Cpp)                                                               \
   inline auto* unwrap(C* handle) { return reinterpret_cast<Cpp*>(handle); }             \
   inline auto* unwrap(const C* handle) { return reinterpret_cast<const Cpp*>(handle); } \
   inline auto* wrap(Cpp* object) { return reinterpret_cast<C*>(object); }               \
   inline auto* wrap(const Cpp* object) { return reinterpret_cast<const C*>(object); }
 
-/// Two structs with the same members in the same order, so that arrays of them need no copy. The C one never changes:
-/// if the other must, convert them member by member instead.
+/// Two structs with the same members in the same order, so that arrays of them need no copy. The C struct never
+/// changes. If the C++ one must change, convert the two member by member instead.
 #define TWIN_OF(C, Cpp)                                                    \
   static_assert(sizeof(C) == sizeof(Cpp) && alignof(C) == alignof(Cpp));   \
   HANDLE_OF(C, Cpp)                                                        \
@@ -57,7 +57,7 @@ constexpr bool areAmong(Flags<Enum> all, uint32_t bits) {
   return all.hasAll(Flags<Enum>::fromBits(bits));
 }
 
-/// For an enumeration that C knows only by its names.
+/// Whether the value is one of the enumerators, going by whether name() knows it.
 template <class Enum>
 bool hasName(uint32_t value) {
   return value <= UINT8_MAX && !name(static_cast<Enum>(value)).empty();
@@ -68,14 +68,14 @@ void assignArray(std::vector<T>& to, const T* items, size_t count) {
   to.assign(items, items + count);
 }
 
-/// Empty if the callback is null.
+/// Wraps a C callback so that it gets `user` as its first argument. Empty if the callback is null.
 template <class Result, class... Arguments>
 std::function<Result(Arguments...)> withUser(Result (*callback)(void*, Arguments...), void* user) {
   if (callback == nullptr) return {};
   return [=](Arguments... arguments) { return callback(user, arguments...); };
 }
 
-/// Sets all that both this version and the caller know of a struct.
+/// Writes an output struct, but only the members that both this version and the caller's header have.
 template <class T>
 void fill(T* out, std::type_identity_t<T> value) {
   value.structSize = out->structSize;

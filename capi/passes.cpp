@@ -1,4 +1,5 @@
-// Passes and decisions, whose C forms keep apart what the arrays of an older header have no room for.
+// Converts passes and decisions. The elements of a C array can't grow without breaking older callers, so what C++ keeps
+// in an element may lie in an array of its own in C, as a pass's `samplers` do.
 #include "capi/policy.hpp"
 
 namespace renderscale::capi {
@@ -37,7 +38,7 @@ Pass unwrapWith(const renderscale_pass& pass, const BoundTexture* textures) {
           .clears = pass.clears};
 }
 
-/// Hands each to `take` with all of today's members.
+/// Checks each draw, and hands it to `take` as a struct of today's size. Returns false at the first bad one.
 template <class Take>
 bool forEachValid(const char* function, std::span<const renderscale_pass* const> draws, Take take) {
   for (const renderscale_pass* draw : draws) {

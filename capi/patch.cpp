@@ -8,7 +8,7 @@ using namespace renderscale::capi;
 
 struct renderscale_patcher {
   Patcher patcher;
-  Options options;  ///< kept for the memory of its lists
+  Options options;  ///< kept between calls, so that its vectors aren't allocated each time
 };
 
 template <>

@@ -28,7 +28,7 @@ TextureInfo unwrapInfo(const renderscale_texture_info& info) {
           .format = info.format};
 }
 
-// C has these in reverse, so that the 0 of a refused call means never.
+// C numbers the eligibilities in reverse, so that the 0 which a refused call returns means "never".
 static_assert(RENDERSCALE_ELIGIBILITY_PICTURE == static_cast<int>(Eligibility::Never));
 
 renderscale_eligibility wrapEligibility(Eligibility eligibility) {
@@ -348,7 +348,7 @@ renderscale_result renderscale_fill_table(renderscale_table_entry* table, size_t
   REQUIRE_ARRAY(table, entryCount);
   REQUIRE_VALID(pass, decision);
   const Pass used = unwrap(*pass);
-  thread_local Decision decided;  // kept for the memory of its lists
+  thread_local Decision decided;  // kept between calls, so that its vectors aren't allocated each time
   fillTable({unwrap(table), entryCount}, used, assign(decided, *decision), used.shaders, unwrap(target));
   return RENDERSCALE_OK;
 }

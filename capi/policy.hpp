@@ -22,7 +22,8 @@ TWIN_OF(renderscale_table_entry, TableEntry)
 TWIN_OF(renderscale_texture_id, TextureId)
 TWIN_OF(renderscale_viewport, Viewport)
 
-// A new member could hide in its padding, and would read whatever the caller left there.
+// This stops compiling if Attachment gains a member. One could hide in the padding, where TWIN_OF's check of the size
+// would miss it, and it would then read whatever a C caller left there.
 static_assert([] {
   const auto [texture, readOnly] = Attachment();
   return !readOnly;
@@ -64,15 +65,16 @@ inline Extent unwrapOr(renderscale_extent extent, Extent fallback) {
   return {orDefault(extent.width, fallback.width), orDefault(extent.height, fallback.height)};
 }
 
-/// Its textures last until this thread unwraps another pass.
+/// The result's textures are valid only until this thread unwraps another pass.
 Pass unwrap(const renderscale_pass& pass);
-/// The same for several. It checks them and their decisions first, and sets the last error if one is bad.
+/// Unwraps several passes, which are valid for just as long. It checks the draws and their decisions first. If one is
+/// bad, it sets the last error and returns nothing.
 std::optional<std::span<const Pass>> unwrapAll(const char* function, const renderscale_pass* const* draws, size_t count,
                                                renderscale_decision* const* decisions);
 
 renderscale_decision wrap(const Decision& decision);
 void fillAll(std::span<renderscale_decision* const> out, std::span<const Decision> decisions);
-/// Without the conversions, which tables don't need.
+/// Copies what filling a scale table needs of a decision. That leaves out the conversions.
 const Decision& assign(Decision& to, const renderscale_decision& from);
 
 inline std::optional<Scale> unwrapOverride(const renderscale_scale* scale) {

@@ -7,10 +7,11 @@ static_assert(RENDERSCALE_TABLE_PUSH_CONSTANT == static_cast<int>(TableKind::Pus
 
 namespace {
 
-/// A newer patcher may know more.
+/// Any number that fits is taken, since a report from a newer patcher may have reasons that we don't know.
 bool isReasonOrNone(renderscale_reason reason) { return reason <= UINT8_MAX; }
 
-/// The number 1, which no pass can have, stands for any.
+/// A caller may pass 1 to keep a pass native without naming a reason. 1 is otherwise NotTwoDimensional, which only a
+/// texture can have, so it becomes the strictest reason, UnknownImage.
 std::optional<Reason> unwrapPassReason(renderscale_reason reason) {
   static_assert(wrapFromOne(Reason::NotTwoDimensional) == 1);
   return reason == 1 ? Reason::UnknownImage : unwrapFromOne<Reason>(reason);

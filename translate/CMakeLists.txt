@@ -1,6 +1,6 @@
 renderscale_require_translators()
 
-# Includes point one way: this folder, cross/, hlsl/, common/.
+# Each of these may include only those after it: this folder, cross/, hlsl/, common/.
 renderscale_add_library(translate EXCEPTIONS
   c_array.cpp compile.cpp diagnostics.cpp includer.cpp large_stack.cpp spirv_tools.cpp translate.cpp
   cross/bare_blocks.cpp cross/glsl.cpp cross/hlsl.cpp cross/hlsl_signature.cpp cross/hlsl_writer.cpp cross/msl.cpp

@@ -116,7 +116,7 @@ public:
     return text;
   }
 
-  /// For text that is preprocessed already, and so needs none of the defines.
+  /// Sets up for respelled HLSL. That text is preprocessed already, so its preamble replaces the user's defines.
   void prepareFor(const Respelled& respelled) {
     preamble_ = respelled.preamble;
     shader_.setPreamble(preamble_.c_str());
@@ -140,7 +140,7 @@ public:
   std::string log() { return diagnostics(std::string(shader_.getInfoLog()) + program_.getInfoLog(), name_); }
 
   Module module() {
-    // glslang only warns, and makes up an empty function.
+    // For a missing entry point, glslang only warns, and makes up an empty function.
     if (contains(program_.getInfoLog(), "Entry point not found"))
       throw std::runtime_error("has no function '" + entryPoint() + "'; name the entry point with -fentry-point");
     Module module;
@@ -148,7 +148,7 @@ public:
     if (!program_.mapIO()) throw TranslateError(log());
     module.words = generate();
     // The module names each extension that the source asked for, right after a zero byte. With -g it also holds the
-    // source itself, whose comments may have that name too, but never after a zero.
+    // source text, whose comments may mention the extension too. The leading zero keeps those from matching.
     if (contains(bytesOf(module.words), "\0GL_OES_EGL_image_external"sv))
       module.loss = "SPIR-V can't tell a samplerExternalOES from a sampler2D";
     module.includes = includes();
@@ -190,7 +190,7 @@ private:
     const std::string complaints = logger.getAllMessages();
     if (contains(complaints, "Missing functionality") || contains(complaints, "error"))
       throw std::runtime_error("SPIR-V can't express this shader: " + complaints);
-    if (openGl_) words.at(1) = glslang::EShTargetSpv_1_0;  // left at 0 where there was no target
+    if (openGl_) words.at(1) = glslang::EShTargetSpv_1_0;  // glslang left the version at 0, having no target
     return words;
   }
 
@@ -219,7 +219,7 @@ std::string adviceFor(const std::string& text, const std::string& log, const Tra
 }
 
 Module compileGlsl(const std::string& text, const TranslateOptions& conversion) {
-  // glslang would print all of its built-in functions on the standard output.
+  // Given a kernel without a #version, glslang would print all of its built-in functions on the standard output.
   if (conversion.input.stage == Stage::Compute && !contains(text, "version")) throw std::runtime_error(kNoVersion);
   std::string log;
   {  // freed before adviceFor() compiles again
@@ -251,7 +251,7 @@ Module compileHlsl(const std::string& text, const TranslateOptions& conversion) 
   module.words = legalize(repairHlsl(module.words, !respelled || respelled->marksProducts));
   module.loss = hlslLoss(module, tokens, staysHlsl);
 
-  // HLSL output gets Direct3D's layout, and a source with Vulkan's attributes expects Vulkan's.
+  // Two cases need no warning: HLSL output keeps Direct3D's layout, and a source with [[vk::...]] expects Vulkan's.
   const bool mayMislead = !staysHlsl && std::ranges::count(tokens, "vk") == 0;
   for (const std::string& difference : applyOffsets(module.words, *module.declarations))
     if (mayMislead) module.warnings += warningLine(conversion.input.path, difference);

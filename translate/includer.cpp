@@ -17,7 +17,7 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, absent);
 }
 
-/// The entry of `folder` that Windows would take for `name`. Of several, that with the lowest name.
+/// The entry of `folder` that Windows would take for `name`. If several differ only in case, the first by name wins.
 fs::path entryLike(const fs::path& folder, const fs::path& name) {
   std::error_code absent;
   if (fs::exists(folder / name, absent)) return name;

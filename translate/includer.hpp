@@ -31,9 +31,9 @@ private:
 
   const std::vector<std::string>& folders_;
   std::vector<std::filesystem::path> openFiles_;    ///< by depth; #line can change the names that glslang passes
-  std::unordered_map<std::string, bool> onceOnly_;  ///< for each file so far, by its real path
+  std::unordered_map<std::string, bool> onceOnly_;  ///< by real path: whether the file has #pragma once
   std::vector<std::string> files_;
-  std::deque<std::string> texts_;  ///< that results point into
+  std::deque<std::string> texts_;  ///< the texts that the results point into
   size_t bytes_;
   /// Why the last file couldn't be read. glslang then tries includeSystem(), which must report this, and not find
   /// another file of the same name.

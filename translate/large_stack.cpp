@@ -17,7 +17,7 @@
 namespace renderscale::translate {
 namespace {
 
-/// These are only addresses. The system gives memory to just the part that is used.
+/// A stack of this size only reserves addresses. The system gives memory to just the part that is used.
 constexpr unsigned kStackBytes = (sizeof(void*) == 4 ? 128U : 1024U) << 20;
 constexpr unsigned kLeastStackBytes = 8U << 20;
 
@@ -35,7 +35,7 @@ struct StackJob {
   }
 };
 
-// std::thread can't be told a size for its stack. Both return an error number, or 0.
+// std::thread can't be told a size for its stack. Both versions of runAndJoin() return an error number, or 0.
 #ifdef _WIN32
 unsigned __stdcall startStackJob(void* job) {
   StackJob::run(job);

@@ -9,7 +9,8 @@
 
 namespace renderscale::translate {
 
-/// How deep the calls may go. Starting a thread takes a third as long as writing a small shader, so those do without.
+/// How deep the calls may go. Starting a thread takes a third as long as writing a small shader, so Shallow work runs
+/// on the caller's thread.
 enum class Depth : uint8_t { Shallow, Deep };
 
 Depth depthOf(std::string_view source);

@@ -141,7 +141,7 @@ void validate(const Words& words, Environment environment, const std::string& wh
   spvtools::SpirvTools tools(rulesFor(words, environment));
   tools.SetMessageConsumer(error.consumer());
   if (tools.Validate(withKnownSource(words).data(), words.size(), anyDevice())) return;
-  // These two messages are for numbers that it has no name for.
+  // SPIRV-Tools gives these two messages for an opcode or an operand that it doesn't know, which may just be newer.
   const bool mayBeNewer = error.message.starts_with("Invalid opcode: ") ||
                           (error.message.starts_with("Invalid ") && contains(error.message, " operand: "));
   throw std::runtime_error(

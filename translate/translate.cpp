@@ -95,7 +95,8 @@ Report patch(Patcher& patcher, Module& module, const TranslateOptions& conversio
   Abilities abilities = abilitiesOf(module, conversion);
   const Flags<Feature> applied = result->report.features;
   if (!abilities.position && hasFragCoord(result->words)) {
-    // These three stand for the rewrites that read the position although the picture is right without them.
+    // The patch would add SV_Position and so change the signature. Pretending that the output lacks these three
+    // abilities leaves out the rewrites that read the position only to refine the picture.
     abilities.sizeQueries = abilities.derivatives = abilities.levelQueries = false;
     module.warnings += warningLine(conversion.input.path,
                                    "the patch leaves out what needs SV_Position, which the entry point doesn't take");

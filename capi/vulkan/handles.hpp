@@ -8,7 +8,7 @@
 
 struct renderscale_vk_recorder {
   renderscale::vulkan::Recorder recorder;
-  renderscale::Decision decision{};  ///< the caller's last, kept for the memory of its list
+  renderscale::Decision decision{};  ///< the caller's last, kept so that its vectors aren't allocated each time
 };
 
 namespace renderscale::capi {

@@ -26,7 +26,7 @@ constexpr const char* kExamples = R"(Examples:
   renderscale inspect shaders/ --only native
   renderscale verify blur.frag --uniform radius=2 -o pictures/)";
 
-/// glslc's flags that CLI11 would take for several one-letter ones. It gets them with a second dash.
+/// glslc's flags that CLI11 would take for several one-letter ones. So respell() gives each a second dash.
 constexpr std::array<std::string_view, 9> kGlslcFlags{"-MD",
                                                       "-MF",
                                                       "-MT",
@@ -334,7 +334,7 @@ void respell(std::vector<std::string>& arguments) {
     flagsEnded |= argument == "--";
     const bool glslcFlag = std::ranges::count(kGlslcFlags, argument.substr(0, argument.find('='))) != 0;
     if (glslcFlag && !flagsEnded) argument.insert(0, "-");
-    if (argument.starts_with('[')) argument.insert(0, "./");  // a file's name, not a list
+    if (argument.starts_with('[')) argument.insert(0, "./");  // CLI11 would read "[a,b]" as a list
   }
 }
 
@@ -376,7 +376,7 @@ std::optional<Command> parseArguments(std::vector<std::string> arguments) {
   if (command.verb == Verb::Inspect) command.conversion.patch->explain = command.conversion.input.debugInfo = true;
   if (command.verb == Verb::Verify) {
     if (!command.output.empty()) command.output += '/';
-    command.overwrite = true;  // the pictures' names only begin with the shader's
+    command.overwrite = true;  // blur.frag's pictures are blur.frag.*.png, so they don't replace it
     command.limits.byTheClock = true;
   }
   return command;

@@ -66,7 +66,8 @@ public:
       std::fputs(error.c_str(), stderr);
       summary_.copied += error.empty() ? 1 : 0;
     }
-    summary_.skipped -= std::min(summary_.skipped, copies.size() - plan_.copies.size());  // those includes were counted
+    // The plan counted the include files as skipped, not knowing that they would be copied.
+    summary_.skipped -= std::min(summary_.skipped, copies.size() - plan_.copies.size());
     if (report_ && plan_.batch) report_->write(afterBatchEntries(command_.verb, summary_));
     if (report_ && (plan_.batch || summary_.failed == 0)) report_->commit();
     if (command_.verb == Verb::Inspect && !report_ && (verbose_ || command_.onlySummary))
@@ -77,7 +78,7 @@ public:
   }
 
 private:
-  /// A failure always is, since nobody can tell which subset the shader belongs to.
+  /// Whether the outcome passes --only and --summary. A failure always does, since its subset can't be known.
   [[nodiscard]] bool isShown(const Outcome& outcome) const {
     const Flags<Subset> only = command_.only;
     if (outcome.failed || (report_ && !plan_.batch)) return true;

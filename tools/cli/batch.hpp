@@ -17,7 +17,7 @@ struct Task {
   std::function<void(const Outcome&)> finished{};
 };
 
-/// The same with another task than converting.
+/// Like runJobs() above, but runs `task` on each job instead of converting it.
 bool runJobs(const Command& command, const Plan& plan, const Task& task);
 
 }  // namespace renderscale::cli

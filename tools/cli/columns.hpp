@@ -8,10 +8,10 @@ namespace renderscale::cli {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-/// Names come from modules and programs, and must not steer the terminal.
+/// Replaces control characters with '?'. Names come from modules and other programs, and must not steer the terminal.
 std::string printable(std::string text);
 
-/// Indented and aligned. There is at least one row, and none is longer than the first.
+/// Lays the rows out in indented, aligned columns. There must be a row, and none may have more cells than the first.
 std::string columns(const Rows& rows);
 
 }  // namespace renderscale::cli

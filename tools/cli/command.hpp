@@ -14,7 +14,7 @@ inline constexpr std::string_view kStandardStream = "-";
 
 enum class Verb : uint8_t { Patch, Translate, Inspect, Verify };
 
-/// What one file may take. 0 stands for any amount.
+/// The time and the memory that one file may take. 0 stands for any amount.
 struct Limits {
   unsigned seconds = 60;  ///< of processor time
   unsigned mebibytes = 4096;
@@ -30,7 +30,7 @@ struct VerifyFlags {
   std::vector<std::string> uniforms;
 };
 
-/// The shaders that inspect can be asked to show alone.
+/// The values of inspect's --only: the shaders that change, or those that keep something native.
 enum class Subset : uint8_t { Changed, Native };
 
 struct Command {
@@ -52,7 +52,7 @@ struct Command {
   std::string depfile;        ///< by default, the output's name and ".d"
   std::string depfileTarget;  ///< by default, the output
 
-  /// What all files have in common. Their names say the rest, unless the fields below do.
+  /// The options that all files share. The rest follows from each file's name, unless a flag has set a field below.
   TranslateOptions conversion;
   std::optional<Language> from;
   std::optional<Language> to;

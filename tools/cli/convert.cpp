@@ -13,7 +13,8 @@ namespace renderscale::cli {
 namespace fs = std::filesystem;
 namespace {
 
-/// Debug information shifts the ids, so without it another instruction would be exempt than the one inspect showed.
+/// inspect shows the ids of a build with debug information. A build without it has other ids, so --exempt-instruction
+/// would hit the wrong instruction.
 void checkExemptIds(const TranslateOptions& conversion) {
   const InputOptions& input = conversion.input;
   const bool compiled = input.language == Language::Glsl || input.language == Language::Hlsl;
@@ -51,7 +52,7 @@ private:
   std::optional<cemu::PackShader> pack_;
 };
 
-/// The plan can't know these inputs: only compiling finds them.
+/// Throws if an output would replace an included file. The plan can't check that, as only compiling finds the includes.
 void protectIncludes(const Command& command, const Job& job, const std::vector<std::string>& includes) {
   for (const std::string& include : includes) {
     for (const std::string& output : {job.output, depfileOf(command, job), command.report}) {

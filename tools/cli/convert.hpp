@@ -18,11 +18,12 @@ struct Outcome {
   std::string messages{};                   ///< errors and warnings, for standard error
   std::string table{};                      ///< what inspect or verify prints
   std::string report{};                     ///< JSON, if the command wants it
-  std::vector<std::string> includes{};      ///< the files that a mirrored output still includes
+  std::vector<std::string> includes{};      ///< what a shader copied to an output folder still includes
   std::vector<std::string> unknownNames{};  ///< the names given to verify that the shader doesn't use
 };
 
-/// Whether the job's input meets none of glslang, SPIRV-Tools and SPIRV-Cross, which can't be trusted to finish.
+/// Whether the job runs only the patcher, and none of glslang, SPIRV-Tools and SPIRV-Cross. Those can crash or hang, so
+/// a job that uses them needs a worker.
 bool needsOnlyPatcher(const Command& command, const Plan& plan, const Job& job);
 
 /// A job's shader as SPIR-V, before and after patching.

@@ -11,7 +11,8 @@ std::string escaped(const std::string& path) {
       path.ends_with('\\'))
     throw std::runtime_error("a depfile can't hold the name '" + path + "'");
   std::string text;
-  size_t backslashes = 0;  // just before; they are doubled where they would otherwise escape something
+  // The backslashes just before `c`. They are doubled if `c` gets one too, or they would escape that one instead.
+  size_t backslashes = 0;
   for (const char c : path) {
     if (c == ' ' || c == '#' || c == ':') text.append(backslashes + 1, '\\');
     if (c == '$') text += '$';

@@ -23,7 +23,8 @@ File open(const fs::path& path, const char* mode) {
   return file;
 }
 
-/// The standard stream that a path leads to, if any. Opened again, it would not share the shell's place in the file.
+/// stdout or stderr, if the path leads to the same file. Opening that file again would give it a second write position,
+/// apart from the one that the shell shares with us.
 std::FILE* standardStreamAt(const fs::path& path) {
   struct stat named {};
   if (stat(path.c_str(), &named) != 0) return nullptr;
@@ -35,7 +36,7 @@ std::FILE* standardStreamAt(const fs::path& path) {
   return nullptr;
 }
 
-/// Unlike any other, even one that a killed process with the same id left behind.
+/// A name for a temporary file. It holds the time, since a killed process with the same id may have left one behind.
 std::string draftName() {
   static size_t count = 0;
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
@@ -64,7 +65,8 @@ std::string readInput(const std::string& path, size_t limit) {
   return bytes;
 }
 
-/// A file that is removed unless it gets its real name, even if a signal ends the process. Drafts nest.
+/// A temporary file that is removed unless it gets its real name, even if a signal ends the process. For the signal's
+/// handler, the drafts form a stack, so they must be destroyed in reverse order.
 class OutputFile::Draft {
 public:
   explicit Draft(const fs::path& folder) : path_(folder / draftName()), outer_(innermost) {
@@ -98,7 +100,7 @@ private:
   static inline std::atomic<const Draft*> innermost;
   fs::path path_;
   const Draft* outer_;
-  pid_t owner_ = getpid();  ///< a worker inherits its parent's drafts
+  pid_t owner_ = getpid();  ///< a worker inherits its parent's drafts, and must not remove them
   bool renamed_ = false;
 };
 

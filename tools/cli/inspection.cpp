@@ -55,7 +55,8 @@ Rows textures(const Report& report) {
   return rows;
 }
 
-/// The usages that data flow has shown, since the others' names say it all.
+/// Explains the usages that the patcher found by following the data, such as `blur`. Plain ones, such as `fetch`, need
+/// no explanation.
 Rows findings(const Report& report) {
   constexpr Flags<Usage> kPlain{Usage::Sample, Usage::Fetch, Usage::SizeQuery, Usage::Gather,
                                 Usage::Offset, Usage::Read,  Usage::Write,     Usage::Atomic};

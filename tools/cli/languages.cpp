@@ -58,14 +58,15 @@ private:
   std::vector<std::string_view> words_;
 };
 
-/// Empty if it can't be read, which matters only to a job that needs the file.
+/// The start of a file, or nothing if it can't be read. A job that needs the file reports that error itself.
 std::string startOf(const fs::path& file, size_t limit) try {
   return readInput(file.string(), limit);
 } catch (const std::runtime_error&) {
   return {};
 }
 
-/// A flag is for all files of a batch, so there it yields to a name that is sure of its language.
+/// The language that --from or the file's name states, if any. In a batch, --from covers every file, so there a name
+/// that leaves no doubt, such as blur.hlsl, wins over it. Only `--from spirv` always wins.
 std::optional<Language> statedLanguage(const Command& command, bool isBatch, const FileKind& kind) {
   const bool isSure = kind.language && kind.basis != Basis::StageExtension && !isCustomary(kind);
   if (command.from && !(isBatch && isSure && command.from != Language::Spirv)) return command.from;
@@ -77,7 +78,7 @@ std::optional<Stage> statedStage(const Command& command, bool isBatch, const Fil
   return kind.stage && (isBatch || !flag) ? kind.stage : flag;
 }
 
-/// For a file whose name leaves the language open.
+/// Guesses the language of a file whose name leaves it open.
 Language languageByContent(std::string_view bytes, const FileKind& kind, std::optional<Stage> stage) {
   const bool isRefusedAnyway = bytes.empty() || bytes.size() > maxInputBytes(Language::Spirv);
   if (hasSpirvMagic(bytes) || isRefusedAnyway || (!kind.language && bytes.find('\0') != std::string_view::npos))
@@ -126,7 +127,7 @@ void protectSource(const Job& job, Language read, Language written) {
 Admission admit(const Command& command, const std::string& file) {
   const FileKind kind = fileKind(file);
   if (fs::path(file).filename().string().starts_with("._")) return {};  // macOS keeps a file's attributes there
-  // --from is for the source beside it.
+  // If --from names another language, the user means the sources, and not the .spv files that lie beside them.
   if (kind.language == Language::Spirv) return {command.from.value_or(Language::Spirv) == Language::Spirv};
   const std::optional<Language> language = statedLanguage(command, true, kind);
   if (language && !isShading(language)) return {language == Language::Spirv || language == Language::Assembly};
@@ -138,7 +139,8 @@ Admission admit(const Command& command, const std::string& file) {
   const Clues clues(source);
   const std::string& given = command.conversion.input.entryPoint;
   const bool hasEntryPoint = clues.hasFunction("main") || (!given.empty() && clues.hasFunction(given));
-  // C#, F# and Haskell have such extensions too. A file with zero bytes is taken, so that its error names the cause.
+  // C#, F# and Haskell also use .cs, .fs and .hs, so the content must look like a shader. A file that holds a zero
+  // byte, as UTF-16 does, is taken too, so that the user gets an error which names the cause.
   if (isCustomary(kind))
     return {clues.language() || clues.hasFunction("main") || source.find('\0') != std::string::npos};
   if (kind.stage && (hasEntryPoint || clues.hasVersion())) return {true};

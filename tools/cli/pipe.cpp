@@ -8,7 +8,8 @@ namespace {
 template <class T>
 constexpr bool kIsPlain = std::is_trivially_copyable_v<T>;
 
-/// Naming all fields makes the compiler object once Outcome gains one.
+/// Visits the fields in the order in which they are sent. The structured binding stops compiling if Outcome gains a
+/// field, so none can be forgotten.
 void forEachField(auto& result, auto visit) {
   auto& [failed, changed, mismatched, unchecked, gist, messages, table, report, includes, unknownNames] =
       result.outcome;
@@ -16,7 +17,7 @@ void forEachField(auto& result, auto visit) {
                                                  table, report, includes, unknownNames);
 }
 
-/// A text or a list goes as its length and then its elements.
+/// Appends a plain value as its bytes, and a string or a vector as its length and then its elements.
 template <class T>
 void pack(std::string& bytes, const T& value) {
   if constexpr (kIsPlain<T>) {

@@ -76,8 +76,8 @@ fs::path topFolder(const Command& command) {
   return root;
 }
 
-/// Whether the path holds something that can't be an earlier report. It may be an include, which shows only once its
-/// shader compiles, if at all.
+/// Whether the path holds something that can't be an earlier report, and so must not be replaced. It might be a
+/// shader's include, which the plan doesn't know of: only compiling finds those.
 bool holdsOtherThanReport(const std::string& path) {
   std::error_code unreadable;
   if (isStream(path) || path.ends_with(".json") || !fs::is_regular_file(path, unreadable)) return false;

@@ -27,7 +27,7 @@ struct Plan {
   std::vector<Job> jobs;
   std::vector<Job> copies;  ///< the other files of Cemu's graphic packs, without which the output would be no pack
   std::string warnings;     ///< about skipped files
-  bool batch = false;       ///< of a folder or a list, however few files it holds
+  bool batch = false;       ///< the input is a folder, a list or several files, or --summary was given
   bool mirrored = false;    ///< the output is a folder
   size_t skipped = 0;       ///< files in folders that aren't shaders
 
@@ -37,7 +37,7 @@ struct Plan {
 
 Plan makePlan(const Command& command);
 
-/// The plan's copies, and those of the `includes` that lie in the mirrored tree. Only compiling finds these.
+/// The plan's copies, and those of the `includes` that lie in the mirrored tree. Only compiling finds the includes.
 std::vector<Job> allCopies(const Command& command, const Plan& plan, const std::set<std::string>& includes);
 
 }  // namespace renderscale::cli

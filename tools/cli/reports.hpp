@@ -1,4 +1,4 @@
-// The JSON that --report and --json write. A batch's is written piece by piece, so it is never held whole.
+// The JSON that --report and --json write. A batch's report is written piece by piece, so it is never held whole.
 #pragma once
 
 #include <string>
@@ -20,11 +20,11 @@ struct Summary {
   size_t unchecked = 0;
   Survey survey;
 
-  /// Of the shaders that verify was given.
+  /// How many shaders got verify's verdict `right`.
   [[nodiscard]] size_t right() const { return files - failed - mismatched - unchecked; }
 };
 
-/// The whole report of a lone file, or a file's entry in a batch's.
+/// The whole report of a lone file, or a file's entry in a batch's report.
 std::string successReport(const Command& command, const Plan& plan, const Job& job, const Translation& translation,
                           const cemu::Fixed& fixed);
 std::string failureReport(const Job& job, const std::string& messages);

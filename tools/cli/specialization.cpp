@@ -17,7 +17,7 @@ std::optional<uint32_t> integerBits(std::string_view text, int base = 10) {
   return static_cast<uint32_t>(number);
 }
 
-/// By a stream, since not every standard library has from_chars() for floats.
+/// This uses a stream, since not every standard library has from_chars() for floats.
 std::optional<uint32_t> floatBits(std::string_view text) {
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());

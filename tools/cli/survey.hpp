@@ -13,7 +13,7 @@ namespace renderscale::cli {
 struct Gist {
   Flags<Feature> rewrites;
   Flags<Reason> nativePass;      ///< why the shader's own pass or dispatch stays native
-  Flags<Reason> nativeTextures;  ///< why any of its textures does
+  Flags<Reason> nativeTextures;  ///< why any of its textures stays native
 
   [[nodiscard]] bool staysNative() const { return !(nativePass | nativeTextures).empty(); }
 };

@@ -22,7 +22,8 @@ namespace renderscale::cli {
 namespace {
 
 constexpr size_t kNoJob = SIZE_MAX;
-/// Lets outcomes pile up. Waking for each would take a core from a worker thousands of times a second.
+/// The parent sleeps this long to let outcomes pile up. Waking for each one would take a core from a worker thousands
+/// of times a second.
 constexpr std::chrono::milliseconds kPause{2};
 
 void check(bool succeeded) {
@@ -51,7 +52,8 @@ constexpr int kExitOutOfMemory = 99;
 
 std::atomic<unsigned> memoryLimit;  // in MiB, for the signal's handler
 
-/// Ends this process once it has held more. RLIMIT_AS would count what is only reserved, as sanitizers do terabytes.
+/// Ends this process once its peak memory is over the limit. RLIMIT_AS would not do: it also counts addresses that are
+/// only reserved, and sanitizers reserve terabytes.
 void checkMemory(int /*signal*/ = 0) {
 #ifdef __APPLE__
   constexpr int64_t kUnitsPerMebibyte = 1 << 20;
@@ -71,7 +73,7 @@ void limitMemory(unsigned mebibytes) {
   setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
-/// In a worker, the address of nowDoing()'s literal, which is the same in its parent.
+/// Where a worker's nowDoing() stores the address of its literal. A fork keeps addresses, so the parent can read it.
 std::atomic<size_t>* currentStep;
 
 Death deathOf(int status, const Limits& limits, const char* doing) {
@@ -92,13 +94,13 @@ public:
   Worker& operator=(const Worker&) = delete;
   ~Worker() {
     if (pipe_ < 0) return;
-    *nextJob_ = work_.jobs;  // it ends after its current job, with no file half written
+    *nextJob_ = work_.jobs;  // the worker ends after its current job, with no file half written
     while (receiveOutcome([](size_t, const Outcome&) {})) {
     }
     reap();
   }
 
-  /// Negative once there is nothing left to do.
+  /// The pipe that the worker's outcomes come through. Negative once the worker has nothing left to do.
   [[nodiscard]] int pipe() const { return pipe_; }
 
   /// Call when the pipe has something to read, or has ended.
@@ -133,9 +135,10 @@ private:
       nowDoing(nullptr);
       setitimer(timer, &limit, nullptr);
       Outcome outcome = work_.run(job);
-      if (work_.limits.byTheClock) alarm(0);  // the parent may be slow to read
+      if (work_.limits.byTheClock) alarm(0);  // stops the clock, since the parent may be slow to read
       check(sendResult(pipe, {job, std::move(outcome)}));
-      // The peak never falls, so the next job would be blamed for this one's. A new process takes over.
+      // A process's peak memory never falls, so the next job would be blamed if this one went over the limit. In that
+      // case the worker ends here, and a new one takes over.
       checkMemory();
     }
     _exit(EXIT_SUCCESS);

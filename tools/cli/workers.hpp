@@ -22,7 +22,7 @@ struct Work {
   size_t jobs = 0;
   unsigned workers = 1;
   Limits limits;
-  /// Called in a worker, which goes on to further jobs and so keeps whatever this caches.
+  /// Runs one job in a worker. The worker goes on to further jobs, so whatever this function caches is used again.
   std::function<Outcome(size_t job)> run;
   /// For each job one of these two is called, in this process, in any order.
   std::function<void(size_t job, Outcome)> finished;

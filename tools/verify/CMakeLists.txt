@@ -1,6 +1,6 @@
 renderscale_require(spirv-cross-core libspirv-cross-c-shared-dev spirv_cross_core)
 
-# Reflection alone, which the benchmark of drivers shares.
+# The reflection is a library of its own, because the benchmark of drivers uses it too.
 add_library(renderscale_interface STATIC interface.cpp)
 renderscale_configure(renderscale_interface)
 target_include_directories(renderscale_interface PUBLIC ${PROJECT_SOURCE_DIR})

@@ -19,7 +19,8 @@ constexpr const char* kLoader = "libvulkan.so.1";
 constexpr const char* kAdvice =
     "; install a driver, such as Debian's mesa-vulkan-drivers, which also runs without a GPU";
 
-/// A driver on the CPU comes first. Made-up values can make a loop endless, and on a GPU that stalls all who use it.
+/// Ranks the devices. One on the CPU comes first, because made-up values can make a shader run very long, and on a GPU
+/// that would stall every other program.
 int merit(VkPhysicalDeviceType type) {
   if (type == VK_PHYSICAL_DEVICE_TYPE_CPU) return 3;
   return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 2 : 1;
@@ -91,7 +92,8 @@ void Device::createDevice() {
   abilities.subgroups.pNext = &abilities.floats;
   VkPhysicalDeviceProperties2 more{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &abilities.subgroups};
   vkGetPhysicalDeviceProperties2(physical_, &more);
-  // Among them are robust access to buffers and to images, which Vulkan 1.3 requires and made-up values need.
+  // Every feature that the device has is switched on. That includes robust access to buffers and images, which Vulkan
+  // 1.3 guarantees. We need it, since a made-up index may be out of bounds.
   abilities.core.pNext = &abilities.v11;
   abilities.v11.pNext = &abilities.v12;
   abilities.v12.pNext = &abilities.v13;

@@ -1,4 +1,4 @@
-// The machine's Vulkan device, through a loader that is opened only now, so that other commands need none.
+// The machine's Vulkan device. The Vulkan loader is opened at run time, so the other commands work without one.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 
 #include "runtime/vulkan/functions.hpp"
 
-// What a program needs beyond the runtime's functions, since it owns its device.
+// The Vulkan functions that verify calls: those that the runtime uses, and further ones, since it makes its own device.
 #define RENDERSCALE_HOST_FUNCTIONS(X)         \
   X(vkAllocateCommandBuffers)                 \
   X(vkBeginCommandBuffer)                     \
@@ -31,7 +31,7 @@
 
 namespace renderscale::verify {
 
-/// All that the device can do, which is all switched on.
+/// The device's features and properties. All of the features are switched on.
 struct Abilities {
   VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
@@ -43,7 +43,7 @@ struct Abilities {
 
 class Device {
 public:
-  /// One whose name holds `wanted`, on the CPU if possible. Throws, with advice, if there is none.
+  /// Opens a device whose name holds `wanted`, and prefers one on the CPU. Throws, with advice, if there is none.
   explicit Device(const std::string& wanted);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;

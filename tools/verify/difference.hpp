@@ -9,7 +9,7 @@ namespace renderscale::verify {
 struct Pictures {
   Picture native;
   Picture scaled;
-  Picture difference;  ///< brighter where they differ more, and red where the test failed
+  Picture difference;  ///< brighter where the two differ more, and red where the test failed
 };
 
 /// `marks` is empty, or says for each scaled pixel whether it is wrong.

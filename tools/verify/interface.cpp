@@ -17,7 +17,7 @@ using spirv_cross::SPIRType;
 constexpr uint32_t kMostSets = 32;
 constexpr uint32_t kMostLocations = 128;
 constexpr uint32_t kMostBlockBytes = 16 << 20;
-/// What an array of unknown length gets in a storage buffer.
+/// How many bytes we make up for a storage buffer's array of unknown length.
 constexpr uint32_t kUnsizedArrayBytes = 64 << 10;
 
 /// In the order of SPIR-V's Image Format.
@@ -65,7 +65,7 @@ void merge(Descriptor& known, Descriptor other) {
   known.block.members.insert(known.block.members.end(), other.block.members.begin(), other.block.members.end());
 }
 
-/// A subclass, because SPIRV-Cross keeps some queries for its back ends.
+/// Finds a module's Interface. It derives from SPIRV-Cross's compiler, because it needs some protected queries.
 class Reflector : spirv_cross::Compiler {
 public:
   Reflector(const std::vector<uint32_t>& words, const OpenChoices& choices) : Compiler(words), choices_(choices) {}
@@ -106,7 +106,7 @@ private:
     }
   }
 
-  /// Of one of an array's dimensions; 0 if it is unknown.
+  /// The length of one of an array's dimensions, or 0 if that is unknown.
   [[nodiscard]] uint32_t lengthOf(const SPIRType& type, size_t dimension) const {
     return type.array_size_literal[dimension] ? type.array[dimension] : evaluate_constant_u32(type.array[dimension]);
   }
@@ -274,7 +274,7 @@ private:
            (component == 0 ? "" : ", component = " + std::to_string(component)) + ") ";
   }
 
-  /// As in "f32vec2 name[3];". The structures that it needs go into the declarations first.
+  /// A GLSL declaration such as "f32vec2 name[3];". The structures that it needs are added to inputDeclarations first.
   std::string declaration(const SPIRType& type, const std::string& name) {
     std::string text = Varying{{}, 0, 0, scalarOf(type), type.width, type.vecsize}.glslType();
     if (type.columns > 1)
@@ -311,7 +311,7 @@ private:
       flatten(get_pointee_type(resource.type_id), whole, varyings);
       return layoutOf(whole.location, whole.component);
     };
-    // Vulkan wants an output even for an input that is never read.
+    // Vulkan wants the vertex shader to have an output for each input, even for one that is never read.
     for (const Resource& input : get_shader_resources().stage_inputs) {
       const std::string name = 'v' + std::to_string(found_.inputs.size());
       const std::string line =

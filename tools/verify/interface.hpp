@@ -18,7 +18,9 @@ enum class Scalar : uint8_t { Float, Int, Uint };
 
 /// A scalar or a vector at one location.
 struct Varying {
-  std::string name;  ///< an output's own; for an input, the part of Interface::inputDeclarations that feeds it
+  /// An output has its name from the module. An input has the expression by which our vertex shader writes it, such as
+  /// "v0[1].m2"; see Interface::inputDeclarations.
+  std::string name;
   uint32_t location = 0;
   uint32_t component = 0;
   Scalar scalar = Scalar::Float;
@@ -33,7 +35,7 @@ struct Varying {
 
 /// A scalar, a vector or a matrix in a block, with all of its repetitions in arrays.
 struct Member {
-  std::string name;  ///< with those of the block and the structures around it, as in "scene.lights.color"
+  std::string name;  ///< the whole path from the block's name on, as in "scene.lights.color"
   Scalar scalar = Scalar::Float;
   uint32_t bits = 32;
   uint32_t rows = 1;
@@ -60,7 +62,7 @@ struct ImageType {
 };
 
 struct Descriptor {
-  std::string name;  ///< "SET:BINDING" if the module has none
+  std::string name;  ///< "SET:BINDING" if the module gives it no name
   VkDescriptorType type = VK_DESCRIPTOR_TYPE_SAMPLER;
   uint32_t count = 1;
   bool compares = false;  ///< a shadow sampler, or its depth texture
@@ -76,25 +78,25 @@ struct Descriptor {
 /// A set and a binding.
 using Place = std::pair<uint32_t, uint32_t>;
 
-/// Of a module's fragment or compute entry point.
+/// The resources, inputs and outputs of a module's fragment or compute entry point.
 struct Interface {
   VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
   std::string entryPoint;
   std::vector<uint32_t> capabilities;
-  std::map<Place, Descriptor> descriptors;  ///< those that it uses
+  std::map<Place, Descriptor> descriptors;  ///< only those that the entry point uses
   Block pushConstants;
   bool hasPointers = false;  ///< to buffers, by their addresses
   std::array<uint32_t, 3> groupSize{1, 1, 1};
 
   std::vector<Varying> inputs;
-  /// GLSL for a vertex shader's outputs of the very same types, as Vulkan demands.
+  /// GLSL that declares a vertex shader's outputs to match `inputs`. Vulkan demands that they have the very same types.
   std::string inputDeclarations;
   std::vector<Varying> outputs;
   bool writesDepthOrStencil = false;
   bool multisampled = false;
 
   [[nodiscard]] bool isKernel() const { return stage == VK_SHADER_STAGE_COMPUTE_BIT; }
-  /// For each set up to the last that it uses.
+  /// The bindings of each set, from set 0 to the last that the shader uses.
   [[nodiscard]] std::vector<std::vector<VkDescriptorSetLayoutBinding>> setLayouts() const;
 };
 

@@ -9,14 +9,17 @@ namespace {
 constexpr size_t kChannels = std::tuple_size_v<Texel>;
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// Values are alike within this share of a channel's span, which is about two steps of an 8-bit colour.
+/// A channel's span is how far its values spread over the native picture. Two values count as alike if they differ by
+/// at most this share of the span. For a span of 1, that is about two steps of an 8-bit colour.
 constexpr float kAlike = 0.01F;
-/// A flat channel counts as having this span, or the noise of rounding would fill it.
+/// No span counts as less than this. In a nearly flat channel, mere rounding would otherwise exceed the tolerance.
 constexpr float kLeastSpan = 0.2F;
-/// Rounding decides a pixel that a hair's move changes by more than this share of the span.
+/// A pixel is unsteady, which means that rounding decides it, if it differs among the native and the shaken pictures by
+/// more than this share of the span.
 constexpr float kUnsteady = 0.05F;
 
-// A picture is wrong once these shares of its pixels are. One row or column of a small picture is more than the first.
+// A test fails once more than this share of the pixels is wrong. The first share is so small that one wrong row or
+// column of a small picture exceeds it.
 constexpr double kMostWrongCentres = 0.005;
 constexpr double kMostWrongIfUnsteady = 0.1;
 constexpr double kMostStrays = 0.02;
@@ -28,7 +31,7 @@ struct Range {
   float low = kInfinity;
   float high = -kInfinity;
 
-  /// What isn't a number was undefined in the original, so anything goes.
+  /// After a NaN or an infinity, the range holds everything: the original's result is taken to be undefined there.
   void add(float value) {
     low = std::isfinite(value) ? std::min(low, value) : -kInfinity;
     high = std::isfinite(value) ? std::max(high, value) : kInfinity;
@@ -43,7 +46,7 @@ struct Range {
   }
 };
 
-/// Of each channel, without its few most extreme values.
+/// For each channel, the highest value minus the lowest, leaving out the top and the bottom 1% of the values.
 Texel spansOf(const Picture& picture) {
   Texel spans{};
   std::vector<float> values;
@@ -74,7 +77,7 @@ struct Owned {
   [[nodiscard]] int count() const { return (right - left) * (bottom - top); }
 };
 
-/// What the tests share.
+/// Compares one scaled picture with the oracle, and keeps a mark for each host pixel that a test finds wrong.
 class Comparison {
 public:
   Comparison(const Oracle& oracle, const Picture& scaled)
@@ -82,7 +85,7 @@ public:
     for (float& span : spans_) span = std::max(span, kLeastSpan);
   }
 
-  /// Calls `visit(x, y, owned)` for each native pixel that owns any.
+  /// Calls `visit(x, y, owned)` for each native pixel that owns a host pixel. Below scale 1, some own none.
   template <class Visit>
   void forEachPixel(Visit visit) const {
     const Resolution both{oracle_.native.size, scaled_.size};
@@ -121,8 +124,9 @@ public:
     return count;
   }
 
-  /// Whether a host pixel has the value of this native pixel, or the one that the original gives at its own place. They
-  /// differ by derivatives, which rightly make edges sharper. Where they do harm, it shows on ramps.
+  /// Whether the host pixel has the value of the native pixel (x, y), or else the value that the fine picture has
+  /// there. The two can differ where a shader takes derivatives, which rightly make edges sharper at a higher scale. If
+  /// a derivative does harm, the ramps show that.
   [[nodiscard]] bool matches(int x, int y, int hostX, int hostY) const {
     for (size_t c = 0; c < kChannels; ++c) {
       const float value = scaled_.at(hostX, hostY)[c];
@@ -154,7 +158,8 @@ public:
     return found;
   }
 
-  /// A mismatch if more than `share` of `among` host pixels are marked. Those that rounding decides get more leeway.
+  /// A mismatch if more than `share` of `among` host pixels are marked. A share of the unsteady pixels is allowed on
+  /// top of that.
   std::optional<Mismatch> verdict(Fault fault, double share, std::optional<size_t> among = {}) const {
     const auto wrong = static_cast<size_t>(std::ranges::count(marks_, true));
     const auto allowed = share * static_cast<double>(among.value_or(marks_.size()));
@@ -171,7 +176,7 @@ private:
   std::vector<bool> marks_;
 };
 
-/// One channel around a native pixel, as a plane.
+/// The plane that fits one channel of the picture around a native pixel.
 struct Slope {
   Slope(const Picture& picture, int x, int y, size_t c)
       : value(picture.at(x, y)[c]),
@@ -186,7 +191,8 @@ struct Slope {
   }
 
   [[nodiscard]] float at(float right, float below) const { return value + across * right + down * below; }
-  /// One step, if the values are those of an 8-bit colour. Rounding to it may go either way between two pixels.
+  /// How much error comes from storing colours in 8 bits: 1/255 if the values here look like such colours, or else 0.
+  /// Between two native pixels, a value may rightly be rounded up or down by that step.
   [[nodiscard]] float grain() const {
     const auto isStep = [](float number) { return std::abs(std::remainder(number * UINT8_MAX, 1.F)) < 0.001F; };
     return isStep(value) && isStep(2 * across) && isStep(2 * down) ? 1.F / UINT8_MAX : 0;
@@ -206,7 +212,7 @@ struct RampPixel {
   Owned owned;
   Scale scale;
 
-  /// From the native pixel's centre to a host pixel's.
+  /// The distance from the native pixel's centre to a host pixel's, in native pixels: -1/3, 0 or 1/3 at scale 3.
   [[nodiscard]] float right(int hostX) const {
     return (static_cast<float>(hostX) + 0.5F) / scale.x - static_cast<float>(x) - 0.5F;
   }
@@ -214,7 +220,8 @@ struct RampPixel {
     return (static_cast<float>(hostY) + 0.5F) / scale.y - static_cast<float>(y) - 0.5F;
   }
 
-  /// How much the original itself draws inside this pixel, beyond following the slope evenly or in steps.
+  /// How much detail the original itself has inside this native pixel, going by the fine picture. Following the slope
+  /// doesn't count as detail, and nor does repeating the values of nearby native pixels.
   [[nodiscard]] float ownDetail(const Oracle& oracle, size_t c) const {
     if (!oracle.fine) return 0;
     Range fromSlope;
@@ -231,7 +238,8 @@ struct RampPixel {
     return std::min(fromSlope.width(), fromSteps);
   }
 
-  /// Each axis may follow the slope all the way, a part of the way, or not at all.
+  /// Whether each host pixel lies between the native pixel's value and the slope's value at its own place, on each
+  /// axis. If native pixels read 10, 11, 12, then at scale 3 the last host pixel of the 11 may read from 11 to 11.33.
   [[nodiscard]] bool isFollowedBy(const Picture& scaled, size_t c, float slack) const {
     bool follows = true;
     owned.forEach([&](int hostX, int hostY) {
@@ -249,7 +257,7 @@ std::optional<Obstacle> dullnessOf(const Output& output) {
   if (output.isBuffer()) return std::nullopt;
   const std::vector<Texel>& texels = output.picture.texels;
   const Texel spans = spansOf(output.picture);
-  // A few steps of an 8-bit colour prove little.
+  // A picture whose values span only a few steps of an 8-bit colour proves little, so it counts as flat.
   if (std::ranges::max(spans) > 10 * kAlike * kLeastSpan) return std::nullopt;
   const auto most = [&](auto holds) {
     return static_cast<size_t>(std::ranges::count_if(texels, holds)) > texels.size() / 2;
@@ -320,11 +328,12 @@ std::optional<Mismatch> findStrays(const Oracle& oracle, const Picture& scaled) 
 }
 
 std::optional<Mismatch> compareRamps(const Oracle& oracle, const Picture& scaled) {
-  // In native pixels. At scale 3, a host texel too far is a third of one.
+  // How far a slope may be shifted, in native pixels. At scale 3, reading one host texel too far shifts it by 0.33.
   constexpr float kLongestShift = 0.2F;
   Comparison comparison(oracle, scaled);
   const Scale scale = Resolution{oracle.native.size, scaled.size}.scale();
-  // At other scales, the host texel nearest to a place may be half of one away.
+  // Only at an odd whole scale does a host texel lie at the centre of each native one. At other scales, the nearest may
+  // be half a host texel away, so that much more shift is allowed.
   const bool isExact = scale.x == scale.y && std::fmod(scale.x, 2.F) == 1;
   const float shift = kLongestShift + (isExact ? 0 : 0.5F / std::min(scale.x, scale.y));
   for (size_t c = 0; c < kChannels; ++c) {
@@ -353,7 +362,8 @@ std::optional<Mismatch> compareMeans(const Oracle& oracle, const Picture& scaled
     for (size_t c = 0; c < kChannels; ++c) {
       float sum = 0;
       owned.forEach([&](int hostX, int hostY) { sum += scaled.at(hostX, hostY)[c]; });
-      // Not shaken, which would excuse a pattern that is made of ties, such as mod(x + y, 2) < 0.5.
+      // The shaken pictures are no excuse here. A pattern such as mod(x + y, 2) < 0.5 may lie exactly on a tie, so that
+      // they differ at its pixels, and losing the pattern would then go unnoticed.
       Range range;
       range.add(oracle.native.at(x, y)[c]);
       const float slack = kVisible / kAlike * comparison.tolerance(x, y, c);
@@ -372,7 +382,7 @@ std::optional<Mismatch> compareBits(const Output& native, const Output& other) {
     const auto valueIn = [&](const Output& output) {
       return output.isBuffer() ? 0 : output.picture.texels[i / stride][i % stride];
     };
-    if (std::isnan(valueIn(native)) && std::isnan(valueIn(other))) continue;  // Vulkan doesn't say which bits they have
+    if (std::isnan(valueIn(native)) && std::isnan(valueIn(other))) continue;  // Vulkan doesn't say which bits a NaN has
     mismatch.marks[i / stride] = true;
     mismatch.largest = std::max(mismatch.largest, std::abs(valueIn(native) - valueIn(other)));
   }
@@ -384,7 +394,7 @@ std::optional<Mismatch> compareBuffers(const Output& native, const Output& scale
   Mismatch mismatch{Fault::Buffer, 0, native.bits.size()};
   for (size_t i = 0; i < native.bits.size(); ++i) {
     const auto expected = std::bit_cast<float>(native.bits[i]);
-    // Small integers are denormal as floats, and so must be equal.
+    // A word's type is unknown here. Read as a float, a small integer is denormal, so it gets no tolerance.
     const bool isClose = std::isnormal(expected) &&
                          std::abs(std::bit_cast<float>(scaled.bits[i]) - expected) <= std::abs(expected) * kAlike / 10;
     mismatch.wrong += native.bits[i] != scaled.bits[i] && !isClose ? 1U : 0U;

@@ -13,7 +13,7 @@ namespace {
 
 using namespace translate;
 
-/// The first of two locations that no input of the shader's own has.
+/// The first of two locations in a row that the shader's own inputs leave free, for gl_FragCoord and gl_PointCoord.
 uint32_t spareLocation(const Interface& interface) {
   uint32_t location = 0;
   while (std::ranges::any_of(interface.inputs, [&](const Varying& input) {
@@ -35,7 +35,7 @@ struct Decoration {
   uint32_t& value;
 };
 
-/// Those of variables that have one operand.
+/// Each OpDecorate that carries exactly one value, such as `Location 2`. Changing the results changes `words`.
 std::vector<Decoration> decorationsIn(Words& words) {
   std::vector<Decoration> found;
   forEachInstruction(words, [&](spv::Op opcode, std::span<uint32_t> operands) {

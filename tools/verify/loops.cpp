@@ -61,7 +61,8 @@ private:
     if (opcode == spv::OpLabel) block_ = operands[0];
     for (size_t parent = 3; opcode == spv::OpPhi && parent < operands.size(); parent += 2)
       if (const Gate* gate = gateAt({operands[parent], block_})) operands[parent] = gate->exit;
-    // A loop of one block now goes round again from its gate.
+    // A loop of one block was its own continue target. The branch back now comes from the gate's last block, so that
+    // block becomes the continue target.
     if (const Gate* gate = opcode == spv::OpLoopMerge ? gateAt({block_, block_}) : nullptr) operands[1] = gate->exit;
 
     std::set<uint32_t> gated;
@@ -118,7 +119,7 @@ private:
     add(spv::OpStore, {alarm, cap_});
     returnType_ == void_ ? add(spv::OpReturn, {}) : add(spv::OpReturnValue, {compute(spv::OpUndef, returnType_, {})});
 
-    // The block that ends a selection may not also be the one from which a loop continues.
+    // `stay` is the merge block of the `if`, and may not also be a loop's continue target. So one more block follows.
     add(spv::OpLabel, {stay});
     add(spv::OpBranch, {gate.exit});
     add(spv::OpLabel, {gate.exit});
@@ -144,7 +145,7 @@ private:
   const Words& words_;
   Place place_;
   Words result_;
-  std::map<uint32_t, uint32_t> loopEnds_;  ///< the block after each loop, by its header
+  std::map<uint32_t, uint32_t> loopEnds_;  ///< each loop's merge block, by its header
   std::map<Edge, Gate> gates_;
   uint32_t block_ = 0;
   uint32_t returnType_ = 0;

@@ -5,16 +5,18 @@
 
 namespace renderscale::verify {
 
-/// For all loops of one invocation together. Lavapipe silently ends a loop after 65,535, so this must be less.
+/// The cap on the rounds of all loops of one invocation together. It must be less than 65,535, after which lavapipe
+/// silently ends a loop.
 inline constexpr uint32_t kMostIterations = 50'000;
 
 bool hasLoops(const Words& words);
 
-/// Adds the alarm to the interface, and returns its place. That is a storage buffer of one word, which starts as 0.
+/// Adds the alarm to the interface, and returns its set and binding. The alarm is a storage buffer of one word, which
+/// stays 0 unless some invocation reaches the cap.
 Place addAlarm(Interface& interface);
 
-/// An invocation that reaches the cap writes to the alarm, and leaves each function at its next loop. Those that find
-/// the alarm raised do so at once.
+/// Makes each loop count its rounds. An invocation that reaches the cap raises the alarm and returns from the function
+/// that it is in. From then on, any invocation that sees the alarm returns as soon as it enters a loop's body.
 Words withCappedLoops(const Words& words, Place alarm);
 
 }  // namespace renderscale::verify

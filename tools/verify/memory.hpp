@@ -24,7 +24,7 @@ struct ImageShape {
   [[nodiscard]] uint32_t layers() const;
 };
 
-/// Always in the general layout.
+/// An image, which is always in the general layout.
 struct Image {
   ImageShape shape;
   VkImage handle = VK_NULL_HANDLE;
@@ -34,20 +34,20 @@ struct Image {
 VkRenderPass renderPassOf(Objects& objects, std::span<const VkAttachmentDescription> attachments,
                           const VkSubpassDescription& subpass);
 
-/// One command buffer, which owns all that it uses.
+/// One command buffer, and the buffers and images that its commands use. They are all destroyed together.
 class Commands {
 public:
   explicit Commands(Device& device);
 
   Buffer buffer(std::span<const std::byte> bytes, VkBufferUsageFlags usage);
-  /// With no pictures, it is black.
+  /// Makes an image and fills each level from its picture. With no pictures, the image is cleared to zero.
   Image image(const ImageShape& shape, std::span<const Picture> levels = {});
-  /// The base level as it will be at this point, in its transfer format.
+  /// Records a copy of the image's base level, in its transferFormat(). The buffer holds it after submitAndWait().
   Buffer readBack(const Image& image);
 
-  /// With a viewport over all of it.
+  /// Also sets the viewport and the scissor to the whole of `size`.
   void beginRenderPass(VkRenderPass pass, std::span<const VkImageView> views, Extent size);
-  /// Everything before it is done before anything after it.
+  /// Makes all later commands, and reads by the CPU, wait for all earlier commands.
   void barrier() const;
   void submitAndWait();
 
@@ -57,7 +57,8 @@ public:
 private:
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags);
   Image emptyImage(const ImageShape& shape);
-  /// An image of the same shape whose texels the CPU can make and read.
+  /// An image of the same shape in the transferFormat(), which the CPU can encode and decode. That is the image itself
+  /// if it has that format already.
   Image widened(const Image& image);
   /// Nothing can be copied into a multisampled image, so this clears it piece by piece, all samples alike.
   void paintSamples(const Image& image, const Picture& picture);

@@ -13,7 +13,7 @@ namespace renderscale::verify {
 using Bytes = std::vector<std::byte>;
 using Words = std::vector<uint32_t>;
 
-/// What a descriptor leads to.
+/// The data of the image, the buffer or the sampler at one binding.
 struct Contents {
   std::vector<Picture> levels{};  ///< of an image; a cube has them on each face
   Bytes bytes{};                  ///< of a buffer
@@ -24,9 +24,9 @@ struct Contents {
 /// A corner of the one triangle that covers the target.
 struct Vertex {
   Texel position;
-  Texel smooth;     ///< for each interpolated input
-  Texel others;     ///< the value of flat floats, that of integers, and gl_PointCoord
-  Texel fragCoord;  ///< the native one
+  Texel smooth;     ///< the value of every interpolated input
+  Texel others;     ///< x feeds flat floats, y feeds integers, and zw feeds gl_PointCoord
+  Texel fragCoord;  ///< gl_FragCoord in native pixels; see withFreeFragCoord()
 };
 
 struct Pass {
@@ -41,7 +41,7 @@ struct Pass {
 struct Output {
   std::string name;
   Words bits;                 ///< as the device wrote them
-  Picture picture{};          ///< the same as numbers; empty for a buffer
+  Picture picture{};          ///< those bits decoded; empty for a buffer
   Place place{};              ///< of a buffer
   bool isAttachment = false;  ///< colour or depth
   bool isWritten = true;      ///< whether the pass changed it at all

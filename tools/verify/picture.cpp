@@ -3,7 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
-// Compiled in, since a shared library would slow the start of every other command.
+// stb is compiled in, since a shared library would slow the start of every other command.
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_PNG

@@ -45,10 +45,10 @@ Picture resizedSmoothly(const Picture& picture, Extent size);
 
 /// Channels go from 0 to 1. Throws unless the bytes are a PNG file of a size that verify takes.
 Picture decodePng(std::string_view bytes);
-/// Opaque, with 0 to 1 as black to white.
+/// Writes 0 as black and 1 as white, and leaves alpha out.
 std::string encodePng(const Picture& picture);
 
-/// The longest side of a native picture.
+/// The most pixels that verify takes for a side of a native picture.
 inline constexpr uint32_t kLongestSide = 4096;
 
 }  // namespace renderscale::verify

@@ -9,13 +9,13 @@ namespace renderscale::verify {
 struct Attachment {
   std::string name;
   ImageShape shape;       ///< without a size
-  uint32_t channels = 0;  ///< a bit for each that the shader declares; none for an input attachment
+  uint32_t channels = 0;  ///< a bit for each channel that the shader declares; none for an input attachment
   Place place{};          ///< an input attachment's descriptor
 };
 
 class Pipelines {
 public:
-  /// Keeps the references. Throws Unrunnable if the device can't run such a shader.
+  /// The arguments must outlive this object. Throws Unrunnable if the device can't run such a shader.
   Pipelines(Device& device, const Interface& shared, std::span<const Specialization> specialization);
 
   VkPipeline compile(const Words& words);

@@ -5,15 +5,15 @@
 namespace renderscale::verify {
 namespace {
 
-/// Further elements of an array of storage images repeat these.
+/// An array of storage images gets at most this many images. Further elements use the same ones again.
 constexpr uint32_t kMostWrittenImages = 16;
 
 /// Something that the pass may write.
 struct Target {
   std::string name;
   Image image{};          ///< none for a buffer
-  uint32_t channels = 0;  ///< the others hold nothing defined
-  Buffer before{};        ///< none for an attachment
+  uint32_t channels = 0;  ///< a bit for each channel that is compared; the other channels are undefined
+  Buffer before{};        ///< the content before the pass; none for an attachment
   Buffer after{};
   Place place{};
 
@@ -188,7 +188,8 @@ private:
     if (descriptor.type != VK_DESCRIPTOR_TYPE_SAMPLER && descriptor.type != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
       return VK_NULL_HANDLE;
     const VkFilter filter = contents.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-    // Host pixels rightly pick finer levels, so fragment shaders get only the base. Kernels name their levels.
+    // A fragment shader rightly picks a finer mip level at a higher scale, which would look like a mismatch. So it gets
+    // only the base level. A kernel states the level of each sample, so it gets them all.
     const bool hasLevels = pipelines_.interface.isKernel() && !contents.unnormalized;
     return commands_.objects.create(device_.vkCreateSampler, device_.vkDestroySampler,
                                     {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,

@@ -5,7 +5,7 @@
 
 namespace renderscale::verify {
 
-/// All runs with these pipelines give the same outputs in the same order.
+/// Every run with one `pipelines` lists the same targets in the same order, so outputs can be compared by their index.
 Outputs run(const Pipelines& pipelines, VkPipeline pipeline, const Pass& pass);
 
 }  // namespace renderscale::verify

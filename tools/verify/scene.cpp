@@ -7,8 +7,9 @@
 namespace renderscale::verify {
 namespace {
 
-// No power of two, for which lavapipe would compile each shader once more. A kernel does get one: its inputs can't be
-// moved to see whether a sample lies on a texel's edge, so its arithmetic had better be exact.
+// The native sizes by default. A fragment shader's is no power of two, because lavapipe would compile each shader once
+// more for such textures. A kernel's is a power of two, so that its arithmetic on coordinates is exact: we can't move a
+// kernel's inputs to find the samples that lie on a texel's edge, where rounding decides.
 constexpr Extent kFragmentSize{72, 40};
 constexpr Extent kKernelSize{64, 32};
 constexpr Extent kLargeSize{320, 240};
@@ -36,7 +37,7 @@ std::vector<const Member*> membersOf(const Interface& interface) {
 }
 
 Picture makeUpPicture(Extent size, Pattern pattern, uint32_t seed) {
-  // Up and down again between 0.1 and 0.9, in 64 texels.
+  // A triangle wave, which goes from 0.9 down to 0.1 and back every 64 texels.
   const auto wave = [&](int at) {
     return 0.1F + static_cast<float>(std::abs((at + static_cast<int>(seed % 16) * 11 + 1024) % 64 - 32)) / 40;
   };
@@ -50,7 +51,7 @@ Picture makeUpPicture(Extent size, Pattern pattern, uint32_t seed) {
 }
 
 /// A triangle whose inputs at each pixel are those of the place `right` and `down` native pixels further on.
-/// gl_FragCoord goes twice as far, so that its difference from an input moves too.
+/// gl_FragCoord is moved twice as far. Otherwise an expression such as gl_FragCoord.x - uv.x * width would not move.
 std::array<Vertex, 3> triangleFor(const Guess& guess, Extent size, float right, float down) {
   const auto width = static_cast<float>(size.width);
   const auto height = static_cast<float>(size.height);
@@ -154,7 +155,7 @@ std::vector<Picture> Scene::makeUpLevels(Place place, const Descriptor& descript
   if (view == VK_IMAGE_VIEW_TYPE_CUBE || view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY) size.width = size.height;
 
   const Flags<Usage> usage = usageAt(place);
-  // What is only written starts black, so that a shader that writes nothing gives a blank picture.
+  // An image that the shader only writes starts black, so that writing nothing gives a blank picture.
   if (!isGiven && usage.has(Usage::Write) && !usage.hasAny({Usage::Read, Usage::Atomic})) return {Picture(size)};
   std::vector levels{isGiven ? resizedAsBlocks(given->picture, size)
                              : makeUpPicture(size, pattern_, place.first * 5 + place.second)};
@@ -172,7 +173,7 @@ std::vector<Picture> Scene::makeUpLevels(Place place, const Descriptor& descript
 /// shader may be a plain copy or picks texels by hand, and so was likely written for the nearest.
 void Scene::chooseFilters() {
   if (pattern_ == Pattern::Blocks) return;
-  // The world must not depend on which rewrites the user switched off.
+  // The filters must not depend on which rewrites the user switched off, so this takes a report with all of them on.
   Options all = shader_.options;
   all.disabled = {};
   Patcher patcher(all);
@@ -199,7 +200,8 @@ Resolution Scene::target(float scale) const {
 bool Scene::staysNative(Place place, const Descriptor& descriptor) const {
   if (descriptor.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) return needsNativeTarget(shader_.report);
   if (!descriptor.image.is2d() || isAmong(place, shader_.options.exemptBindings)) return true;
-  // The policy lends these a native copy. Blocks look the same either way, so there the rewrites are tested too.
+  // The policy would lend such a texture to the pass at native size, and so do we. The exception is blocks: they look
+  // the same at either size, so they are scaled, which tests the rewrites too.
   const bool isLent = descriptor.readOnly && usageAt(place).hasAny({Usage::Blur, Usage::NativeTexels, Usage::Lookup});
   return (isLent && pattern_ != Pattern::Blocks) ||
          std::ranges::any_of(shader_.report.textures, [&](const Texture& texture) {

@@ -21,37 +21,39 @@ struct Shader {
   std::string entryPoint{};  ///< if empty, the first
 };
 
-/// Whether the report forbids scaling the pass, or tells of a blur whose pixels share their taps within a quad.
-/// Other blurs are only better off with a native target, so they are checked with a scaled one.
+/// Whether the pass is run at native size: either the report forbids scaling it, or the shader is a blur in which the
+/// 2x2 pixels of a quad share their taps. Other blurs only gain from a native target, so they are checked scaled.
 bool needsNativeTarget(const Report& report);
 
-/// Of the original, with the scale table added.
+/// The original's interface, with the scale table added so that the patched shader fits it too.
 Interface interfaceOf(const Shader& shader);
 
 /// The names among the settings that mean nothing to this shader, each as "--flag name".
 std::vector<std::string> unknownNames(const Interface& interface, const Settings& settings);
-/// Those that would, for an error message.
+/// Lists the names that --texture and --uniform can take for this shader, for an error message.
 std::string knownNames(const Interface& interface);
 
 class Scene {
 public:
-  /// Keeps the references.
+  /// The arguments must outlive this object.
   Scene(const Shader& shader, const Interface& interface, const Settings& settings, const Guess& guess,
         Pattern pattern);
 
-  /// Its table says that all is native.
+  /// The pass at native size, for either version of the shader. Its scale table gives scale 1 for everything.
   [[nodiscard]] const Pass& native() const { return native_; }
-  /// For the patched shader.
+  /// The pass at this scale, for the patched shader.
   [[nodiscard]] Pass scaled(float scale) const;
-  /// For the original, as an emulator would run it that knew no better.
+  /// The pass at this scale, for the original. A kernel's groups are just multiplied by the scale, as a naive emulator
+  /// would do. This shows what goes wrong without patching.
   [[nodiscard]] Pass naivelyScaled(float scale) const;
-  /// For the original with a free gl_FragCoord: all inputs are moved by this many native pixels.
+  /// The native pass with all inputs moved by this many native pixels, for the original after withFreeFragCoord().
   [[nodiscard]] Pass moved(float right, float down) const;
-  /// For the same: as many pixels as at this scale, with native coordinates. So are textures, except ramps that it only
-  /// samples.
+  /// A pass in which the original, after withFreeFragCoord(), shows what lies between its pixels. The target has its
+  /// host size, but gl_FragCoord counts native pixels: 0.17, 0.5, 0.83 and so on at scale 3. Textures stay native,
+  /// since the original addresses native texels. Only input attachments grow, and ramps that the shader merely samples.
   [[nodiscard]] Pass fine(float scale) const;
 
-  /// Zeroes the scale table in a buffer that the shader also writes.
+  /// Zeroes the scale table if it lies in a buffer that the shader also writes, since it differs from scale to scale.
   void hideTable(Outputs& outputs) const;
 
 private:

@@ -9,7 +9,7 @@
 
 namespace renderscale::verify {
 
-/// At an odd whole scale, the middle host pixel lies exactly where its native pixel does. So this one is always tried.
+/// At an odd whole scale, the middle host pixel lies exactly where its native pixel does. So 3 is always tested.
 inline constexpr float kExactScale = 3;
 
 struct GivenTexture {
@@ -18,7 +18,7 @@ struct GivenTexture {
 };
 
 struct GivenUniform {
-  std::string name;            ///< a member's, with as many of the names around it as the user likes
+  std::string name;            ///< the end of a member's path: "color", "lights.color" or "scene.lights.color"
   std::vector<double> values;  ///< they repeat to fill the member
 };
 

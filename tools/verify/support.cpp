@@ -9,11 +9,12 @@
 namespace renderscale::verify {
 namespace {
 
-/// As the table of capabilities in Vulkan's specification has it, for those that need no extension.
+/// Whether the device offers a SPIR-V capability, by the table in Vulkan's specification. A capability that needs an
+/// extension counts as missing.
 bool offers(const Abilities& abilities, uint32_t capability) {
   const auto& [all, v11, v12, v13, subgroups, floats] = abilities;
   const VkPhysicalDeviceFeatures& core = all.features;
-  // Basic, vote, arithmetic and so on have their capabilities and their bits in the same order.
+  // The subgroup capabilities (basic, vote, arithmetic and so on) are in the same order as the bits of the operations.
   if (capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad)
     return (subgroups.supportedOperations >> (capability - spv::CapabilityGroupNonUniform) & 1U) != 0;
   if (capability >= spv::CapabilityShaderNonUniform &&

@@ -1,4 +1,4 @@
-// Whether a device may be given a shader. One that it can't run would be invalid Vulkan, and could do anything.
+// Whether a device may be given a shader. Giving it one that it can't run is invalid Vulkan, and could do anything.
 #pragma once
 
 #include "tools/verify/device.hpp"

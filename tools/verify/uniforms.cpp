@@ -23,7 +23,8 @@ Extent sizeMeantBy(const Member& member, Extent size, const Settings& settings) 
   return size;
 }
 
-/// What the type and the name suggest, if anything, for each of a member's first numbers.
+/// The values that a member's type and name suggest, such as the identity for a matrix, or the picture's size for
+/// `resolution`. They repeat to fill the member. Empty if nothing is suggested.
 std::vector<double> suggested(const Member& member, const Guess& guess, Extent size) {
   if (member.columns > 1) {
     std::vector<double> identity(size_t{member.rows} * member.columns);
@@ -43,7 +44,7 @@ std::vector<double> suggested(const Member& member, const Guess& guess, Extent s
   }
   if (member.rows > 1 && has("scale")) return {1};
   if (member.rows > 1 && has("offset", "origin")) return {0};
-  // In a shader's options, a width is mostly that of a line or a border.
+  // A lone float named `width` is mostly that of a line or a border, so it needs a further hint to get the picture's.
   const bool isOfPicture = !isReal || guess.sizes || has("screen", "tex", "image", "view", "target", "source");
   if (member.rows == 1 && isOfPicture && has("width")) return {width};
   if (member.rows == 1 && isOfPicture && has("height")) return {height};
@@ -71,7 +72,7 @@ void checkGiven(const Member& member, const GivenUniform& given) {
            ", not " + std::to_string(given.values.size()));
   }
   if (member.scalar == Scalar::Float) return;
-  // A 64-bit number gets what a double holds exactly.
+  // The values were read as doubles, so a 64-bit integer is limited to the 53 bits that a double holds exactly.
   const double end = std::ldexp(1.0, static_cast<int>(std::min(member.bits, 53U)) - (member.scalar == Scalar::Int));
   const double least = member.scalar == Scalar::Int ? -end : 0;
   for (const double value : given.values) {
@@ -120,7 +121,7 @@ Bytes makeUpBlock(const Block& block, const Guess& guess, Extent size, const Set
 }
 
 Bytes makeUpTexelBuffer(Scalar scalar) {
-  Bytes bytes(size_t{64} << 10);  // every device allows as many texels
+  Bytes bytes(size_t{64} << 10);  // every device allows a texel buffer of 65,536 texels
   const Member texels{.name = {}, .scalar = scalar, .inUnsizedArray = true, .offsets = {}};
   for (uint32_t offset = 0; offset < bytes.size(); offset += sizeof(uint32_t))
     store(&bytes[offset], texels, guessed(texels, kGuesses[0], offset));

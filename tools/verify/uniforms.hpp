@@ -9,7 +9,7 @@ namespace renderscale::verify {
 /// What interpolated inputs hold.
 enum class Inputs : uint8_t {
   Unit,    ///< from 0 to 1 across the picture
-  Nudged,  ///< the same, 1/16 of a pixel on, so that no sample lies on the edge between two texels
+  Nudged,  ///< like Unit, but moved by 1/16 of a pixel, so that no sample lies on the edge between two texels
   Pixels,  ///< the native position
 };
 
@@ -22,7 +22,7 @@ struct Guess {
   Inputs inputs;
   bool registers = false;  ///< arrays of integers hold the bits of floats, as recompilers keep them
   bool sizes = false;      ///< all vectors are the picture's size
-  bool large = false;      ///< the picture has a console's size, for shaders that have one written into them
+  bool large = false;      ///< the picture is 320x240, for shaders that have a console's size written into them
 };
 
 /// In the order in which they are tried.
@@ -36,7 +36,7 @@ inline constexpr std::array kGuesses{
     Guess{"large", 0.3F, 0.8F, 1, Inputs::Nudged, true, false, true},
 };
 
-/// From 0 to 1, and the same on every machine.
+/// A random-looking number from 0 to 1, which is the same on every machine.
 float noise(uint32_t seed);
 
 /// Whether `--uniform given=...` means this member.

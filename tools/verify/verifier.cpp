@@ -9,7 +9,8 @@
 namespace renderscale::verify {
 namespace {
 
-/// In native pixels: more than floats are off by, and less than any shader means.
+/// How far the inputs are moved to find the pixels that rounding decides, in native pixels. It is more than the error
+/// of floats, and less than any offset that a shader adds on purpose.
 constexpr float kHair = 1.F / 512;
 
 /// The versions of a shader, each compiled when it is first run.
@@ -61,7 +62,7 @@ private:
 
   const Shader& shader_;
   Pipelines pipelines_;
-  std::optional<Place> alarm_;  ///< if there are loops
+  std::optional<Place> alarm_;  ///< set if the original has loops; see loops.hpp
   const std::function<void(Turn)>& announce_;
   VkPipeline original_ = VK_NULL_HANDLE;
   VkPipeline patched_ = VK_NULL_HANDLE;
@@ -122,7 +123,8 @@ public:
     return true;
   }
 
-  /// Without the excuses that more runs could give, and without touching the verdict.
+  /// Runs a test against the native picture alone, without the further runs that could excuse a difference. It leaves
+  /// the verdict as it is.
   [[nodiscard]] bool wouldPass(Test& test) const {
     return std::ranges::equal(native, scaled_, [&](const Output& own, const Output& scaled) {
       return own.isBuffer() || !test({own.picture}, scaled.picture);
@@ -136,8 +138,8 @@ public:
     });
   }
 
-  /// Tells the verdict whether the test of centres would notice if nothing had been patched. The original gets the
-  /// excuses that the patched shader needed.
+  /// Runs the original at host size, and sets the verdict's needsPatch if its buffers differ or it fails the test of
+  /// centres. If the patched shader needed the shaken pictures as an excuse, the original gets the whole oracle too.
   void tryUnpatched() {
     const Outputs naive = withoutTable(versions_.original(scene.naivelyScaled(scale_)));
     for (size_t i = 0; i < native.size() && !verdict_.needsPatch; ++i) {
@@ -181,7 +183,7 @@ private:
 
   bool fail(Mismatch mismatch, size_t output, const Outputs& patched, float scale) {
     show(output, patched, scale, mismatch.marks);
-    // A race in the original is no fault of the patcher's.
+    // If the original differs from one run to the next, it has a race, and the difference is no fault of the patcher's.
     constexpr int kRepeats = 3;
     for (int i = 0; i < kRepeats && !verdict_.obstacle; ++i) {
       if (compareBits(native[output], withoutTable(versions_.original(scene.native()))[output]))
@@ -217,13 +219,15 @@ public:
 
   /// Tries guesses until one shows a mismatch, or shows that the shader is right and needed its rewrites.
   Verdict run() {
-    // What this one mends doesn't show at the centres of pixels.
+    // needsPatch comes from the centres of native pixels, and texel_copy changes nothing there. So a shader with only
+    // that rewrite is not expected to fail without patching.
     const bool shouldNeedPatch = !shader_.report.features.without(Feature::TexelCopy).empty();
-    // What was left out may matter only in a branch that a later guess takes.
+    // A rewrite that the user switched off may matter only in a branch that a later guess takes.
     const bool triesAll = !shader_.options.disabled.empty() || !shader_.options.exemptInstructions.empty();
     std::optional<Verdict> best;
     for (const Guess& guess : kGuesses) {
-      // Inputs in pixels are nonsense to a shader that drew something with others, and a large picture is slow.
+      // These two guesses are skipped once another has given a usable picture. Inputs that count pixels are nonsense to
+      // a shader that works with inputs from 0 to 1, and a large picture is slow.
       if ((guess.inputs == Inputs::Pixels || guess.large) && best && !best->obstacle) continue;
       if (mayOverrunDescriptors(guess)) continue;
       Verdict verdict = attempt(guess);
@@ -235,7 +239,8 @@ public:
   }
 
 private:
-  /// Any value may be an index, and robust access doesn't cover arrays of descriptors.
+  /// Whether one of the guess's values, used as an index, would be past the end of an array of descriptors. Robust
+  /// access doesn't cover those arrays.
   [[nodiscard]] bool mayOverrunDescriptors(const Guess& guess) const {
     const auto largest = static_cast<uint32_t>(std::max(guess.whole, static_cast<int>(guess.mostReal)));
     return std::ranges::any_of(interface_.descriptors, [&](const auto& entry) {
@@ -258,7 +263,7 @@ private:
     }
     if (!blocks.passesAtScaleOne() || !passesBlocks(blocks)) return verdict;
     blocks.show();
-    // A constant, such as a texture's size, is worth checking if it would change without patching.
+    // A picture of one colour, such as a texture's size, still counts if the unpatched shader would draw another.
     if (dullness && !verdict.needsPatch) verdict.obstacle = dullness;
     if (dullness) return verdict;
     Trial ramps = trialOf(Pattern::Ramps);
@@ -267,8 +272,9 @@ private:
       ramps.scaleBy(scale);
       if (!ramps.passes(compareRamps) || (scale > 1 && blocksAreUneven(scale) && !ramps.passes(findStrays))) break;
       if (!isWhole(scale) || ramps.wouldPass(compareMeans)) continue;
-      // Some shaders magnify the detail of ramps, such as their lowest bits, and others the edges of steps. A pattern
-      // that the shader makes itself shows on both.
+      // The means differ on ramps, but that may be right: a shader that shows a texture's lowest bits magnifies the
+      // detail inside each native texel. Steps have no such detail, though other shaders magnify their edges. So the
+      // test fails only if both differ, as they do when a pattern that the shader makes itself is lost.
       if (!steps) steps.emplace(trialOf(Pattern::Steps));
       steps->scaleBy(scale);
       if (!steps->passes(compareMeans)) break;
@@ -276,7 +282,7 @@ private:
     return verdict;
   } catch (const Unrunnable& error) {
     if (error.obstacle != Obstacle::Endless) throw;
-    return {.obstacle = error.obstacle, .detail = error.what()};  // the next guess may end them
+    return {.obstacle = error.obstacle, .detail = error.what()};  // the loops may end with the next guess
   }
 
   bool passesBlocks(Trial& trial) const {
@@ -294,8 +300,9 @@ private:
 
   static bool isWhole(float scale) { return scale == std::floor(scale); }
 
-  /// At scale 1.5 a block is 1 or 2 host texels wide, so a sample near its edge rightly meets the next one. A fetch
-  /// doesn't, unless the scale is below 1 and blocks are lost.
+  /// Whether the scale makes the pattern of blocks unfit for comparing. At scale 1.5 a block is 1 or 2 host texels
+  /// wide, so a sample near its edge may rightly land in the next block. A fetch stays in its block, except below scale
+  /// 1, where some blocks are lost.
   [[nodiscard]] bool blocksAreUneven(float scale) const {
     const auto isSampled = [](const Texture& texture) { return texture.usage.hasAny({Usage::Sample, Usage::Gather}); };
     return !isWhole(scale) && (scale < 1 || std::ranges::any_of(shader_.report.textures, isSampled));

@@ -17,10 +17,11 @@ struct Verdict {
   std::optional<Obstacle> obstacle{};
   std::optional<Mismatch> mismatch{};
   std::string detail{};  ///< for an obstacle or a driver's fault, what happened
-  /// Whether the original fails the same test when it is run at host size, which shows that the test can fail.
+  /// Whether the original, run at host size, fails the test of centres or of buffers. That shows that the run reached
+  /// code which needs patching.
   bool needsPatch = false;
 
-  // What the verdict and the pictures are of.
+  // The run and the output that the verdict and the pictures describe.
   std::string guess{};
   std::string output{};
   Extent size{0, 0};
@@ -28,7 +29,7 @@ struct Verdict {
   std::optional<Pictures> pictures{};
 };
 
-/// Whose turn it is, so that a caller can tell whom to blame for a crash.
+/// Which version of the shader is about to run, so that a caller knows which one to blame for a crash.
 enum class Turn : uint8_t { Original, Patched };
 
 class Verifier {

@@ -1,4 +1,4 @@
-// What an HLSL source declares and SPIR-V has no place for. A Direct3D host relies on all of it.
+// What an HLSL source declares and SPIR-V has no place for. An emulator on Direct3D relies on all of it.
 #pragma once
 
 #include <cstdint>

@@ -20,7 +20,8 @@ inline std::string_view bytesOf(const Words& words) {
 struct Module {
   Words words;
   /// SPIR-V needs a location or a binding for everything, so glslang makes up those that OpenGL source leaves out. GLSL
-  /// output must not show them, since OpenGL matches such things by name. This is the unpatched module without them.
+  /// output must not show the made-up ones, since OpenGL matches such variables by name. This is the unpatched module
+  /// with only those that the source gave. It is empty unless the source is GLSL for OpenGL.
   Words asWritten{};
   std::optional<Declarations> declarations{};  ///< for HLSL source
   /// Something in the source that SPIR-V can't hold, as a sentence. The source can then only be copied.

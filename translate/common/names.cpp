@@ -13,7 +13,7 @@ struct LanguageNames {
   std::string_view extension;
   std::string_view others{};
 };
-/// Where two share an extension, it stands for the first.
+/// Where two languages share an extension, it stands for the first of them.
 constexpr std::array<LanguageNames, 8> kLanguageNames{{
     {Language::Spirv, "spirv", "spv", " sprv "},
     {Language::Assembly, "spvasm", "spvasm"},
@@ -48,7 +48,7 @@ constexpr std::array<StageNames, 14> kStageNames{{
     {Stage::Callable, "rcall", "callable"},
 }};
 
-/// Of the stages' other spellings, those that only Direct3D uses, and those that both it and OpenGL do.
+/// Two subsets of the stages' `others`: the spellings that only Direct3D uses, and those that it shares with OpenGL.
 constexpr std::string_view kDirect3dStages = " hs hsh hull ds dsh domain ps psh pixel amplification ";
 constexpr std::string_view kSharedStages = " vs vsh gs gsh cs csh ";
 /// The words that give a stage away anywhere in a name. Others, such as "mesh" and "ms", often mean something else.
@@ -67,7 +67,7 @@ std::string lowerCase(std::string text) {
   return text;
 }
 
-/// In lower case, and without the dot.
+/// The path's extension in lower case, without the dot.
 std::string extensionOf(const std::filesystem::path& path) { return lowerCase(path.extension().string().erase(0, 1)); }
 
 std::optional<Language> languageOf(const std::filesystem::path& path) {
@@ -78,7 +78,7 @@ std::optional<Language> languageOf(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-/// In lower case: "BlurPS_5_0" has the words blur, ps, 5 and 0, and "PSBlur" has ps and blur.
+/// Splits a name into words in lower case: "BlurPS_5_0" has the words blur, ps, 5 and 0, and "PSBlur" has ps and blur.
 std::vector<std::string> wordsIn(const std::string& name) {
   const auto is = [&](size_t at, int (*test)(int)) { return test(static_cast<unsigned char>(name[at])) != 0; };
   std::vector<std::string> words;

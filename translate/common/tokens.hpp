@@ -6,7 +6,7 @@
 
 namespace renderscale::translate {
 
-/// Each one points into the text, so it also tells where it stands.
+/// Each token points into the source text, so its address tells where it stands.
 using Tokens = std::vector<std::string_view>;
 
 /// Splits source into words, numbers, strings, `::` and single signs. Comments and lines that start with # are left

@@ -28,7 +28,8 @@ BareBlocks::BareBlocks(spirv_cross::Compiler& compiler, const std::vector<Descri
     for (const std::string& name : memberNames(compiler, block)) ++uses[name];
   }
 
-  // SPIRV-Cross's own names look like _12, and it makes one underscore of two in a row.
+  // A member's name must be unique, and one that SPIRV-Cross leaves alone. Its own names look like _12, and it turns
+  // two underscores in a row into one, which `_x` would get after the separator `_`.
   const auto isSafe = [&](const std::string& name) {
     const bool mayChange = name.starts_with('_') && (separator == '_' || (name[1] >= '0' && name[1] <= '9'));
     return uses[name] == 1 && name == cIdentifier(name) && !mayChange;

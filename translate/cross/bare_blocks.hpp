@@ -8,7 +8,8 @@ namespace renderscale::translate {
 
 /// A bare block has no instance name: `uniform Grading { vec4 tint; };`. SPIRV-Cross would give it one, and the caller
 /// would no longer find `tint` under that name. So such a block gets a stand-in name, which is taken out of the text
-/// afterwards. That is done only if no other variable has a member's name, since it could then hide the member.
+/// afterwards. That is not done if another variable has the name of a member, since that variable could hide the
+/// member.
 class BareBlocks {
 public:
   /// Gives stand-in names to those of `blocks` that can stay bare. In the compiler's text, `separator` stands

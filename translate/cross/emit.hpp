@@ -11,11 +11,12 @@ struct Source {
   std::string text;
   std::optional<Target> target;
   std::string warning{};  ///< a sentence, or nothing
-  /// Set for GLSL in a version that may lack what the module uses. SPIRV-Cross doesn't always notice.
+  /// Set if the GLSL must be compiled again as a check, because its version may lack something that the module uses.
+  /// SPIRV-Cross doesn't always notice that.
   std::optional<Stage> stageToCheck{};
 };
 
-/// A source that is copied needs no new text, but its host still wants to know where the resources are.
+/// A source that is copied needs no new text, but the emulator still wants to know where the resources are.
 enum class Wanted : uint8_t { Text, OnlyTarget };
 
 Source emitGlsl(const Module& module, const TranslateOptions& conversion, Wanted wanted);

@@ -22,7 +22,7 @@ public:
   using CompilerGLSL::CompilerGLSL;
 
 private:
-  /// Older versions of SPIRV-Cross don't know this one.
+  /// Older versions of SPIRV-Cross don't know gl_PatchVerticesIn.
   std::string builtin_to_glsl(spv::BuiltIn builtIn, spv::StorageClass storage) override {
     if (builtIn == spv::BuiltInPatchVertices) return "gl_PatchVerticesIn";
     return CompilerGLSL::builtin_to_glsl(builtIn, storage);
@@ -37,7 +37,8 @@ private:
             "sign(" + dividend + ") * mod(abs(" + dividend + "), abs(" + to_expression(operands[3]) + "))", false);
   }
 
-  /// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangles have none.
+  /// SPIRV-Cross passes a level to texelFetch for every image but buffers, and rectangle textures have no levels. So a
+  /// rectangle texture poses as a buffer here.
   std::string to_function_args(const TextureFunctionArguments& arguments, bool* forward) override {
     if (!arguments.base.is_fetch || arguments.base.imgtype->image.dim != spv::DimRect)
       return CompilerGLSL::to_function_args(arguments, forward);
@@ -51,7 +52,8 @@ private:
 
 bool isLegacyDialect(const CompilerGLSL::Options& options) { return options.version < (options.es ? 300 : 130); }
 
-/// Checking costs a second compilation, so it is kept for the oldest versions and for those that the user picked.
+/// The stage to compile the output for as a check, if any. That costs a second compilation, so it is done only for the
+/// oldest versions, and where the user picked an ESSL version or a GLSL version below the default.
 std::optional<Stage> stageToCheck(const CompilerGLSL& compiler, const OutputOptions& output) {
   const CompilerGLSL::Options& options = compiler.get_common_options();
   const bool isPicked = options.es ? output.esslVersion.has_value()
@@ -93,7 +95,7 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
   const bool clips = contains(text, "gl_ClipDistance") || contains(text, "gl_CullDistance");
   if (compiler.get_common_options().es && clips && !contains(text, "GL_EXT_clip_cull_distance"))
     text.insert(text.find('\n') + 1, "#extension GL_EXT_clip_cull_distance : require\n");
-  // This stands for a built-in that SPIRV-Cross doesn't know, and its number follows.
+  // SPIRV-Cross writes a built-in that it doesn't know as this prefix and the built-in's number.
   constexpr std::string_view kUnknown = "gl_BuiltIn_";
   if (const size_t at = text.find(kUnknown); at != std::string::npos) {
     const auto builtIn = static_cast<uint32_t>(std::strtoul(&text[at + kUnknown.size()], nullptr, 10));
@@ -102,8 +104,9 @@ std::string writeText(CompilerGLSL& compiler, std::vector<Descriptor> descriptor
   return bare.restore(text);
 }
 
-/// In ESSL 100, a fragment shader may index a uniform only by constants and by the counters of loops. A table inside
-/// the shader's own block is read by a function that takes the index.
+/// In ESSL 100, a fragment shader may index a uniform only by constants and by the counters of loops. But a scale table
+/// inside the shader's own block is read by a function that takes the index as `slot`. So this turns that read into a
+/// loop which looks for `slot`.
 std::string withCountedIndex(std::string text, const Table& table) {
   constexpr std::string_view kReturn = "return ";
   const size_t end = text.find("renderScale[slot];");

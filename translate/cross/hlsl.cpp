@@ -47,7 +47,7 @@ public:
   explicit Registers(CompilerHLSL& compiler)
       : compiler_(compiler), hasSpaces_(compiler.get_hlsl_options().shader_model >= kFirstModelWithSpaces) {}
 
-  /// At `wanted` or after it, unless the descriptor has a register already.
+  /// Gives the descriptor the first free register from `wanted` on, unless it has a register already.
   void assign(const Descriptor& descriptor, Binding wanted) {
     if (!assigned_.insert(descriptor.id).second) return;
     const uint32_t space = hasSpaces_ ? wanted.set : 0;
@@ -57,7 +57,8 @@ public:
     compiler_.set_decoration(descriptor.id, spv::DecorationBinding, index);
   }
 
-  /// By their bindings. The buffer that stands in for gl_NumWorkGroups has none, and goes after the table.
+  /// Gives a register to each descriptor that has none yet, going by its binding. The buffer that stands in for
+  /// gl_NumWorkGroups has no binding, and goes after the scale table.
   void assignRest(const std::vector<Descriptor>& descriptors, const std::optional<Table>& table) {
     const Binding spare = table ? Binding{table->set, table->binding} : Binding{};
     for (const Descriptor& descriptor : descriptors)
@@ -85,7 +86,8 @@ uint32_t elementsIn(const std::string& lengths) {
 
 /// Numbers the source's resources as Direct3D's compiler does. Stated registers come first, even those of unused
 /// resources. Then $Globals, and each used resource in the source's order, takes the lowest free one of its kind.
-/// Returns declarations that hold the places of unused cbuffers, or $Globals would move into one.
+/// Returns dummy declarations for the unused cbuffers. Without them, Direct3D would give $Globals one of their
+/// registers.
 std::string assignAsDirect3d(Registers& registers, const SourceHlslWriter& compiler, const Declarations& source,
                              const std::vector<Descriptor>& descriptors) {
   std::map<const Declaration*, const Descriptor*> used;
@@ -138,8 +140,8 @@ Target describeHlsl(const CompilerHLSL& compiler, const std::string& entryPoint,
   return target;
 }
 
-/// SPIRV-Cross calls every varying TEXCOORD<location>, but Direct3D matches stages by their semantics.
-/// A module from DXC may have a record of those.
+/// SPIRV-Cross calls every varying TEXCOORD<location>, but Direct3D matches stages by their semantics. A module from
+/// DXC may record the source's semantics, and this puts them back.
 std::string withRecordedSemantics(const CompilerHLSL& compiler, std::string text) {
   const spirv_cross::ShaderResources resources = compiler.get_shader_resources();
   for (const auto* variables : {&resources.stage_inputs, &resources.stage_outputs}) {

@@ -16,7 +16,7 @@ constexpr std::string_view kStructPrefix = "Stage_";
 constexpr std::string_view kResult = "stageResult";
 constexpr std::string_view kAddedPosition = "stagePosition";
 
-/// Direct3D wants these after all inputs that come from the stage before.
+/// Whether the rasterizer makes this input. Direct3D wants such inputs after all that come from the stage before.
 bool isMadeByRasterizer(const Declaration& input) {
   constexpr std::array kSemantics{"SV_ISFRONTFACE", "SV_SAMPLEINDEX", "SV_PRIMITIVEID"};
   return std::ranges::count(kSemantics, upperCase(input.semantic)) != 0;
@@ -82,7 +82,7 @@ private:
     return found == source_.structs.end() ? nullptr : &found->second;
   }
 
-  /// Also writes the struct that it is of, the first time.
+  /// The declaration's type as the output spells it. The first use of a struct also adds its definition to structs_.
   std::string typeOf(const Declaration& declaration) {
     const std::vector<Declaration>* members = membersOf(declaration);
     if (members == nullptr) return declaration.type + declaration.arguments;
@@ -131,7 +131,8 @@ private:
       places_[name + '_' + std::to_string(row)] = path + '[' + std::to_string(row) + ']';
   }
 
-  /// For a system value, glslang leaves out the structs between the parameter and the member.
+  /// For a system value, glslang leaves out the structs between the parameter and the member: `input.inner.position`
+  /// becomes `input.position`. This finds the whole path again.
   std::string fullPath(const std::string& path, const StageMember& member) {
     const size_t dot = path.find('.');
     if (!member.name.starts_with("gl_") || dot == std::string::npos) return path;
@@ -194,14 +195,15 @@ private:
     }
   }
 
-  /// One line of SPIRV-Cross's entry point, which copies a member of its structs, as it copies the source's.
+  /// SPIRV-Cross's entry point copies each input from its struct stage_input, and each output to stage_output. This
+  /// rewrites one such line to use the source's parameter or result instead.
   std::string lineFrom(std::string line) {
     const size_t begin = std::min(line.find("stage_input."), line.find("stage_output."));
     if (begin == std::string::npos) return line;
     const std::string member = line.substr(begin, line.find_first_of(" ;)", begin) - begin);
     if (const auto place = places_.find(member); place != places_.end())
       return line.replace(begin, member.size(), place->second);
-    if (contains(member, "Distance")) return {};  // in the gap between two semantics
+    if (contains(member, "Distance")) return {};  // an unused element between two clip or cull semantics
     throw std::runtime_error("can't tell which of the entry point's parameters is " + member);
   }
 
@@ -221,7 +223,8 @@ private:
     while (!text.starts_with('}')) {
       const std::string line(text.substr(0, text.find('\n') + 1));
       text.remove_prefix(line.size());
-      // The module has Direct3D's SV_Position.w already, since it was compiled only to become HLSL again.
+      // Two lines are dropped: those of the variable stage_output, and the one that inverts gl_FragCoord.w. The module
+      // expects Direct3D's SV_Position.w, since it was compiled only to become HLSL again.
       if (!contains(line, " stage_output;") && !contains(line, "gl_FragCoord.w = ")) body += lineFrom(line);
     }
     return body + (hasResult ? "    return " + std::string(kResult) + ";\n" : "") + std::string(text);

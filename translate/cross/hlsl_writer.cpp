@@ -62,7 +62,7 @@ std::string modifiersOf(const Declaration* declaration) {
   return declaration != nullptr ? replaceAll(declaration->modifiers, "uniform ", "") : "";
 }
 
-/// 20 bytes are "c1.y".
+/// An offset as packoffset() spells it: 20 bytes are "c1.y".
 std::string packOffset(uint32_t offset) {
   constexpr std::array kComponents{"", ".y", ".z", ".w"};
   return 'c' + std::to_string(offset / 16) + kComponents.at(offset % 16 / 4);
@@ -96,7 +96,7 @@ void HlslWriter::refuseLostOperands() {
     if (compares && picksLevel &&
         !(isZero(operands[at + 1]) && (!has(spv::ImageOperandsGradMask) || isZero(operands[at + 2]))))
       throw std::runtime_error("SPIRV-Cross can't write a depth comparison with a level, a bias or gradients in HLSL");
-    // In HLSL source, such an offset is a constant that only the Direct3D compiler works out.
+    // HLSL source is exempt. An offset that looks computed there is a constant that only Direct3D's compiler works out.
     if (has(spv::ImageOperandsOffsetMask) && !gathers && !ir.source.hlsl &&
         get_hlsl_options().shader_model < kFirstModelWithComputedOffsets &&
         maybe_get<spirv_cross::SPIRConstant>(operands.back()) == nullptr)
@@ -128,7 +128,7 @@ std::string HlslWriter::text() try {
   refuseLostOperands();
   return withCorrectCalls(compileText(*this));
 } catch (const spirv_cross::CompilerError& error) {
-  // For two causes, its own words say too little or blame the language.
+  // For a missing built-in and for GatherCmp(), SPIRV-Cross's message says too little or wrongly blames HLSL.
   refuseMissingBuiltIns();
   if (contains(error.what(), "GatherCmp")) throw std::runtime_error("SPIRV-Cross can't write GatherCmp() in HLSL");
   throw;
@@ -164,7 +164,8 @@ SPIRType& SourceHlslWriter::ownType(uint32_t variable) {
   return set<SPIRType>(id) = shared;
 }
 
-/// SPIRV-Cross reads and writes a storage buffer by byte addresses, but indexes a uniform one as the source did.
+/// SPIRV-Cross reads and writes a storage buffer by byte addresses, but indexes a uniform one as the source did. So
+/// this makes the buffer look like a uniform one.
 void SourceHlslWriter::makeIndexable(const Descriptor& descriptor) {
   const SPIRType storageBlock = get_type(descriptor.typeId);
   const uint32_t block = ir.increase_bound_by(1);
@@ -177,7 +178,7 @@ void SourceHlslWriter::makeIndexable(const Descriptor& descriptor) {
   pointer.storage = spv::StorageClassUniform;
 }
 
-/// The caller finds a buffer's members by name, so whatever else has such a name gives way.
+/// The caller finds a buffer's members by name, so any other variable with such a name is renamed.
 void SourceHlslWriter::freeMemberNames(const std::vector<Descriptor>& descriptors) {
   std::set<std::string> taken;
   std::set<uint32_t> resources;
@@ -236,7 +237,8 @@ void SourceHlslWriter::restoreResources(const std::vector<Descriptor>& descripto
   }
 }
 
-/// SPIRV-Cross also renames whatever has the name of one of GLSL's keywords, such as `filter` or `input`.
+/// SPIRV-Cross also renames whatever has the name of one of GLSL's keywords, such as `filter` or `input`. The caller
+/// finds resources and their members by name, so those get their names back.
 void SourceHlslWriter::replace_illegal_names() {
   std::map<uint32_t, spirv_cross::Meta> kept;
   for (const auto& [variable, declaration] : declarations_) {
@@ -278,7 +280,7 @@ void SourceHlslWriter::emitMembers(const SPIRVariable& variable) {
   const std::string& block = blockNames_[variable.self];
   const auto offsets = source_.offsets.find(block);
   const bool isBare = BareBlocks::isStandIn(to_name(variable.self));
-  // Otherwise each member is written, and read, with the variable's name before its own.
+  // Unless the block is bare, each member's name gets the variable's as a prefix, in its declaration and in its uses.
   if (!isBare) flattened_structs[variable.self] = false;
   type.member_name_cache.clear();
   for (uint32_t i = 0; i < type.member_types.size(); ++i) {
@@ -307,7 +309,8 @@ void SourceHlslWriter::emitMembers(const SPIRVariable& variable) {
   }
 }
 
-/// Whether a buffer that the source declares as one struct can stay one. With the scale table in it, it needs offsets.
+/// Whether a buffer that the source declares as one struct can stay one. It can't once it holds the scale table, whose
+/// offset needs a packoffset().
 bool SourceHlslWriter::staysStruct(uint32_t variable) {
   const Declaration* declaration = declarationOf(variable);
   if (declaration == nullptr || declaration->type.ends_with("buffer")) return false;
@@ -358,12 +361,13 @@ std::string SourceHlslWriter::withAttributes(std::string text) const {
                  global.modifiers.substr(0, global.modifiers.rfind(']') + 2));
     anyConstant |= isConstant;
   }
-  // What follows from such a constant is not known while compiling.
+  // A value that is computed from a specialization constant is not known while compiling, so it can't stay `const`.
   return anyConstant ? replaceAll(text, "\nstatic const ", "\nstatic ") : text;
 }
 
 std::string SourceHlslWriter::withStructuredBuffers(std::string text) const {
-  // SPIRV-Cross asks for the size in bytes, and divides it on the next line. These buffers answer in elements.
+  // SPIRV-Cross calls GetDimensions() for a size in bytes, and divides that by the stride on the next line. A
+  // structured buffer gives its number of elements and its stride, so the call gains an argument and the division goes.
   for (const uint32_t variable : structured_) {
     const std::string call = ' ' + variableName(*this, variable) + ".GetDimensions(";
     for (size_t at = text.find(call); at != std::string::npos; at = text.find(call, text.find('\n', at))) {

@@ -31,7 +31,8 @@ public:
   [[nodiscard]] const Declaration* declarationOf(uint32_t variable) const;
   [[nodiscard]] bool isGlobals(uint32_t variable) const;
 
-  /// glslang makes two variables of a texture that is sampled both with and without a comparison.
+  /// glslang makes two variables of a texture that is sampled both with and without a comparison. This drops the
+  /// second.
   void dropSecondNames(std::vector<Descriptor>& descriptors);
   void nameBuffers(const std::vector<Descriptor>& descriptors);
 
@@ -41,7 +42,7 @@ public:
   /// Gives textures, samplers and specialization constants their attributes again, such as [[vk::binding(1)]].
   [[nodiscard]] std::string withAttributes(std::string text) const;
 
-  /// Makes the text of structured buffers what it is in the source.
+  /// Makes the text index structured buffers and call their GetDimensions() as HLSL source does.
   [[nodiscard]] std::string withStructuredBuffers(std::string text) const;
 
 private:

@@ -25,7 +25,8 @@ void refuseUnsizedArrays(const spirv_cross::CompilerMSL& compiler, const std::ve
 }
 
 /// SPIRV-Cross adds parameters for what Metal lacks: the lengths of buffers, the memory behind an image with atomics,
-/// the outputs of tessellation. Reading them from the entry point finds them all, in any of its versions.
+/// the outputs of tessellation. Reading them from the entry point's text finds them all, with any version of
+/// SPIRV-Cross.
 void addHiddenResources(Target& target, const std::string& text) {
   const size_t begin = text.rfind(' ' + target.entryPoint + '(');
   const Tokens tokens = tokensOf(std::string_view(text).substr(begin, text.find('\n', begin) - begin));
@@ -63,7 +64,8 @@ Source emitMsl(const Module& module, const TranslateOptions& conversion) {
   nameInstances(compiler);
   refuseUnsizedArrays(compiler, descriptors);
   for (const Descriptor& descriptor : descriptors) {
-    // SPIRV-Cross would merge two buffers that have the same binding, as HLSL's b0 and u0 do. An id is unique.
+    // SPIRV-Cross would merge two buffers that have the same binding, as HLSL's b0 and u0 do. So each gets its id as
+    // its binding, which is unique.
     if (descriptor.origin) compiler.set_decoration(descriptor.id, spv::DecorationBinding, descriptor.id);
   }
 

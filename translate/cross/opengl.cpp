@@ -24,7 +24,8 @@ bool isVarying(const CompilerGLSL& compiler, uint32_t variable) {
          (storage == spv::StorageClassOutput && model != spv::ExecutionModelFragment);
 }
 
-/// In an older version than this, the source got its location from an extension, and SPIRV-Cross would drop it.
+/// The first version in which this variable can have a location without an extension. For an older version, SPIRV-Cross
+/// would drop the location.
 uint32_t firstVersionWithLocation(const CompilerGLSL& compiler, uint32_t variable) {
   const bool es = compiler.get_common_options().es;
   if (compiler.get_storage_class(variable) == spv::StorageClassUniformConstant) return es ? 310 : 430;

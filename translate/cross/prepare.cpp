@@ -49,7 +49,8 @@ std::string escapedString(std::string_view text) {
   return result;
 }
 
-/// SPIRV-Cross calls itself once for each block of a function, even where they only follow one another.
+/// SPIRV-Cross calls itself once for each block of a function, even where the blocks only follow one another. So a huge
+/// function would overflow the stack.
 void refuseHugeFunctions(const Words& words) {
   constexpr size_t kMostBlocks = 50000;
   size_t blocks = 0;

@@ -53,14 +53,15 @@ std::string builtInName(uint32_t builtIn);
 /// Runs the compiler. Throws if the text holds a placeholder for something that the language lacks.
 std::string compileText(spirv_cross::Compiler& compiler);
 
-/// As the output spells it, once the compiler has run.
+/// A variable's name as the output spells it. Call it once the compiler has run.
 std::string variableName(const spirv_cross::Compiler& compiler, uint32_t id);
 
 /// Turns bindings into the numbers of another API. There, an array of 3 textures at number 0 also takes 1 and 2, and
 /// sets may not exist. So a texture at binding 1 may have to move to 3.
 class Numbering {
 public:
-  /// `wanted` if that and the `count` - 1 after it are free at each of the points, or else the next such number.
+  /// Takes `count` numbers in a row that are free at each of the `points`, at `wanted` or as soon after it as possible.
+  /// Returns the first of them.
   uint32_t take(const std::vector<BindPoint>& points, uint32_t space, uint32_t wanted, uint32_t count);
 
   /// Takes these very numbers, free or not.
@@ -73,7 +74,7 @@ private:
     uint64_t begin;
     uint64_t end;
   };
-  std::vector<Range> taken_;  ///< by begin
+  std::vector<Range> taken_;  ///< sorted by `begin`
 };
 
 }  // namespace renderscale::translate

@@ -12,11 +12,11 @@ constexpr uint32_t kUniformBindings = 24;
 constexpr uint32_t kStorageBindings = 8;
 constexpr uint32_t kEsStorageBindings = 4;
 
-// A block that states no binding gets 0, and hosts number their own from there. So tables keep far from 0.
+// A block that states no binding gets 0, and emulators number their own from there. So tables keep far from 0.
 constexpr uint32_t kFirstUniformTable = 16;
 
 /// The bindings that every driver has, the best first. All stages of a program share the same bindings, so each stage
-/// prefers another one.
+/// has a different first choice.
 std::vector<uint32_t> candidates(TableKind kind, Stage stage, bool es) {
   const auto position = static_cast<uint32_t>(stage);
   const bool isUniform = kind == TableKind::Uniform;
@@ -32,7 +32,8 @@ std::vector<uint32_t> candidates(TableKind kind, Stage stage, bool es) {
   return bindings;
 }
 
-/// From SPIR-V 1.4 on, each entry point has only the descriptors that it lists. This selects the first with the table.
+/// From SPIR-V 1.4 on, each entry point has only the descriptors that it lists. This selects the first entry point that
+/// has the scale table, and returns its descriptors.
 std::vector<Descriptor> descriptorsBesideTable(spirv_cross::Compiler& compiler, const Table& table) {
   for (const spirv_cross::EntryPoint& entry : compiler.get_entry_points_and_stages()) {
     compiler.set_entry_point(entry.name, entry.execution_model);

@@ -8,7 +8,7 @@
 namespace renderscale::translate {
 namespace {
 
-/// HLSL counts this offset in sixteenths of a pixel, and SPIRV-Cross passes whole pixels.
+/// EvaluateAttributeSnapped() counts its offset in sixteenths of a pixel, but SPIRV-Cross passes it in pixels.
 std::string withSnappedOffsets(std::string text) {
   constexpr std::string_view kCall = "EvaluateAttributeSnapped(";
   for (size_t at = text.find(kCall); at != std::string::npos; at = text.find(kCall, at + 1)) {

@@ -7,7 +7,7 @@
 namespace renderscale::translate {
 namespace {
 
-/// The first of the members, or of theirs, that is a texture, a sampler or a buffer, or null.
+/// The first texture, sampler or buffer among the members, also inside nested structs. Null if there is none.
 const Declaration* resourceAmong(const Declarations& source, const std::vector<Declaration>& members) {
   for (const Declaration& member : members) {
     if (const auto inner = source.structs.find(member.type); inner != source.structs.end()) {
@@ -65,7 +65,7 @@ std::string hlslLoss(const Module& module, const Tokens& tokens, bool staysHlsl)
       return "two buffers are called '" + global.name + "'; rename one";
     if (staysHlsl && global.type.starts_with("SubpassInput"))
       return "SPIRV-Cross would make a texture of the subpass input '" + global.name + "'";
-    // glslang takes a struct apart, which moves the uniforms that Direct3D's host fills.
+    // glslang takes apart a struct that holds a resource, which moves the uniforms that the emulator fills.
     const bool isStruct = staysHlsl && source.structs.contains(global.type);
     if (const Declaration* inner = resourceAmong(source, isStruct ? source.structs.at(global.type) : global.members))
       return "can't keep '" + inner->name + "' inside '" + global.name + "'; declare it on its own";

@@ -22,7 +22,7 @@ enum class Packing : uint8_t {
 struct Footprint {
   uint32_t size = 0;
   uint32_t alignment = 1;
-  bool differs = false;  ///< whether the module has another layout inside it
+  bool differs = false;  ///< whether the module lays out the type's inside differently from Direct3D
 };
 
 struct PackedMember {
@@ -109,7 +109,8 @@ private:
     return crosses ? roundedUp(offset, kRowBytes) : offset;
   }
 
-  /// For an array or a matrix. In rows, each element starts a row, but the last one leaves the rest of its row free.
+  /// The footprint of an array or a matrix. With Packing::Rows each element starts a row, but the last one leaves the
+  /// rest of its row free: `float a[2]` takes 20 bytes.
   static Footprint repeated(Footprint element, uint32_t count, uint32_t moduleStride, Packing packing) {
     const uint32_t alignment = packing == Packing::Rows ? kRowBytes : element.alignment;
     const uint32_t stride = roundedUp(element.size, alignment);
@@ -149,7 +150,8 @@ private:
     return whole;
   }
 
-  /// Members with a stated offset go there, and the others follow the last of those. True if the module differs.
+  /// Works out Direct3D's offsets for a constant buffer. A member with a stated offset goes there, and the others
+  /// follow the last of those. Returns whether the module's layout differs from Direct3D's.
   bool packBlock(PackedType& block, Declarations& declarations) {
     std::vector<Footprint> parts;
     std::vector<std::optional<uint32_t>> stated;

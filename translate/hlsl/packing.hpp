@@ -10,7 +10,8 @@ namespace renderscale::translate {
 std::vector<std::string> applyOffsets(Words& words, Declarations& declarations);
 
 /// Makes GetDimensions() give the stride that a structured buffer has in Direct3D, for a module that becomes HLSL
-/// again. It takes glslang's output as it comes, where that stride is a constant that is stored after the length.
+/// again. It needs glslang's output before any optimizing, in which the stride is a constant that is stored right after
+/// the length.
 Words withDirect3dStrides(Words words);
 
 }  // namespace renderscale::translate

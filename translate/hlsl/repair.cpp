@@ -58,13 +58,15 @@ private:
         if (opaque_.contains(part)) opaque_.insert(operands[0]);
     }
     if (opcode == spv::OpConstant) constants_[operands[1]] = operands[2];
-    // Nearly all instructions with a type and a result start with them, and the type is all that is looked up here.
+    // Notes the type of each numeric value. An instruction whose first operand is a numeric type nearly always has its
+    // result as the second. Declarations of types and decorations are the exceptions that matter.
     if (operands.size() > 1 && shapes_.contains(operands[0]) && opcode > spv::OpTypeForwardPointer &&
         (opcode < spv::OpDecorate || opcode > spv::OpGroupMemberDecorate))
       types_[operands[1]] = operands[0];
   }
 
-  /// Follows the factors that respell() added, from their variables to the products that have them.
+  /// respell() added factors of 1 to the source. This follows them from their variables to the values that are loaded
+  /// from those, and notes each matrix product that kProductMark marks as a real mul().
   void findFactors(spv::Op opcode, Operands operands) {
     if (opcode == spv::OpName) {
       const std::string name = stringAt(operands.subspan(1));
@@ -151,7 +153,7 @@ private:
         if (factors_.contains(operands[3])) return append(code_, spv::OpCopyObject, given.first(3));
         break;
       case spv::OpMatrixTimesMatrix:
-        // `*` multiplies element by element.
+        // A product without the mark of mul() was a `*` in the source, which multiplies element by element.
         if (!marksProducts_ || matrixProducts_.contains(operands[1])) break;
         if (types_[operands[2]] != types_[operands[3]])
           throw std::runtime_error(
@@ -194,7 +196,7 @@ private:
     return compute(spv::OpBitwiseAnd, type, {count, constant(type, mask)});
   }
 
-  /// SPIR-V's take only vectors.
+  /// HLSL's any() and all() also take scalars and matrices, but SPIR-V's take only vectors.
   void anyOrAll(spv::Op opcode, const Words& operands) {
     const uint32_t boolean = operands[0];
     const Shape shape = shapes_[types_[operands[2]]];
@@ -220,7 +222,8 @@ private:
     compute(spv::OpCopyObject, scalar, {sum}, operands[1]);
   }
 
-  /// HLSL's functions take matrices too, and SPIR-V's at most vectors. The arguments start at operand `first`.
+  /// HLSL's functions take matrices too, but SPIR-V's take at most vectors. So this applies the instruction to each
+  /// column. The arguments start at operand `first`.
   void byColumns(spv::Op opcode, const Words& operands, size_t first) {
     const Shape matrix = shapes_[operands[0]];
     Words columns;
@@ -251,9 +254,9 @@ private:
   std::unordered_map<uint32_t, Shape> shapes_;        ///< of the numeric types
   std::unordered_map<uint32_t, uint32_t> types_;      ///< of the numeric values
   std::unordered_map<uint32_t, uint32_t> pointees_;   ///< of the pointer types
-  std::unordered_map<uint32_t, uint32_t> constants_;  ///< the values of the scalar ones
+  std::unordered_map<uint32_t, uint32_t> constants_;  ///< the values of the scalar constants
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> addedConstants_;
-  std::unordered_map<uint32_t, bool> factors_;  ///< true for those that mark a mul()
+  std::unordered_map<uint32_t, bool> factors_;  ///< the ids of added factors; true for those that mark a mul()
   std::set<uint32_t> matrixProducts_;
   std::set<uint32_t> buffers_;  ///< the types of storage buffers, and of arrays of them
   std::set<uint32_t> initialized_;

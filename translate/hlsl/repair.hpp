@@ -1,4 +1,4 @@
-// glslang gives some HLSL the meaning that the same words have in GLSL. These put Direct3D's meaning into its SPIR-V.
+// glslang gives some HLSL the meaning that the same words have in GLSL. Here the SPIR-V gets Direct3D's meaning.
 #pragma once
 
 #include "translate/common/module.hpp"

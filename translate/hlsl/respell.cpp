@@ -22,7 +22,8 @@ struct StandIn {
 };
 
 constexpr std::array kStandIns{
-    // glslang reads `a * b` of two matrices as mul(a, b). The factor tells the real ones from those.
+    // glslang reads `a * b` of two matrices as mul(a, b). The factor marks each real mul(), so that repairHlsl() can
+    // tell the two apart.
     StandIn{"mul", "#define renderscale_mul(a, b) (mul(a, b) * renderscale_product)\n"},
     // glslang passes the exponent, a float, to an instruction that takes an integer.
     StandIn{"ldexp", "#define renderscale_ldexp(x, exponent) ((x) * exp2(exponent))\n"},
@@ -76,7 +77,7 @@ bool isWideType(std::string_view type) {
   return isNumeric && type.back() >= '2' && type.back() <= '4';
 }
 
-/// 0 for a name.
+/// The array length that a token gives, or 0 if the token is a name.
 uint32_t lengthOf(std::string_view token) { return isWord(token) ? 0 : numberIn(token); }
 
 class Respeller {
@@ -119,7 +120,8 @@ public:
     if (!changed_ && result_.marksProducts && !result_.callsOutsideFunctions) return std::nullopt;
     for (const std::string_view factor : {kUnknownOne, kProductMark})
       result_.preamble.insert(0, "static int " + std::string(factor) + " = 1;\n");
-    // glslang takes a call outside any function for one from the last function, which must not be the one called.
+    // glslang counts a call outside any function as a call from the last function before it. If that were the function
+    // being called, it would look like recursion, so an empty function comes last.
     if (result_.callsOutsideFunctions) result_.preamble += "void renderscale_last() {}\n";
     result_.text += rest_;
     return std::move(result_);
@@ -224,7 +226,8 @@ private:
     return isFloatLiteral(token) || isFloatType(constant != constants_.end() ? constant->second : token);
   }
 
-  /// Of constants, glslang gets these wrong: a remainder of floats, `*` of matrices, and a comparison of vectors.
+  /// Whether the operator at `at` needs the factor kUnknownOne, which keeps glslang from working it out. With constant
+  /// operands, glslang gets these wrong: a remainder of floats, `*` of matrices, and a comparison of vectors.
   [[nodiscard]] bool needsUnknownOne(size_t at) const {
     const std::string_view sign = tokens_[at];
     const std::string_view next = tokens_[at + 1];
@@ -242,8 +245,8 @@ private:
     return next != pragmas_.begin() && contains(*std::prev(next), "row_major") ? "row_major" : "column_major";
   }
 
-  /// A matrix is stored row by row or column by column, as was said where its type was written. glslang forgets what a
-  /// typedef said, and applies a pragma to whole buffers, so each declaration is made to say it again.
+  /// A matrix is row_major or column_major, as a modifier, a typedef or `#pragma pack_matrix` says. glslang forgets
+  /// what a typedef said, and applies a pragma to whole buffers. So this writes the modifier into each declaration.
   void stateMajorness(size_t at) {
     const auto named = majorness_.find(tokens_[at]);
     if (named == majorness_.end() && !isMatrixType(tokens_[at])) return;
@@ -354,12 +357,12 @@ private:
   std::string_view rest_;  ///< the text that is not yet in the result
   Tokens tokens_;
   std::map<std::string_view, std::string_view> constants_;  ///< with their types
-  std::set<std::string_view> ownFunctions_;                 ///< which may have an intrinsic's name
+  std::set<std::string_view> ownFunctions_;                 ///< the source's, which may have an intrinsic's name
   std::map<std::string_view, std::string_view> numbers_;    ///< the constants whose value is one token
   std::map<std::string_view, std::string_view> majorness_;  ///< of the types that typedef named
   std::map<size_t, std::string> planned_;                   ///< what some of the tokens ahead become
   std::set<std::string_view> defined_;
-  std::set<std::string_view> integers_;  ///< names that are declared as such somewhere
+  std::set<std::string_view> integers_;  ///< the names that are declared as integers somewhere
   std::set<std::string_view> structs_;
   std::vector<std::string_view> pragmas_;
   Respelled result_;

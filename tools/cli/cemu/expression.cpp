@@ -22,7 +22,7 @@ struct Operator {
   double (*apply)(double a, double b);
 };
 
-/// Each stands before those whose sign begins its own. Dividing by 0 gives 0.
+/// The first match wins, so "<=" must stand before "<". Dividing by 0 gives 0.
 constexpr std::array<Operator, 12> kOperators{{
     {"==", 1, [](double a, double b) -> double { return std::abs(a - b) <= kTolerance; }},
     {"!=", 1, [](double a, double b) -> double { return std::abs(a - b) > kTolerance; }},
@@ -72,7 +72,7 @@ private:
       return value;
     }
     if (rest_.starts_with('$')) return variable();
-    // A sign belongs to a number, and can't stand before anything else.
+    // A sign can stand only before a number: -2 is allowed, but -$x and -(2) are not.
     if (take("-")) return -number();
     take("+");
     return number();
@@ -87,7 +87,7 @@ private:
     return found->second.number;
   }
 
-  /// A leading 0 makes a number hexadecimal, unless a point follows anywhere in the expression.
+  /// A leading 0 makes a number hexadecimal, so 010 is 16, unless a point follows anywhere later in the expression.
   double number() {
     constexpr std::string_view kHexDigits = "0123456789abcdefABCDEF";
     const bool hasLeadingZero = rest_.starts_with('0') && rest_.find_first_of(kHexDigits, 1) == 1;

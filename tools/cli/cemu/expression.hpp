@@ -14,10 +14,11 @@ struct Value {
   /// As Cemu writes it into a shader: "2" or "2.500000".
   [[nodiscard]] std::string text() const;
 };
-/// By name, with the $.
+/// The values of variables, by names such as "$width".
 using Values = std::map<std::string, Value, std::less<>>;
 
-/// Values are computed with real numbers. Conditions drop the fraction of each number and each result.
+/// A variable's value is computed with real numbers. A preset's condition is computed with whole ones: each operand and
+/// each result loses its fraction, so 3 / 2 == 1 holds.
 enum class Arithmetic : bool { Real, Whole };
 
 /// Throws if the text is no expression, or uses a variable that `known` lacks.

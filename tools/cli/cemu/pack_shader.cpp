@@ -13,10 +13,11 @@ namespace {
 
 constexpr std::string_view kGuard = "defined(RENDERSCALE) && ";
 constexpr std::string_view kBeforeOriginal = "#else  // the shader as it was\n";
-/// How many mixes of values are compiled for one shader, at most.
+/// A mix gives one value to each variable that an #if tests. At most this many mixes are compiled for one shader.
 constexpr size_t kMaxMixes = 32;
 
-/// Every way to give each variable one of its values. None if there are too many, or if an #if can't test one.
+/// Every way to give each variable one of its values: 6 mixes for variables with 2 and 3 values. Empty if there are too
+/// many, or if some value is a float, which an #if can't test.
 std::vector<Texts> mixesOf(const Names& names, const Rules& rules) {
   std::vector<Texts> mixes(1);
   for (const std::string& name : names) {
@@ -59,8 +60,9 @@ public:
 
   [[nodiscard]] bool empty() const { return conditions_.empty(); }
 
-  /// A patched shader reads a scale table, which Cemu itself doesn't bind. So the original stays, for any emulator that
-  /// doesn't define the macro, for the other API, and for the values with which it needs no patch.
+  /// The whole file: each patched form under its #if, and the original under #else. The original serves an emulator
+  /// that doesn't define RENDERSCALE, such as Cemu itself, which binds no scale table. It also serves the API that
+  /// wasn't patched, and the mixes with which the shader needs no patch.
   [[nodiscard]] std::string beside(const std::string& original, bool isForVulkan, const Fixed& fixed) const {
     std::string text = version_;
     text += "// Patched by renderscale. An emulator that binds the scale table defines RENDERSCALE to get this code.\n";
@@ -75,7 +77,7 @@ public:
 
 private:
   std::string version_;
-  std::map<std::string, std::string> conditions_;  ///< by the code
+  std::map<std::string, std::string> conditions_;  ///< for each patched text, the mixes that give it
 };
 
 }  // namespace
@@ -131,7 +133,8 @@ Converted PackShader::convertAlone(Translator& translator, const TranslateOption
   return {std::move(translation), fix(names_)};
 }
 
-/// Leaves all variables to the player but the `fixed` ones. Empty if that can't be done.
+/// Patches the shader with the picked values written in for the `fixed` variables, while the others still follow the
+/// player's presets. Returns nothing if that can't be done.
 std::optional<Converted> PackShader::patchFixing(const Names& fixed, Translator& translator,
                                                  const TranslateOptions& conversion) const {
   const bool isForVulkan = conversion.environment != Environment::OpenGl;
@@ -151,7 +154,8 @@ std::optional<Converted> PackShader::patchFixing(const Names& fixed, Translator&
     } catch (const TranslateError&) {  // as when a variable stands where GLSL needs a number: "$taps.0"
       return std::nullopt;
     }
-    // With fixed values, the original would be right for only those, so even unchanged code needs its branch.
+    // With fixed variables, even unchanged code gets a branch. The original would follow the player's presets, and
+    // might need a patch with other values than these.
     if (reportOf(all.back()).changed || !fixed.empty()) branches.add(mix, withoutStandIns(all.back().bytes, carried));
   }
   const auto widest = std::ranges::find_if(all, [&](const Translation& one) {
@@ -168,7 +172,8 @@ std::optional<Converted> PackShader::patchFixing(const Names& fixed, Translator&
 }
 
 Converted PackShader::convertForPack(Translator& translator, const TranslateOptions& conversion) const {
-  Translation plain = convertAlone(translator, conversion).translation;  // its messages are about the author's own text
+  // The messages come from this run, since it compiles the author's own text, without stand-ins.
+  Translation plain = convertAlone(translator, conversion).translation;
   if (!conversion.patch) {
     plain.bytes = bytes_;
     return {std::move(plain), {}};

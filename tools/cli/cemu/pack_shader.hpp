@@ -12,10 +12,10 @@
 
 namespace renderscale::cli::cemu {
 
-/// What an output holds of the pack's choices, in place of leaving them to the player.
+/// The variables whose values are written into an output, so that the player's presets no longer change them.
 struct Fixed {
   Texts variables;
-  std::vector<std::string> presets;  ///< that gave them those values
+  std::vector<std::string> presets;  ///< the presets that gave those values
 
   /// Such as "fxaa = 1, by the preset 'Anti-Aliasing=Normal'". It has no $, which Cemu would replace even in a comment.
   [[nodiscard]] std::string description() const;
@@ -28,17 +28,17 @@ struct Converted {
 
 class PackShader {
 public:
-  /// Reads the rules.txt beside it, if it has variables. Throws if one has no value.
+  /// If the shader has variables, this reads the rules.txt in its folder. Throws if a variable has no value.
   PackShader(const std::string& path, std::string bytes, const std::vector<std::string>& presets);
 
-  /// The API that Cemu would compile it for.
+  /// The API that Cemu would compile the shader for.
   [[nodiscard]] Environment environment() const;
-  /// As Cemu would compile it with the picked presets.
+  /// The source as Cemu would compile it, with the picked presets' values in place of the variables.
   [[nodiscard]] std::string text() const { return substitute(source_, texts_); }
 
-  /// Into a shader of its own, in which every variable is fixed.
+  /// Converts to a shader that is no longer part of a pack, so every variable is fixed.
   Converted convertAlone(Translator& translator, const TranslateOptions& conversion) const;
-  /// Into a shader for the same pack, in which few or none are.
+  /// Converts to a shader for the same pack. If it can, it fixes no variable; else those that an #if tests; else all.
   Converted convertForPack(Translator& translator, const TranslateOptions& conversion) const;
 
 private:

@@ -92,7 +92,8 @@ std::vector<Rules::Section> Rules::readSections() const {
   return sections;
 }
 
-/// An expression sees only the variables above it in its own section. Of two settings, shaders get the first.
+/// An expression sees only the variables above it in its own section. If a variable is set twice, shaders get the first
+/// value, and later expressions the second.
 Values Rules::valuesIn(const Section& section) const {
   Values values;
   Values latest;
@@ -137,7 +138,8 @@ void Rules::pickPresets(const std::vector<std::string>& wanted) {
                          ": error: " + (matched.empty() ? "no preset is" : "presets of several categories are") +
                          " named '" + name + "'; --preset takes" + (all.empty() ? " none here" : all) + '\n');
   }
-  // The first round takes every preset to be on offer. The second mends the picks that conditions then rule out.
+  // Conditions depend on the picks, and picks on the conditions. So the first round picks as if every preset were on
+  // offer, and the second replaces the picks that the conditions then rule out.
   for (int round = 0; round < 2; ++round) {
     for (const std::string& category : categories) pickIn(category, wanted);
     updateOffers();
@@ -150,7 +152,8 @@ void Rules::pickPresets(const std::vector<std::string>& wanted) {
   }
 }
 
-/// Among the presets on offer: the wanted one, else the default, else the first. With none on offer, the pick stays.
+/// Picks one of the category's presets that are on offer: the wanted one, else the one already picked, else the
+/// default, else the first. With none on offer, the pick stays.
 void Rules::pickIn(const std::string& category, const std::vector<std::string>& wanted) {
   const auto rank = [&](const Preset& preset) {
     const bool competes = preset.category == category && preset.isOffered;
@@ -172,7 +175,7 @@ void Rules::updateOffers() {
   }
 }
 
-/// Picked presets that are on offer come first, then those that are not, and then [Default].
+/// A variable takes its value from a picked preset that is on offer, else from another picked one, else from [Default].
 Values Rules::activeValues() const {
   Values values;
   for (const bool isOffered : {true, false}) {

@@ -27,13 +27,13 @@ struct Preset {
 
 class Rules {
 public:
-  /// Reads the file, and picks the presets that Cemu would, but for those that `wanted` names.
-  /// Throws TranslateError, which names the line.
+  /// Reads the file. In each category it picks the preset that `wanted` names, or else the one that Cemu would. Throws
+  /// TranslateError, which names the line.
   Rules(std::string path, const std::vector<std::string>& wanted);
 
-  /// What the variables are with the picked presets.
+  /// The variables' values with the picked presets.
   [[nodiscard]] const Values& values() const { return values_; }
-  /// Each text that a variable can have with any presets.
+  /// Each value that [Default] or any preset gives the variable, as Cemu would write it into a shader.
   [[nodiscard]] std::set<std::string> possibleTexts(std::string_view variable) const;
   /// The full names of the picked presets, from those categories that set any of these variables.
   [[nodiscard]] std::vector<std::string> presetsBehind(const std::set<std::string>& variables) const;

@@ -16,7 +16,7 @@ constexpr unsigned kFirstConstantId = 1000;
 
 bool isVariable(std::string_view word) { return word.size() > 1 && word[0] == '$'; }
 
-/// GLSL reserves names with two underscores in a row, so those get a digit between them.
+/// The stand-in for $width is rs_pack_width. GLSL reserves names with two underscores in a row, so a 0 parts those.
 std::string standInFor(const std::string& variable) {
   std::string name = "rs_pack_";
   for (const char c : variable.substr(1)) name += c == '_' && name.back() == '_' ? "0_" : std::string(1, c);
@@ -49,7 +49,8 @@ struct Outline {
     if (line[1] == "if" || line[1] == "elif") tests.push_back(line);
   }
 
-  /// Each name stands before an =, or before the brackets there. A parameter has neither.
+  /// Finds the names that a `const` declares: a and b in `const float a = 1, b[2] = ...`. Each is the last name outside
+  /// brackets before an =. A function's `const` parameter has no =, and so is left out.
   void addConstant(Phrase declaration) {
     Definition definition{{}, declaration};
     std::string_view name;

@@ -15,19 +15,20 @@ using Names = std::set<std::string>;
 /// What to write in place of each variable.
 using Texts = std::map<std::string, std::string, std::less<>>;
 
-/// Those outside of comments.
+/// The variables that the source uses outside of comments.
 Names variablesIn(std::string_view source);
-/// Those that an #if tests, directly or through macros. They decide what is compiled at all.
+/// The variables that an #if tests, directly or through macros. They decide which code is compiled at all.
 Names variablesTestedIn(std::string_view source);
 
-/// Leaves comments, and variables that `texts` lacks, as they are.
+/// Replaces each variable with its text. Comments, and variables that `texts` lacks, stay as they are.
 std::string substitute(std::string_view source, const Texts& texts);
 
-/// To carry a variable through a compiler, a stand-in takes its place: a value that the compiler can't know.
-/// Constants that are computed from one lose their `const`. Vulkan's stand-ins are specialization constants, and
-/// OpenGL's are uniforms.
+/// A compiler can't read $width, and would fold a number in its place into other constants. So this replaces each
+/// variable with a stand-in whose value the compiler can't know: a specialization constant for Vulkan, or a uniform for
+/// OpenGL. Constants that are computed from a stand-in lose their `const`.
 std::string withStandIns(std::string_view source, const Values& variables, bool isForVulkan);
-/// In GLSL that was made from such a source, turns each stand-in into a constant whose value is the variable.
+/// Takes GLSL that was translated from the result of withStandIns(), and declares each stand-in as a constant that
+/// holds its variable: `const float rs_pack_width = $width;`.
 std::string withoutStandIns(std::string glsl, const Values& variables);
 
 /// Where the line after the #version begins, or 0 if there is none.

@@ -33,7 +33,8 @@ std::string dataFolder() {
   throw std::runtime_error("the Vulkan layer is not built or installed beside " + tools.string());
 }
 
-/// Steam's container drops VK_LAYER_PATH, but follows this.
+/// Adds our data folder to XDG_DATA_DIRS, where Vulkan's loader looks for layers. VK_LAYER_PATH would not do, since
+/// Steam's container drops it.
 void showLayerToLoader() {
   const std::string ours = dataFolder();
   if (ours.find(':') != std::string::npos)

@@ -4,8 +4,8 @@
 
 namespace renderscale::cli {
 
-/// Becomes the program, with the layer switched on, so nothing stands between it and its streams, signals and exit
-/// code. If it can't start, this returns a shell's code for that.
+/// Replaces this process with the program, with the layer switched on. So the program has the streams, the signals and
+/// the exit code to itself. If it can't start, this returns 126 or 127, as a shell would.
 int launch(std::vector<std::string> command, const control::Request& settings, bool opengl);
 
 }  // namespace renderscale::cli

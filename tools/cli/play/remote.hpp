@@ -1,4 +1,5 @@
-// Talks to the user's running programs: to all of them, or to one process unless that is 0. Each returns the exit code.
+// Talks to the user's programs that run under the layer: to `process`, or to all of them if that is 0. Each function
+// returns the exit code.
 #pragma once
 
 #include "control/channel.hpp"

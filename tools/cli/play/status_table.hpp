@@ -4,7 +4,7 @@
 
 namespace renderscale::cli {
 
-/// What `status --json` prints, for people.
+/// Turns the JSON that `status --json` prints into tables for people.
 std::string statusTables(const nlohmann::ordered_json& programs);
 
 }  // namespace renderscale::cli

@@ -12,7 +12,7 @@
 namespace renderscale::cli {
 namespace {
 
-/// A flag for each setting. Those that are given go into `changes`, checked, and with paths made absolute.
+/// Adds a flag for each setting. The flags that are given go into `changes`, checked, and with paths made absolute.
 void addSettingFlags(CLI::App& app, bool onlyLive, control::Request& changes) {
   for (const control::Setting& setting : control::allSettings()) {
     if (onlyLive && !setting.isLive) continue;
@@ -30,7 +30,7 @@ void addSettingFlags(CLI::App& app, bool onlyLive, control::Request& changes) {
   }
 }
 
-/// All from the first word that is no flag, or from after "--".
+/// The program and its arguments, from the words that CLI11 left over. Throws if they begin with an unknown flag.
 std::vector<std::string> programAndArguments(std::vector<std::string> words) {
   if (!words.empty() && words[0] == "--")
     words.erase(words.begin());

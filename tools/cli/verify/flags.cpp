@@ -15,7 +15,7 @@ std::runtime_error expected(const std::string& flag, const std::string& form, co
   return std::runtime_error(flag + ": expected " + form + ", not '" + value + "' (see --help)");
 }
 
-/// Empty unless all parts are numbers.
+/// The numbers between the separators. Empty unless all parts are numbers.
 std::vector<double> splitNumbers(const std::string& text, char separator) {
   std::vector<double> numbers;
   std::istringstream parts(text + separator);

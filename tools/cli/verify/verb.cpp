@@ -59,7 +59,8 @@ public:
     return failure(job, printable(error.what()));
   }
 
-  /// Only a crash is the patched shader's fault: time and memory run out over all runs together.
+  /// The outcome of a job whose worker died. Only a crash while the patched shader ran is a mismatch. The limits on
+  /// time and memory cover all runs together, so reaching one can't be blamed on the patched shader.
   [[nodiscard]] Outcome afterDeath(const Job& job, const Death& death) const {
     if (death.doing == nullptr) return failure(job, death.cause);
     const std::string detail = std::string(death.doing) + ": " + death.cause;
@@ -115,8 +116,8 @@ private:
   std::optional<verify::Verifier> verifier_;
 };
 
-/// So that a machine with no device gets one error, and not one for each file. In a worker, since a process that has
-/// loaded a driver must not fork.
+/// Opens the device once before a batch, so that a machine without one gets one error, and not one for each file. This
+/// happens in a worker, since a process that has loaded a driver must not fork.
 void requireDevice(const Command& command, Checker& checker) {
   std::string error;
   runInWorkers({.jobs = 1,

@@ -55,7 +55,7 @@ std::string whyRight(const Verdict& verdict, const Report& report) {
   return text.str();
 }
 
-/// What the report says must stay native, which was then run so.
+/// A line for each thing that the report keeps native, and that verify therefore ran at native size.
 std::vector<std::string> nativeParts(const Report& report) {
   if (report.reason) return {"the pass stays native: " + std::string(describe(*report.reason))};
   if (verify::needsNativeTarget(report)) return {"the pass stays native: it blurs across quads of pixels"};
