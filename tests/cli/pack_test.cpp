@@ -134,6 +134,13 @@ TEST_F(Packs, ComeOutWhole) {
   EXPECT_TRUE(fails("renderscale patch in -o out --report in/rules.txt", "would replace"));
 }
 
+TEST_F(Packs, KeepTheCommentsAboveTheirVersion) {
+  const std::string credit = "// By somebody.\n/* #version 1 */\n";
+  write("in/1_2_ps.txt", credit + kHeader + "void main() { color = FETCHED; }");
+  EXPECT_TRUE(succeeds("renderscale patch in -o out"));
+  EXPECT_THAT(read("out/1_2_ps.txt"), testing::StartsWith(credit + "#version 450\n// Patched by renderscale."));
+}
+
 TEST_F(Packs, KeepTheirPresetsWorking) {
   writeShader(R"(#define WIDE $wide
 const float twice = 2 * $gain, more = twice + 0.5;

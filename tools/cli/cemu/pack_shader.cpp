@@ -53,8 +53,9 @@ public:
   void add(const Texts& mix, const std::string& glsl) {
     std::string condition;
     for (const auto& [name, text] : mix) condition += (condition.empty() ? "" : " && ") + name + " == " + text;
-    version_ = glsl.substr(0, afterVersion(glsl));
-    std::string& conditions = conditions_[glsl.substr(version_.size())];
+    const Parts parts = splitAtVersion(glsl);
+    version_ = parts.version;
+    std::string& conditions = conditions_[parts.body];
     conditions += (conditions.empty() ? "" : " || ") + condition;
   }
 
@@ -64,7 +65,8 @@ public:
   /// that doesn't define RENDERSCALE, such as Cemu itself, which binds no scale table. It also serves the API that
   /// wasn't patched, and the mixes with which the shader needs no patch.
   [[nodiscard]] std::string beside(const std::string& original, bool isForVulkan, const Fixed& fixed) const {
-    std::string text = version_;
+    const Parts parts = splitAtVersion(original);
+    std::string text = parts.comments + version_;
     text += "// Patched by renderscale. An emulator that binds the scale table defines RENDERSCALE to get this code.\n";
     if (!fixed.variables.empty()) text += "// Whichever presets are picked, it has " + fixed.description() + ".\n";
     const char* directive = "#if ";
@@ -72,7 +74,7 @@ public:
       text += std::exchange(directive, "#elif ") + std::string(kGuard) + (isForVulkan ? "" : "!") + "defined(VULKAN)";
       text += (conditions.empty() ? "" : " && (" + conditions + ')') + '\n' + code + '\n';
     }
-    return text + std::string(kBeforeOriginal) + original.substr(afterVersion(original)) + "\n#endif\n";
+    return text + std::string(kBeforeOriginal) + parts.body + "\n#endif\n";
   }
 
 private:

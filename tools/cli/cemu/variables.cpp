@@ -137,7 +137,8 @@ std::string withStandIns(std::string_view source, const Values& variables, bool 
     if (!words.empty() && words[0] == "const" && Outline::usesAny(words, reached))
       text.replace(offsetIn(source, words[0]), words[0].size(), words[0].size(), ' ');
   }
-  return substitute(text.insert(afterVersion(text), declarations), standIns);
+  const Parts parts = splitAtVersion(text);
+  return substitute(parts.comments + parts.version + declarations + parts.body, standIns);
 }
 
 std::string withoutStandIns(std::string glsl, const Values& variables) {
@@ -152,12 +153,15 @@ std::string withoutStandIns(std::string glsl, const Values& variables) {
   return glsl;
 }
 
-size_t afterVersion(std::string_view source) {
+Parts splitAtVersion(std::string_view source) {
   const std::vector<std::string_view> words = wordsOf(source);
   const auto first = std::ranges::find_if(words, [](std::string_view word) { return word != "\n"; });
-  if (words.end() - first < 2 || first[0] != "#" || first[1] != "version") return 0;
-  const auto end = std::find(first, words.end(), "\n");
-  return end == words.end() ? source.size() : offsetIn(source, *end) + 1;
+  if (words.end() - first < 2 || first[0] != "#" || first[1] != "version") return {.body = std::string(source)};
+  const auto last = std::find(first, words.end(), "\n");
+  const size_t begin = offsetIn(source, *first);
+  const size_t end = last == words.end() ? source.size() : offsetIn(source, *last) + 1;
+  return {std::string(source.substr(0, begin)), std::string(source.substr(begin, end - begin)),
+          std::string(source.substr(end))};
 }
 
 }  // namespace renderscale::cli::cemu

@@ -31,7 +31,11 @@ std::string withStandIns(std::string_view source, const Values& variables, bool 
 /// holds its variable: `const float rs_pack_width = $width;`.
 std::string withoutStandIns(std::string glsl, const Values& variables);
 
-/// Where the line after the #version begins, or 0 if there is none.
-size_t afterVersion(std::string_view source);
+struct Parts {
+  std::string comments{};  ///< above the #version, such as the author's name
+  std::string version{};   ///< that whole line, or nothing
+  std::string body{};
+};
+Parts splitAtVersion(std::string_view source);
 
 }  // namespace renderscale::cli::cemu
