@@ -92,7 +92,7 @@ void Plan::listTextures(Draw& draw, const BindPoint& point) {
 
 void Plan::add(size_t step, const Draw& draw, const BindPoint& point) {
   Hash key{id_};
-  key.add(point.pipeline, draw.viewport, draw.linesOrPoints);
+  key.add(point.pipeline, draw.viewport, draw.linesOrPoints, draw.isQuad);
   for (uint32_t rest = point.pipeline->setsWithImages; rest != 0; rest &= rest - 1) {
     const auto index = static_cast<uint32_t>(std::countr_zero(rest));
     // A set's content can't change during a replay, so its address identifies it. Pushed descriptors can change, so a
@@ -120,7 +120,7 @@ size_t Plan::list(Draw draw, const BindPoint& point) {
     const std::span textures(textures_);
     const std::span arrays(arrays_);
     return last.pipeline == draw.pipeline && last.viewport == draw.viewport &&
-           last.linesOrPoints == draw.linesOrPoints &&
+           last.linesOrPoints == draw.linesOrPoints && last.isQuad == draw.isQuad &&
            std::ranges::equal(textures.first(draw.firstTexture).subspan(last.firstTexture),
                               textures.subspan(draw.firstTexture), isSame) &&
            std::ranges::equal(arrays.first(draw.firstArray).subspan(last.firstArray), arrays.subspan(draw.firstArray));

@@ -9,7 +9,7 @@ namespace renderscale::layer {
 class Plan {
 public:
   /// One kind of draw. Draw commands with the same pipeline, viewport, kind of primitive and listed textures look the
-  /// same to the policy, so they can share one Draw.
+  /// same to the policy, so they share one Draw, unless only some of them are quads.
   struct Draw {
     const Pipeline* pipeline = nullptr;
     VkPipeline variant = VK_NULL_HANDLE;  ///< if not null, it is bound in place of the program's pipeline

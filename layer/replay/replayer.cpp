@@ -76,6 +76,7 @@ size_t Replayer::planPass(size_t first) {
   }
   planned_ = binder_.state();
   bool hasChanged = true;
+  bool drewQuad = false;
   bool isSuspended = false;
   bool writesDepth = false;
   bool isScene = false;
@@ -83,9 +84,11 @@ size_t Replayer::planPass(size_t first) {
   for (bool hasEnded = false; !hasEnded && step < steps_.size(); ++step) {
     const Command& command = *steps_[step];
     if (isDraw(command.op)) {
+      const bool drawsQuad = isQuad(command);
+      if (std::exchange(drewQuad, drawsQuad) != drawsQuad) hasChanged = true;
       if (!std::exchange(hasChanged, false) || planned_.graphics.pipeline == nullptr) continue;
       const FixedState& fixed = planned_.fixed();
-      Plan::Draw draw{.linesOrPoints = planned_.drawsLinesOrPoints(), .isQuad = isQuad(command)};
+      Plan::Draw draw{.linesOrPoints = planned_.drawsLinesOrPoints(), .isQuad = drawsQuad};
       if (const std::span viewports = planned_.viewports.orFixed(fixed.viewports); !viewports.empty())
         draw.viewport = {viewports[0].x, viewports[0].y, viewports[0].width, viewports[0].height};
       plan_.add(step, draw, planned_.graphics);

@@ -101,17 +101,15 @@ VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
     const Image* image = windows_.imageOf(info.pSwapchains[i], info.pImageIndices[i]);
     if (image == nullptr) continue;
     if (largest == nullptr || image->size().width > largest->size().width) largest = image;
-    // An image without a twin has nothing to filter, so no commands are recorded for it. The exception is an image on
-    // loan, since this read may convert it back to its own scale.
-    if (!image->twin && !gpu.policy.state(image->texture)->lent) {
-      gpu.policy.touch(image->texture, Touch::GpuRead);
-      continue;
-    }
+    // Even a native image may be converted now: it may be on loan, or a new rule may give it a scale.
+    const auto read = [&] { return &gpu.policy.touch(image->texture, Touch::GpuRead); };
+    const Decision* first = read();
+    if (!image->twin && first->conversions.empty()) continue;
     if (commands == VK_NULL_HANDLE) {
       if ((commands = submissions_.begin()) == VK_NULL_HANDLE) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
       converter_.recorder.begin(commands);
     }
-    converter_.decide([&]() -> auto& { return gpu.policy.touch(image->texture, Touch::GpuRead); });
+    converter_.decide([&]() -> auto& { return *(first != nullptr ? std::exchange(first, nullptr) : read()); });
     if ((filtered_ = windows_.filter(info.pSwapchains[i], info.pImageIndices[i])) == VK_NULL_HANDLE)
       return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }

@@ -318,6 +318,14 @@ TEST_F(Layer, FollowsARulesMipBias) {
   EXPECT_EQ(shade("--scale 1 --rules rules.toml"), 255);
 }
 
+TEST_F(Layer, ANewRuleScalesAWindowThatIsOnlyPresented) {
+  write("rules.toml", "version = 1\n[[texture]]\nsize = [64, 48]\nscale = 2");
+  const Outcome outcome = play(underLayer("--scale 1") + "layer-scene paused" + kSmall +
+                               "12 '[ $FRAME != 6 ] || renderscale set --rules rules.toml'");
+  const Outcome large = play(std::string("layer-scene paused") + kLarge + "12");
+  EXPECT_GE(likenessToLarge(outcome.frames.at(11), large.frames.at(11)), kAlmostIdentical);
+}
+
 TEST_F(Layer, RulesAreFoundByNameAndShadersAreSaved) {
   write("renderscale/layer-scene.toml", "version = 1\n[[texture]]\nformat = 'R8G8B8A8_UNORM'\nscale = 3");
   play(underLayer("--scale 2 --dump-shaders dump") + "layer-scene x11" + kSmall + "2" + kSaveStatus);

@@ -1,4 +1,6 @@
 // Windows, and devices.
+#include <set>
+
 #include "layer/programs/stage.hpp"
 
 namespace renderscale::test::plain {
@@ -59,6 +61,22 @@ void resizing(const Show& show) {
   }
 }
 
+/// As a paused game may do, frames 2 to 9 present their images again without drawing to them.
+void paused(const Show& show) {
+  Stage stage(show);
+  std::set<uint32_t> drawn;
+  while (!stage.isOver()) {
+    const Target& window = stage.screen.acquire();
+    const bool draws = drawn.insert(stage.screen.index).second || stage.frame < 2 || stage.frame > 9;
+    stage.screen.submit(record(stage.frameCommands, [&](VkCommandBuffer commands) {
+      if (!draws) return;
+      stage.drawFanInto(commands, stage.picture);
+      stage.mirrorInto(commands, window);
+    }));
+    stage.present({&stage.screen});
+  }
+}
+
 /// Two swapchains in one present. The second window is smaller, and gets the fan directly.
 void windows(const Show& show) {
   const auto window = openOnXvfb();
@@ -92,13 +110,10 @@ void devices(const Show& show) {
 }  // namespace
 
 Scenes windowScenes() {
-  return {{"x11", oneWindow<openOnXvfb>},
-          {"wayland", oneWindow<openOnWeston>},
-          {"stretched", stretched},
-          {"stretched_texels", stretchedTexels},
-          {"resizing", resizing},
-          {"windows", windows},
-          {"devices", devices}};
+  return {{"x11", oneWindow<openOnXvfb>}, {"wayland", oneWindow<openOnWeston>},
+          {"stretched", stretched},       {"stretched_texels", stretchedTexels},
+          {"resizing", resizing},         {"paused", paused},
+          {"windows", windows},           {"devices", devices}};
 }
 
 }  // namespace renderscale::test::plain
