@@ -158,6 +158,8 @@ struct Gpu {
   Policy policy;
   GameRules rules;
   bool hasHadRules = false;
+  /// The driver has refused a view or a framebuffer that a replay can't do without. Nothing is submitted from then on.
+  bool isLost = false;
   control::Settings settings;
   uint32_t submittingFamily = kQueueFamily;  ///< during a replay, the family of the queue that the program named
   uint64_t frame = 0;

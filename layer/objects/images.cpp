@@ -206,8 +206,10 @@ VkImageView Images::inUse(View& view) {
   if (latest.first != twin->id) {
     VkImageViewCreateInfo info = view.info;
     info.image = *twin->handle;
-    if (gpu_.create(latest.second, gpu_.vk.vkCreateImageView, gpu_.vk.vkDestroyImageView, info) != VK_SUCCESS)
+    if (gpu_.create(latest.second, gpu_.vk.vkCreateImageView, gpu_.vk.vkDestroyImageView, info) != VK_SUCCESS) {
+      gpu_.isLost = true;
       return view.handle;
+    }
     latest.first = twin->id;
   }
   return *latest.second;

@@ -92,6 +92,7 @@ public:
   /// Applies newly read rules to every texture. Each pass applies the rules too, but only to its own textures.
   void applyRules();
   /// Returns the view that commands must use now: the same view of the twin if there is one, or else the program's own.
+  /// Sets Gpu::isLost if the twin's view can't be made.
   VkImageView inUse(View& view);
   /// Null if memory has run out.
   std::unique_ptr<Twin> makeTwin(const Image& image, Extent size);

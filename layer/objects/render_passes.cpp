@@ -100,13 +100,15 @@ VkFramebuffer RenderPasses::framebufferFor(VkRenderPass pass, std::span<View* co
   if (cached.handle) return *cached.handle;
   std::vector<VkImageView> handles;
   for (View* view : views) handles.push_back(images_.inUse(*view));
-  gpu_.create(cached.handle, gpu_.vk.vkCreateFramebuffer, gpu_.vk.vkDestroyFramebuffer,
-              VkFramebufferCreateInfo{.renderPass = pass,
-                                      .attachmentCount = countOf(handles),
-                                      .pAttachments = handles.data(),
-                                      .width = size.width,
-                                      .height = size.height,
-                                      .layers = layers});
+  if (gpu_.isLost) return VK_NULL_HANDLE;
+  const VkFramebufferCreateInfo info{.renderPass = pass,
+                                     .attachmentCount = countOf(handles),
+                                     .pAttachments = handles.data(),
+                                     .width = size.width,
+                                     .height = size.height,
+                                     .layers = layers};
+  gpu_.isLost =
+      gpu_.create(cached.handle, gpu_.vk.vkCreateFramebuffer, gpu_.vk.vkDestroyFramebuffer, info) != VK_SUCCESS;
   return *cached.handle;
 }
 

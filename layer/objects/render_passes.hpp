@@ -39,8 +39,8 @@ public:
 
   // The caller must hold Gpu::mutex for what follows.
 
-  /// Returns a cached framebuffer with these views, or with their twins' views where there are twins. Null if memory
-  /// has run out.
+  /// Returns a cached framebuffer with these views, or with their twins' views where there are twins. Sets
+  /// Gpu::isLost if it can't be made.
   VkFramebuffer framebufferFor(VkRenderPass pass, std::span<View* const> views, Extent size, uint32_t layers);
 
   Known<VkRenderPass, RenderPass> passes;

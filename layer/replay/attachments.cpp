@@ -99,14 +99,14 @@ void Attachments::begin(VkCommandBuffer commands, const Command& command, Resolu
   scratch_.clear();
   if (command.op == Op::BeginRendering) {
     const VkRenderingInfo info = toTwins(*as<cmd::BeginRendering>(command).pRenderingInfo, target);
-    vk_.vkCmdBeginRendering(commands, &info);
+    if (!objects_.gpu.isLost) vk_.vkCmdBeginRendering(commands, &info);
   } else if (command.op == Op::BeginRenderPass) {
     const VkRenderPassBeginInfo info = enterRenderPass(*as<cmd::BeginRenderPass>(command).pRenderPassBegin, target);
-    vk_.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+    if (!objects_.gpu.isLost) vk_.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
   } else {
     const VkRenderPassBeginInfo info = enterRenderPass(*as<cmd::BeginRenderPass2>(command).pRenderPassBegin, target);
     const auto subpass = typed(VkSubpassBeginInfo{.contents = VK_SUBPASS_CONTENTS_INLINE});
-    vk_.vkCmdBeginRenderPass2(commands, &info, &subpass);
+    if (!objects_.gpu.isLost) vk_.vkCmdBeginRenderPass2(commands, &info, &subpass);
   }
 }
 

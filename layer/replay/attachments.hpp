@@ -21,7 +21,7 @@ public:
   /// Lists the attachments of a command that begins a render pass. The list is valid until the next call of of().
   std::span<const Slot> of(const Command& begin);
   /// Records the command that of() last saw, or one that resumes its render pass. The contents are always declared
-  /// inline, since secondary command buffers are replayed inline.
+  /// inline, since secondary command buffers are replayed inline. Records nothing if Gpu::isLost gets set.
   void begin(VkCommandBuffer commands, const Command& command, Resolution target);
 
 private:

@@ -52,7 +52,7 @@ bool Replayer::replay(VkCommandBuffer commands) {
   converter_.recorder.begin(commands);
   binder_.begin(commands);
   isComplete_ = true;
-  for (size_t step = 0; step < steps_.size();) {
+  for (size_t step = 0; step < steps_.size() && !gpu_.isLost;) {
     const Command& command = *steps_[step];
     if (beginsPass(command.op)) {
       const size_t end = planPass(step);
@@ -184,6 +184,7 @@ void Replayer::recordPass(size_t first, size_t end) {
       play(gpu_.vk, commands_, command);
     } else if (beginsPass(command.op)) {
       attachments_.begin(commands_, command, target);
+      if (gpu_.isLost) break;
       enterSubpass(viewMasksOf(command, objects_.passes));
     } else if (command.op == Op::ClearAttachments && !target.isNative()) {
       const auto& clear = as<cmd::ClearAttachments>(command);

@@ -67,6 +67,7 @@ template <class Batch, class Submit>
 VkResult Scaler::replayAndSubmit(VkQueue queue, uint32_t family, std::span<const Batch> batches, VkFence fence,
                                  Submit function) {
   std::unique_lock lock(gpu.mutex);
+  if (gpu.isLost) return VK_ERROR_DEVICE_LOST;
   queue_ = queue;
   gpu.submittingFamily = family;
   scratch_.clear();
@@ -77,6 +78,11 @@ VkResult Scaler::replayAndSubmit(VkQueue queue, uint32_t family, std::span<const
     if (commands == VK_NULL_HANDLE) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     addLists(replayer_, batch);
     if (!replayer_.replay(commands)) control::say("memory has run out, so a draw is missing");
+    if (gpu.isLost) {
+      // An error about memory would tell the program that nothing has changed, but the conversions so far are lost.
+      control::say("the driver has no memory for a view or a framebuffer, so the device is lost");
+      return VK_ERROR_DEVICE_LOST;
+    }
     if (const VkResult result = gpu.vk.vkEndCommandBuffer(commands); result != VK_SUCCESS) return result;
     replaceLists(batch, commands, scratch_);
   }
@@ -95,6 +101,7 @@ VkResult Scaler::submit(VkQueue queue, uint32_t family, std::span<const VkSubmit
 
 VkResult Scaler::preparePresent(VkQueue queue, VkPresentInfoKHR& info) {
   std::unique_lock lock(gpu.mutex);
+  if (gpu.isLost) return VK_ERROR_DEVICE_LOST;
   VkCommandBuffer commands = VK_NULL_HANDLE;
   const Image* largest = nullptr;
   for (uint32_t i = 0; i < info.swapchainCount; ++i) {
@@ -172,7 +179,7 @@ bool Scaler::giveBackMemory(VkDeviceSize wanted) {
   const std::unique_lock queueLock(queueMutex, std::chrono::seconds(1));
   std::unique_lock lock(gpu.mutex);
   const uint64_t added = gpu.policy.addedBytes();
-  if (!queueLock) return false;
+  if (!queueLock || gpu.isLost) return false;
   gpu.policy.setMemoryBudget(added - std::min<uint64_t>(added, wanted));
   VkCommandBuffer commands = submissions_.begin();
   if (commands == VK_NULL_HANDLE) return false;

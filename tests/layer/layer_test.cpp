@@ -140,7 +140,7 @@ TEST_F(Layer, InstalledButNotAskedForItIsNotLoaded) {
 TEST_F(Layer, FitGrowsAStretchedPictureAndLeavesAFullOneAlone) {
   const Outcome full = play("layer-scene x11 320 240 8");
   expectIdentical(play(underLayer("") + "layer-scene x11 320 240 8"), full);
-  for (const char* scene : {"stretched", "stretched_texels"}) {
+  for (const char* scene : {"stretched", "stretched_after_mesh", "stretched_texels"}) {
     const Outcome fitted = play(underLayer("") + "layer-scene " + scene + " 320 240 8");
     EXPECT_GE(likeness(fitted.frames.at(7), full.frames.at(7)), kAlmostIdentical) << scene;
   }
@@ -264,6 +264,19 @@ TEST_F(Layer, RunningOutOfMemoryLowersTheScale) {
     if (limit == "40000000") {
       EXPECT_THAT(deviceAfter(5)["targets"].dump(), HasSubstr(R"("cause":"memory")"));
     }
+  }
+}
+
+TEST_F(Layer, ARefusedViewOrFramebufferLosesTheDeviceWithOneLine) {
+  for (const auto& [function, scene] : {std::pair{"vkCreateImageView", "x11"},
+                                        {"vkCreateImageView", "dynamic_rendering"},
+                                        {"vkCreateFramebuffer", "x11"}}) {
+    EXPECT_TRUE(fails(kSetUp + ("PROBE_REFUSE=" + std::string(function)) + ' ' + underLayer("--scale 2") +
+                          "layer-scene " + scene + kSmall + "2",
+                      "returned " + to_string(VK_ERROR_DEVICE_LOST)))
+        << function << " in " << scene;
+    EXPECT_THAT(err_, HasSubstr("renderscale: the driver has no memory"));
+    EXPECT_THAT(complaints(), testing::IsEmpty()) << out_;
   }
 }
 

@@ -3,6 +3,7 @@
 //   PROBE_FRAMES  each presented image is saved as this prefix, its number and ".ppm"
 //   PROBE_LOG     each present adds a line to this file: the bytes of device memory, and of the heap
 //   PROBE_MEMORY  the device runs out of memory beyond this many bytes
+//   PROBE_REFUSE  this function, vkCreateImageView or vkCreateFramebuffer, fails once a twin has been allocated
 //   PROBE_OLD     the driver claims to know only Vulkan 1.0
 //   PROBE_QUEUES  the driver claims two queues in its first family, and a second family, but makes only one queue
 //   PROBE_COPIES  each present adds a line to this file: the descriptors that were copied since the last
@@ -47,6 +48,7 @@ VkDeviceSize allocated = 0;
 uint32_t saved = 0;
 std::atomic<uint64_t> copied = 0;
 std::atomic<bool> isSubmitting = false;
+std::atomic<bool> hasTwin = false;
 
 /// Takes this layer's link off the loader's chain.
 template <class LinkInfo>
@@ -147,7 +149,13 @@ VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, const
   if (limit && allocated + info->allocationSize > std::stoull(limit)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   const VkResult result = NEXT(vkAllocateMemory)(device, info, allocator, memory);
   if (result == VK_SUCCESS) allocated += allocations[*memory] = info->allocationSize;
+  if (info->pNext) hasTwin = true;  // no scene asks for dedicated memory
   return result;
+}
+
+VkResult refuseOnceScaled(VkDevice device, const void* info, const VkAllocationCallbacks* allocator, void* made) {
+  const auto next = reinterpret_cast<decltype(&refuseOnceScaled)>(nextForDevice(device, std::getenv("PROBE_REFUSE")));
+  return hasTwin ? VK_ERROR_OUT_OF_HOST_MEMORY : next(device, info, allocator, made);
 }
 
 void freeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
@@ -260,6 +268,7 @@ PFN_vkVoidFunction forDevice(VkDevice device, const char* name) {
   if (wanted == "vkGetQueryPoolResults" && std::getenv("PROBE_VIEWS")) return erased(repeatFirstResult);
   if (wanted == "vkQueueSubmit" && std::getenv("PROBE_SLOW")) return erased(submitSlowly);
   if (wanted == "vkDestroyImage" && std::getenv("PROBE_SLOW")) return erased(destroyUnlessSubmitting);
+  if (const char* refused = std::getenv("PROBE_REFUSE"); refused && wanted == refused) return erased(refuseOnceScaled);
   if (wanted == "vkFreeMemory") return erased(freeMemory);
   if (wanted == "vkCreateSwapchainKHR") return erased(createSwapchain);
   return wanted == "vkQueuePresentKHR" ? erased(present) : next;

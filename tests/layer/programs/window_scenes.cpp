@@ -16,16 +16,41 @@ void oneWindow(const Show& show) {
   while (!stage.isOver()) showFan(stage);
 }
 
-/// As an emulator shows a game: the picture has half the window's size, and is stretched into it.
-void stretched(const Show& show) {
-  Stage stage(show);
+/// As when an emulator shows a game, the picture gets half the window's size, and is stretched into the window.
+void halvePicture(Stage& stage, const Show& show) {
   stage.picture = stage.gpu.target(stage.gpu.image({show.size.width / 2, show.size.height / 2}));
   stage.gpu.write(stage.pictureSet, stage.picture);
   stage.mirror = stage.gpu.pipeline(kScreenVert, kStretchFrag, stage.layout, stage.screen.targets[0].pass);
+}
+
+void stretched(const Show& show) {
+  Stage stage(show);
+  halvePicture(stage, show);
   while (!stage.isOver()) showFan(stage);
 }
 
-/// The same, through a sampler whose coordinates count texels.
+/// The triangle that stretches the picture comes after a larger draw, with no change of state between the two.
+void stretchedAfterMesh(const Show& show) {
+  Stage stage(show);
+  halvePicture(stage, show);
+  const auto stretch = [&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, stage.mirror);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, stage.layout, 0, 1, &stage.pictureSet, 0,
+                            nullptr);
+    vkCmdDraw(commands, 9, 1, 0, 0);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+  };
+  while (!stage.isOver()) {
+    const Target& window = stage.screen.acquire();
+    stage.screen.submit(record(stage.frameCommands, [&](VkCommandBuffer commands) {
+      stage.drawFanInto(commands, stage.picture);
+      inPass(commands, window, stretch);
+    }));
+    stage.present({&stage.screen});
+  }
+}
+
+/// The picture is stretched through a sampler whose coordinates count texels.
 void stretchedTexels(const Show& show) {
   Stage stage(show);
   Gpu& gpu = stage.gpu;
@@ -110,10 +135,15 @@ void devices(const Show& show) {
 }  // namespace
 
 Scenes windowScenes() {
-  return {{"x11", oneWindow<openOnXvfb>}, {"wayland", oneWindow<openOnWeston>},
-          {"stretched", stretched},       {"stretched_texels", stretchedTexels},
-          {"resizing", resizing},         {"paused", paused},
-          {"windows", windows},           {"devices", devices}};
+  return {{"x11", oneWindow<openOnXvfb>},
+          {"wayland", oneWindow<openOnWeston>},
+          {"stretched", stretched},
+          {"stretched_after_mesh", stretchedAfterMesh},
+          {"stretched_texels", stretchedTexels},
+          {"resizing", resizing},
+          {"paused", paused},
+          {"windows", windows},
+          {"devices", devices}};
 }
 
 }  // namespace renderscale::test::plain
