@@ -24,7 +24,9 @@ export VK_INSTANCE_LAYERS=VK_LAYER_RENDERSCALE_probe PROBE_LOG=$work/presents
 mkdir -p .config/supertuxkart/config-0.10 .neverball{,-dev}
 # 2 is "never".
 echo '<stkconfig version="8"><enable_internet value="2"/></stkconfig>' >.config/supertuxkart/config-0.10/config.xml
-printf '%s\n' "width 320" "height 240" "fullscreen 0" "player test" | tee .neverball{,-dev}/neverballrc >/dev/null
+# With anisotropic filtering, Debian's lavapipe can spin for minutes on one frame, even without the layer.
+printf '%s\n' "width 320" "height 240" "fullscreen 0" "player test" "aniso 0" |
+  tee .neverball{,-dev}/neverballrc >/dev/null
 
 # start_game NAME FLAG...: with these flags for `renderscale run`. Its output goes to the file log.
 start_game() {
