@@ -26,6 +26,8 @@ set(sources
 list(TRANSFORM sources REPLACE ".+" "${root}/tests/\\0.cpp")
 add_executable(portable_tests ${sources} ${policy_tests})
 renderscale_configure(portable_tests)
+# These sources come from several programs, and their local names would clash in one unit.
+set_target_properties(portable_tests PROPERTIES UNITY_BUILD OFF)
 target_compile_options(portable_tests PRIVATE -O1 -Wno-missing-field-initializers)
 target_include_directories(portable_tests PRIVATE ${root}/tests)
 target_compile_definitions(portable_tests PRIVATE GOLDEN_DIRECTORY="${root}/tests/shaders")
